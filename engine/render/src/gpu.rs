@@ -1,0 +1,194 @@
+//! Finds a graphics adapter and opens it.
+
+use wgpu::DeviceType;
+
+/// An open graphics device.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    /// The card, or the program that stands in for one.
+    pub adapter: wgpu::Adapter,
+    /// Makes resources.
+    pub device: wgpu::Device,
+    /// Runs work.
+    pub queue: wgpu::Queue,
+}
+
+/// Why nothing can be drawn.
+#[derive(Debug, thiserror::Error)]
+pub enum GpuError {
+    /// The system has no usable adapter.
+    #[error(
+        "no graphics adapter was found; install a Vulkan, Metal or DirectX 12 driver \
+         (on Debian, mesa-vulkan-drivers and libvulkan1 also give a software one)"
+    )]
+    NoAdapter,
+    /// No adapter has the name that was asked for.
+    #[error("no graphics adapter has {wanted:?} in its name; there are: {}", .known.join("; "))]
+    NoSuchAdapter {
+        /// What was asked for.
+        wanted: String,
+        /// What there is.
+        known: Vec<String>,
+    },
+    /// The adapter would not open.
+    #[error("the graphics adapter could not be opened: {0}")]
+    Device(#[from] wgpu::RequestDeviceError),
+    /// Work on the device did not finish.
+    #[error("the graphics device stopped answering: {0}")]
+    Lost(String),
+}
+
+impl Gpu {
+    /// Opens the strongest adapter that can draw to `surface` and has `name` in its name.
+    pub fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        name: Option<&str>,
+    ) -> Result<Self, GpuError> {
+        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        adapters
+            .retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+        let known: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+        let wanted = name.unwrap_or_default();
+        adapters.retain(|adapter| {
+            adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
+        });
+        let rank = |adapter: &wgpu::Adapter| match adapter.get_info().device_type {
+            DeviceType::DiscreteGpu => 0,
+            DeviceType::IntegratedGpu => 1,
+            DeviceType::VirtualGpu | DeviceType::Other => 2,
+            DeviceType::Cpu => 3,
+        };
+        let adapter = match adapters.into_iter().min_by_key(rank) {
+            Some(adapter) => adapter,
+            None if known.is_empty() => return Err(GpuError::NoAdapter),
+            None => return Err(GpuError::NoSuchAdapter { wanted: wanted.into(), known }),
+        };
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
+                label: Some("talweg"),
+                required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
+                required_limits: wgpu::Limits::default().using_resolution(adapter.limits()),
+                ..Default::default()
+            }))?;
+        Ok(Self { adapter, device, queue })
+    }
+
+    /// Whether the processor stands in for a graphics card.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == DeviceType::Cpu
+    }
+
+    /// Blocks until all submitted work is done.
+    pub fn finish(&self) -> Result<(), GpuError> {
+        let done = self.device.poll(wgpu::PollType::wait_indefinitely());
+        done.map(drop).map_err(|error| GpuError::Lost(error.to_string()))
+    }
+
+    pub(crate) fn buffer(
+        &self,
+        label: &str,
+        bytes: usize,
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: bytes as u64,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(crate) fn buffer_with(
+        &self,
+        label: &str,
+        contents: &[impl bytemuck::Pod],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        let mut buffer = self.buffer(label, 16, usage);
+        self.refill(&mut buffer, label, contents);
+        buffer
+    }
+
+    /// Writes `contents` to the start of a buffer, which is replaced by a larger one if need be.
+    pub(crate) fn refill(
+        &self,
+        buffer: &mut wgpu::Buffer,
+        label: &str,
+        contents: &[impl bytemuck::Pod],
+    ) {
+        let bytes: &[u8] = bytemuck::cast_slice(contents);
+        if bytes.len() as u64 > buffer.size() {
+            *buffer = self.buffer(label, bytes.len().next_power_of_two(), buffer.usage());
+        }
+        self.queue.write_buffer(buffer, 0, bytes);
+    }
+
+    /// A texture of width, height and layers that shaders can read and commands can copy.
+    pub(crate) fn texture(
+        &self,
+        label: &str,
+        [width, height, layers]: [u32; 3],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
+        self.texture_with_mips(label, [width, height, layers], format, usage, 1)
+    }
+
+    pub(crate) fn texture_with_mips(
+        &self,
+        label: &str,
+        [width, height, depth_or_array_layers]: [u32; 3],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+        mip_level_count: u32,
+    ) -> wgpu::Texture {
+        self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers },
+            mip_level_count,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+        })
+    }
+
+    /// Writes a grid of four-byte texels with its first one at a column, row and layer.
+    pub(crate) fn write_texels(
+        &self,
+        texture: &wgpu::Texture,
+        mip_level: u32,
+        [x, y, z]: [u32; 3],
+        texels: &talweg_worldgen::Grid<impl bytemuck::Pod>,
+    ) {
+        let (width, height) = (texels.width() as u32, texels.height() as u32);
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo {
+                mip_level,
+                origin: wgpu::Origin3d { x, y, z },
+                ..texture.as_image_copy()
+            },
+            bytemuck::cast_slice(texels.cells()),
+            wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(4 * width),
+                rows_per_image: None,
+            },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+    }
+}
+
+/// The memory that a texture's largest level takes.
+pub(crate) fn texture_bytes(texture: &wgpu::Texture) -> u64 {
+    texture.format().theoretical_memory_footprint(texture.size())
+}
+
+/// A view of a whole texture as an array, even if it has one layer.
+pub(crate) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
+    let dimension = Some(wgpu::TextureViewDimension::D2Array);
+    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+}

@@ -1,0 +1,222 @@
+//! The terrain: one shared grid, drawn once for each patch that a view can see.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec3Swizzles};
+use talweg_worldgen::{Albedo, ChunkEvent, Look, Patch};
+use wgpu::{BindingResource, BufferUsages};
+
+use super::Pass;
+use crate::{
+    Gpu,
+    atlas::Atlas,
+    frame::Frame,
+    frustum::Frustum,
+    gpu::array_view,
+    pipeline::{Binding, Group, Phase, Program, linear_sampler},
+};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct PatchInstance {
+    corner_and_spacing: [f32; 3],
+    morph_m: [f32; 2],
+    held_back: [f32; 4],
+    slots: [u32; 2],
+    quarters_and_sides: [u32; 3],
+}
+
+const INSTANCES: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
+    array_stride: size_of::<PatchInstance>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x4, 3 => Uint32x2, 4 => Uint32x3],
+};
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Palette {
+    pub meadow: [f32; 3],
+    pub grass_line_m: f32,
+    pub heath: [f32; 3],
+    pub snow_line_m: f32,
+    pub soil: [f32; 4],
+    pub rock: [f32; 4],
+    pub scree: [f32; 4],
+    pub snow: [f32; 4],
+}
+
+pub(crate) struct Ground {
+    atlas: Atlas,
+    materials: Materials,
+    group: wgpu::BindGroup,
+    pipelines: [wgpu::RenderPipeline; 3],
+    indices: wgpu::Buffer,
+    instances: wgpu::Buffer,
+    /// The instances of each view.
+    visible: Vec<Range<u32>>,
+}
+
+struct Materials {
+    layout: Group,
+    grain: wgpu::TextureView,
+    repeating: wgpu::Sampler,
+    palette: wgpu::Buffer,
+}
+
+impl Ground {
+    pub fn new(gpu: &Gpu, frame: &Group, look: &Look, atlas: Atlas) -> Self {
+        let materials = Materials::new(gpu, look);
+        let program = Program::new(gpu, talweg_shaders::GROUND, &[Some(INSTANCES)]);
+        Self {
+            group: materials.bind(gpu, &atlas),
+            pipelines: program.phases(&[frame, &materials.layout]),
+            indices: gpu.buffer_with(
+                "patch indices",
+                &grid_indices(atlas.cells as u16 / 2),
+                BufferUsages::INDEX,
+            ),
+            instances: gpu.buffer("patches", 1 << 17, BufferUsages::VERTEX),
+            visible: Vec::new(),
+            atlas,
+            materials,
+        }
+    }
+
+    pub fn apply(&mut self, gpu: &Gpu, event: &ChunkEvent) {
+        match event {
+            ChunkEvent::Left(key) => self.atlas.remove(*key),
+            ChunkEvent::Arrived(chunk) => {
+                if self.atlas.insert(gpu, chunk) {
+                    self.group = self.materials.bind(gpu, &self.atlas);
+                }
+            }
+        }
+    }
+
+    /// Culls the patches for each view, nearest first.
+    pub fn prepare(&mut self, gpu: &Gpu, frame: &Frame, patches: &[Patch]) {
+        let mut boxed: Vec<_> =
+            patches.iter().filter_map(|patch| self.boxed(patch, frame)).collect();
+        boxed.sort_unstable_by_key(|&(distance_m, ..)| distance_m.to_bits());
+        let mut instances = Vec::with_capacity(2 * boxed.len());
+        self.visible.clear();
+        for frustum in frame.projections().map(Frustum::new) {
+            let first = instances.len() as u32;
+            instances.extend(
+                boxed
+                    .iter()
+                    .filter(|(_, [min, max], _)| frustum.shows(*min, *max))
+                    .map(|&(.., instance)| instance),
+            );
+            self.visible.push(first..instances.len() as u32);
+        }
+        gpu.refill(&mut self.instances, "patches", &instances);
+    }
+
+    pub fn draw(&self, pass: &mut Pass<'_>, phase: Phase, view: usize) {
+        let half = self.atlas.cells / 2;
+        pass.commands.set_pipeline(&self.pipelines[phase as usize]);
+        pass.commands.set_bind_group(1, &self.group, &[]);
+        pass.commands.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint16);
+        pass.commands.set_vertex_buffer(0, self.instances.slice(..));
+        pass.draw_indexed(6 * half * half, self.visible[view].clone());
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.atlas.bytes() + self.indices.size() + self.instances.size()
+    }
+
+    /// A patch's distance, the box that holds it at any morph, and its instance.
+    fn boxed(&self, patch: &Patch, frame: &Frame) -> Option<(f32, [Vec3; 2], PatchInstance)> {
+        let (key, bounds) = (patch.chunk, patch.bounds(self.atlas.cells));
+        let distance_m = bounds.distance(frame.eye.xz());
+        if distance_m > frame.view_distance_m {
+            return None;
+        }
+        let own = self.atlas.get(key)?;
+        let parent = if patch.morph_m.is_some() { self.atlas.get(key.parent())? } else { own };
+        let in_parent = (key.x & 1) as u32 | ((key.z & 1) as u32) << 1;
+        let (ours, theirs) = (
+            own.quarter_ranges[usize::from(patch.quarter)],
+            parent.quarter_ranges[in_parent as usize],
+        );
+        let min = Vec3::new(bounds.min.x, ours.0.min(theirs.0), bounds.min.y) - frame.eye;
+        let max = Vec3::new(bounds.max.x, ours.1.max(theirs.1), bounds.max.y) - frame.eye;
+        let lattice = key.lattice(self.atlas.cells);
+        let sides =
+            patch.coarser_beside.iter().rfold(0, |bits, &coarser| bits << 1 | u32::from(coarser));
+        let instance = PatchInstance {
+            corner_and_spacing: lattice.origin.extend(lattice.spacing_m).into(),
+            morph_m: patch.morph_m.unwrap_or((1e30, 2e30)).into(),
+            held_back: patch.held_back,
+            slots: [own.slot, parent.slot],
+            quarters_and_sides: [patch.quarter.into(), in_parent, sides],
+        };
+        Some((distance_m, [min, max], instance))
+    }
+}
+
+impl Materials {
+    fn new(gpu: &Gpu, look: &Look) -> Self {
+        use Binding::{ExactLayers, Layers, Sampler, Texture, Uniform};
+        let padded = |Albedo([r, g, b]): Albedo| [r, g, b, 0.0];
+        let colours = &look.palette;
+        let palette = Palette {
+            meadow: colours.meadow.0,
+            grass_line_m: colours.grass_line_m,
+            heath: colours.heath.0,
+            snow_line_m: colours.snow_line_m,
+            soil: padded(colours.soil),
+            rock: padded(colours.rock),
+            scree: padded(colours.scree),
+            snow: padded(colours.snow),
+        };
+        Self {
+            layout: Group::new(
+                gpu,
+                "ground",
+                &[ExactLayers, Layers, Layers, Texture, Sampler, Uniform],
+            ),
+            grain: crate::grain::texture(gpu, look.texture_seed).create_view(&Default::default()),
+            repeating: linear_sampler(gpu, "repeating", |sampler| {
+                (sampler.address_mode_u, sampler.address_mode_v) =
+                    (wgpu::AddressMode::Repeat, wgpu::AddressMode::Repeat);
+                sampler.mipmap_filter = wgpu::MipmapFilterMode::Linear;
+                // On a software adapter, anisotropic filtering would take most of the frame.
+                sampler.anisotropy_clamp = if gpu.is_software() { 1 } else { 4 };
+            }),
+            palette: gpu.buffer_with("palette", &[palette], BufferUsages::UNIFORM),
+        }
+    }
+
+    fn bind(&self, gpu: &Gpu, atlas: &Atlas) -> wgpu::BindGroup {
+        let [heights, normals, cover] = atlas.textures.each_ref().map(array_view);
+        let [heights, normals, cover, grain] =
+            [&heights, &normals, &cover, &self.grain].map(BindingResource::TextureView);
+        let resources = [
+            heights,
+            normals,
+            cover,
+            grain,
+            BindingResource::Sampler(&self.repeating),
+            self.palette.as_entire_binding(),
+        ];
+        self.layout.bind(gpu, &resources)
+    }
+}
+
+/// The triangles of a square grid, split as the true ground is, in bands that fit a vertex cache.
+pub(crate) fn grid_indices(cells: u16) -> Vec<u16> {
+    const BAND: u16 = 8;
+    let band = |first: u16| {
+        (0..cells).flat_map(move |row| {
+            (first..first + BAND).map(move |column| row * (cells + 1) + column)
+        })
+    };
+    let square = |north_west: u16| {
+        let (north_east, south_west) = (north_west + 1, north_west + cells + 1);
+        [north_west, south_west, north_east, north_east, south_west, south_west + 1]
+    };
+    (0..cells).step_by(BAND.into()).flat_map(band).flat_map(square).collect()
+}

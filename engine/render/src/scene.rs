@@ -1,0 +1,49 @@
+//! What one frame shows.
+
+use glam::{Affine3A, Vec2, Vec3};
+use talweg_worldgen::{Patch, Viewpoint};
+
+use crate::TimeOfDay;
+
+/// What one frame shows.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Scene<'a> {
+    /// The camera.
+    pub view: Viewpoint,
+    /// The point on the plan that `patches` were chosen for.
+    pub viewer: Vec2,
+    /// The ground. Any patch whose chunk has not been handed over is left out.
+    pub patches: &'a [Patch],
+    /// Rigid meshes.
+    pub objects: &'a [Object],
+    /// Lights besides the sun and the sky. The first 16 are used.
+    pub lights: &'a [LocalLight],
+    /// Where the sun stands.
+    pub time: TimeOfDay,
+}
+
+/// A mesh that a renderer holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MeshId(pub(crate) usize);
+
+/// One copy of a mesh.
+#[derive(Clone, Copy, Debug)]
+pub struct Object {
+    /// Which mesh.
+    pub mesh: MeshId,
+    /// From the mesh to the world, with the same scale along each axis.
+    pub placement: Affine3A,
+    /// The same in the previous frame.
+    pub previous_placement: Affine3A,
+}
+
+/// A point light that casts no shadow.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalLight {
+    /// Where it is.
+    pub position: Vec3,
+    /// Where it has faded to nothing.
+    pub reach_m: f32,
+    /// Linear RGB at 1 m. Sunlight is about 5.
+    pub intensity: Vec3,
+}

@@ -1,0 +1,68 @@
+//! A third-person camera on a boom that shortens to stay out of the ground.
+
+use glam::{Vec2, Vec3};
+use rapier3d::geometry::Ball;
+use talweg_worldgen::Viewpoint;
+
+use crate::{World, physics};
+
+/// The height above the feet of the point that the camera orbits.
+const PIVOT_HEIGHT_M: f32 = 1.5;
+/// The most that the pivot lags below or above that, as it smooths out steps and jumps.
+const PIVOT_SLACK_M: f32 = 0.6;
+/// The space kept round the eye, which holds the near plane.
+const CLEARANCE_M: f32 = 0.3;
+const ZOOM_M: (f32, f32) = (1.5, physics::RADIUS_M - 2.0);
+const PITCH_DEG: (f32, f32) = (-85.0, 50.0);
+const FOLLOW_SECONDS: f32 = 0.1;
+const EXTEND_SECONDS: f32 = 0.2;
+
+/// Orbits the player.
+#[derive(Clone, Debug)]
+pub struct OrbitCamera {
+    yaw: f32,
+    pitch: f32,
+    zoom_m: f32,
+    /// The boom's length and the pivot's height, once there has been a frame.
+    eased: Option<(f32, f32)>,
+}
+
+impl OrbitCamera {
+    /// Behind the player, looking `yaw` radians clockwise from north.
+    pub fn new(yaw: f32) -> Self {
+        Self { yaw, pitch: -0.1, zoom_m: 5.5, eased: None }
+    }
+
+    /// Turns the view to the right and upwards, in radians.
+    pub fn orbit(&mut self, right: f32, up: f32) {
+        self.yaw = (self.yaw + right).rem_euclid(std::f32::consts::TAU);
+        self.pitch = (self.pitch + up).clamp(PITCH_DEG.0.to_radians(), PITCH_DEG.1.to_radians());
+    }
+
+    /// Multiplies the distance from the player.
+    pub fn zoom(&mut self, factor: f32) {
+        self.zoom_m = (self.zoom_m * factor).clamp(ZOOM_M.0, ZOOM_M.1);
+    }
+
+    /// The unit direction on the plan in which it looks.
+    pub fn facing(&self) -> Vec2 {
+        Vec2::new(libm::sinf(self.yaw), -libm::cosf(self.yaw))
+    }
+
+    /// Follows the player for one frame.
+    pub fn follow(&mut self, world: &World, seconds: f32) -> Viewpoint {
+        let ease = |from: f32, to: f32, time: f32| to + (from - to) * libm::expf(-seconds / time);
+        let mut pivot = world.gait().feet + Vec3::Y * PIVOT_HEIGHT_M;
+        let (boom_m, height_m) = self.eased.unwrap_or((self.zoom_m, pivot.y));
+        pivot.y = ease(height_m, pivot.y, FOLLOW_SECONDS)
+            .clamp(pivot.y - PIVOT_SLACK_M, pivot.y + PIVOT_SLACK_M);
+
+        let mut view = Viewpoint { eye: pivot, yaw: self.yaw, pitch: self.pitch };
+        let wanted_m = ease(boom_m, self.zoom_m, EXTEND_SECONDS);
+        let hit = world.physics.sweep(&Ball::new(CLEARANCE_M), pivot, -view.forward(), wanted_m);
+        let boom_m = hit.map_or(wanted_m, |(free_m, _)| free_m);
+        self.eased = Some((boom_m, pivot.y));
+        view.eye -= view.forward() * boom_m;
+        view
+    }
+}

@@ -1,0 +1,111 @@
+//! The rapier world: fixed solids, and heightfields of the true ground near the player.
+
+use std::{collections::BTreeMap, f32::consts::SQRT_2};
+
+use glam::{Vec2, Vec3};
+use rapier3d::{
+    parry::{query::ShapeCastOptions, shape::HeightFieldFlags, utils::Array2},
+    prelude::*,
+};
+use talweg_worldgen::{ChunkKey, Ground, Solid};
+
+/// Metres, and so cells, along the side of a heightfield. No setting changes it.
+pub(crate) const CELLS: u32 = 32;
+
+/// A tick has ground to at least this far from the player, which is further than the camera goes.
+pub(crate) const RADIUS_M: f32 = 20.0;
+
+/// No heightfield of a tick reaches further from the player than this.
+pub(crate) const REACH_M: f32 = RADIUS_M + SQRT_2 * CELLS as f32;
+
+/// The heightfields that a tick needs with the player here, in sorted order.
+pub(crate) fn cells_round(point: Vec2) -> impl Iterator<Item = ChunkKey> {
+    ChunkKey::within(point, RADIUS_M, 0, CELLS)
+}
+
+/// The true ground of one square, round that square's centre.
+pub(crate) fn heightfield(ground: &Ground, key: ChunkKey) -> SharedShape {
+    let heights = ground.heights(&key.lattice(CELLS));
+    let heights =
+        Array2::from_fn(heights.height(), heights.width(), |row, column| heights[(column, row)]);
+    let scale = Vec3::new(CELLS as f32, 1.0, CELLS as f32);
+    SharedShape::heightfield_with_flags(heights, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
+}
+
+pub(crate) struct Physics {
+    world: PhysicsWorld,
+    ground: BTreeMap<ChunkKey, ColliderHandle>,
+}
+
+impl Physics {
+    pub fn new(solids: &[Solid]) -> Self {
+        let mut world = PhysicsWorld::new();
+        for &Solid { centre, half_size, rotation, .. } in solids {
+            let cuboid = ColliderBuilder::cuboid(half_size.x, half_size.y, half_size.z);
+            world.insert_collider(cuboid.position(Pose::from_parts(centre, rotation)), None);
+        }
+        Self { world, ground: BTreeMap::new() }
+    }
+
+    /// Holds exactly the heightfields round a point. If one is missing, changes nothing and is false.
+    ///
+    /// They go in and out in sorted order, so rapier's state never depends on when they were made.
+    pub fn hold_ground<'a>(
+        &mut self,
+        point: Vec2,
+        shape: impl Fn(ChunkKey) -> Option<&'a SharedShape>,
+    ) -> bool {
+        if cells_round(point).eq(self.ground.keys().copied()) {
+            return true;
+        }
+        let Some(needed) = cells_round(point)
+            .map(|key| Some((key, shape(key)?)))
+            .collect::<Option<BTreeMap<_, _>>>()
+        else {
+            return false;
+        };
+        for (_, handle) in self.ground.extract_if(.., |key, _| !needed.contains_key(key)) {
+            self.world.remove_collider(handle);
+        }
+        for (key, shape) in needed {
+            self.ground.entry(key).or_insert_with(|| {
+                let centre = key.bounds(CELLS).centre();
+                let collider = ColliderBuilder::new(shape.clone())
+                    .translation(Vec3::new(centre.x, 0.0, centre.y));
+                self.world.insert_collider(collider, None)
+            });
+        }
+        // Queries see a change only after a step.
+        self.world.step();
+        true
+    }
+
+    pub fn queries(&self) -> QueryPipeline<'_> {
+        self.world.query_pipeline()
+    }
+
+    /// How far a shape gets in a unit direction before it hits something, and that thing's normal.
+    pub fn sweep(
+        &self,
+        shape: &dyn Shape,
+        from: Vec3,
+        direction: Vec3,
+        reach_m: f32,
+    ) -> Option<(f32, Vec3)> {
+        let options = ShapeCastOptions {
+            max_time_of_impact: reach_m,
+            stop_at_penetration: false,
+            ..Default::default()
+        };
+        let (_, hit) =
+            self.queries().cast_shape(&Pose::from_translation(from), direction, shape, options)?;
+        Some((hit.time_of_impact, hit.normal1))
+    }
+
+    /// As `sweep`, for a ray.
+    pub fn ray(&self, from: Vec3, direction: Vec3, reach_m: f32) -> Option<(f32, Vec3)> {
+        let (_, hit) =
+            self.queries().cast_ray_and_get_normal(&Ray::new(from, direction), reach_m, true)?;
+        Some((hit.time_of_impact, hit.normal))
+    }
+}

@@ -1,0 +1,190 @@
+//! A kinematic capsule that walks, sprints, jumps and steps up.
+//!
+//! A tick moves it across and then up or down, as two separate sweeps. In one sweep a jump's rise
+//! would let it glide up slopes that it may not climb.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rapier3d::{
+    control::{CharacterAutostep, CharacterLength, KinematicCharacterController},
+    prelude::*,
+};
+use talweg_worldgen::Rect;
+
+use crate::{TICK_SECONDS, physics::Physics};
+
+/// Metres a second on level ground.
+pub const WALK_SPEED: f32 = 3.6;
+/// Metres a second on level ground.
+pub const SPRINT_SPEED: f32 = 7.0;
+/// The time constant with which speed eases towards what the input asks for.
+pub const EASE_SECONDS: f32 = 0.08;
+/// How high a jump lifts the feet.
+pub const JUMP_HEIGHT_M: f32 = 1.0;
+/// The highest ledge that can be walked onto.
+pub const STEP_HEIGHT_M: f32 = 0.4;
+/// The steepest ground that can be climbed or stood on.
+pub const SLOPE_LIMIT_DEG: f32 = 40.0;
+/// The capsule's radius.
+pub const RADIUS_M: f32 = 0.35;
+/// The capsule's height.
+pub const HEIGHT_M: f32 = 1.8;
+
+/// Metres a second squared. Twice the real value, which would make jumps float.
+const GRAVITY: f32 = 20.0;
+/// Metres a second.
+const FASTEST_FALL: f32 = 50.0;
+/// The gap that the capsule keeps from everything.
+const SKIN_M: f32 = 0.02;
+
+/// What the player is asked to do in one tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Input {
+    /// Where to go on the plan. Any length from 1 up is full speed.
+    pub direction: Vec2,
+    /// Whether to sprint.
+    pub sprint: bool,
+    /// Whether to jump, if standing.
+    pub jump: bool,
+}
+
+/// All of the player's state.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Player {
+    /// The bottom of the capsule's skin.
+    pub feet: Vec3,
+    /// Metres a second: across as the legs drive it, and up or down through the air.
+    pub velocity: Vec3,
+    /// Radians clockwise from north.
+    pub heading: f32,
+    /// Whether it stands on ground that is not too steep.
+    pub standing: bool,
+    /// Metres covered on the plan.
+    pub walked_m: f64,
+}
+
+impl Player {
+    /// At rest on ground at this point.
+    pub(crate) fn at(ground: Vec3) -> Self {
+        // On a slope the capsule's side touches first. It drops the rest of the way.
+        Self { feet: ground + Vec3::Y * 0.15, ..Self::default() }
+    }
+
+    /// The state one tick later.
+    pub(crate) fn after(mut self, input: Input, physics: &Physics, level: &Rect) -> Self {
+        let start = self.feet.xz();
+        self.steer(input);
+        if self.standing && input.jump {
+            (self.velocity.y, self.standing) = ((2.0 * GRAVITY * JUMP_HEIGHT_M).sqrt(), false);
+        }
+
+        let level = level.grown(-RADIUS_M);
+        let across = level.nearest(start + self.velocity.xz() * TICK_SECONDS) - start;
+        if across != Vec2::ZERO {
+            self.slide(physics, Vec3::new(across.x, 0.0, across.y));
+        }
+        let is_wedged = !self.standing && self.fall(physics);
+        let inside = level.nearest(self.feet.xz());
+        (self.feet.x, self.feet.z) = (inside.x, inside.y);
+
+        self.standing = self.velocity.y <= 0.0 && (self.settle(physics) || is_wedged);
+        if self.standing {
+            self.velocity.y = 0.0;
+        }
+        self.walked_m += f64::from(self.feet.xz().distance(start));
+        self
+    }
+
+    fn steer(&mut self, input: Input) {
+        let direction = if input.direction.is_finite() {
+            input.direction.clamp_length_max(1.0)
+        } else {
+            Vec2::ZERO
+        };
+        let wanted = direction * if input.sprint { SPRINT_SPEED } else { WALK_SPEED };
+        let ease = 1.0 - libm::expf(-TICK_SECONDS / EASE_SECONDS);
+        let eased = self.velocity.xz().lerp(wanted, ease);
+        let eased = if eased.distance(wanted) < 1e-3 { wanted } else { eased };
+        (self.velocity.x, self.velocity.z) = (eased.x, eased.y);
+        if direction != Vec2::ZERO {
+            self.heading = turned(self.heading, libm::atan2f(direction.x, -direction.y), ease);
+        }
+    }
+
+    /// Moves through the air. Returns whether it is held up although nothing under it is level.
+    fn fall(&mut self, physics: &Physics) -> bool {
+        let before = self.velocity.y;
+        self.velocity.y = (before - GRAVITY * TICK_SECONDS).max(-FASTEST_FALL);
+        let wanted = 0.5 * (before + self.velocity.y) * TICK_SECONDS;
+        let moved = self.slide(physics, Vec3::Y * wanted).y;
+        if wanted > 0.0 && moved < 0.5 * wanted {
+            self.velocity.y = 0.0;
+        }
+        wanted < -0.02 && moved > 0.05 * wanted
+    }
+
+    fn slide(&mut self, physics: &Physics, wanted: Vec3) -> Vec3 {
+        let autostep = CharacterAutostep {
+            max_height: CharacterLength::Absolute(STEP_HEIGHT_M),
+            min_width: CharacterLength::Absolute(RADIUS_M),
+            include_dynamic_bodies: false,
+        };
+        let controller = KinematicCharacterController {
+            offset: CharacterLength::Absolute(SKIN_M),
+            autostep: self.standing.then_some(autostep),
+            max_slope_climb_angle: SLOPE_LIMIT_DEG.to_radians(),
+            min_slope_slide_angle: SLOPE_LIMIT_DEG.to_radians(),
+            snap_to_ground: None,
+            ..KinematicCharacterController::default()
+        };
+        let pose = Pose::from_translation(self.centre());
+        let moved = controller.move_shape(
+            TICK_SECONDS,
+            &physics.queries(),
+            &capsule(),
+            &pose,
+            wanted,
+            |_| {},
+        );
+        self.feet += moved.translation;
+        moved.translation
+    }
+
+    /// Sets the capsule on ground that is close below, if that can be stood on.
+    fn settle(&mut self, physics: &Physics) -> bool {
+        let reach_m = if self.standing { STEP_HEIGHT_M } else { 2.0 * SKIN_M };
+        // A capsule as large as the skin stops where the real one should.
+        let padded = Capsule { radius: RADIUS_M + SKIN_M, ..capsule() };
+        let lift_m = 2.0 * SKIN_M;
+        let Some((drop_m, normal)) =
+            physics.sweep(&padded, self.centre() + Vec3::Y * lift_m, Vec3::NEG_Y, lift_m + reach_m)
+        else {
+            return false;
+        };
+        // On the edge of a step the contact is steep, but the ground under the middle is not.
+        let is_level = |normal: Vec3| normal.y >= libm::cosf(SLOPE_LIMIT_DEG.to_radians());
+        let under_middle = || {
+            physics.ray(self.centre(), Vec3::NEG_Y, HEIGHT_M / 2.0 + STEP_HEIGHT_M + 2.0 * SKIN_M)
+        };
+        let stands = is_level(normal) || under_middle().is_some_and(|(_, normal)| is_level(normal));
+        if stands && drop_m > lift_m + 1e-3 {
+            self.feet.y -= drop_m - lift_m;
+        }
+        stands
+    }
+
+    fn centre(&self) -> Vec3 {
+        self.feet + Vec3::Y * (HEIGHT_M / 2.0 + SKIN_M)
+    }
+}
+
+fn capsule() -> Capsule {
+    Capsule::new_y(HEIGHT_M / 2.0 - RADIUS_M, RADIUS_M)
+}
+
+/// The angle a share of the short way round from one to another.
+pub(crate) fn turned(from: f32, to: f32, share: f32) -> f32 {
+    let wrapped = |angle: f32| (angle + PI).rem_euclid(TAU) - PI;
+    wrapped(from + wrapped(to - from) * share)
+}

@@ -1,0 +1,205 @@
+//! Keeps ground and colliders round the viewers.
+//!
+//! `schedule` says what is wanted, `workers` make it, and `cover` says what to draw of it. The
+//! calling thread only hands things over.
+
+mod cover;
+mod schedule;
+mod settings;
+mod workers;
+
+use std::{num::NonZero, sync::Arc};
+
+use glam::Vec2;
+use rapier3d::geometry::SharedShape;
+use rayon::ThreadPool;
+use rustc_hash::FxHashMap;
+use talweg_worldgen::{Chunk, ChunkEvent, ChunkKey, Document, Patch, Skeleton, config::Refusal};
+
+use crate::physics;
+use cover::Cover;
+use schedule::Piece;
+pub use schedule::Viewer;
+use settings::Rings;
+pub use settings::StreamSettings;
+use workers::{Made, Workers};
+
+/// Counts of what a [`Streamer`] has done.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StreamStats {
+    /// Chunks taken in.
+    pub chunks: u64,
+    /// Pieces that were asked for and then no longer wanted.
+    pub cancelled: u64,
+    /// For each chunk that the last update took in, the seconds since it was asked for.
+    pub waits_seconds: Vec<f32>,
+}
+
+/// Streams a level's ground and colliders round any number of viewers.
+pub struct Streamer {
+    rings: Rings,
+    chunks_per_frame: usize,
+    /// The threads that work during a frame: one core is left to the frame itself.
+    frame_threads: usize,
+    workers: Workers,
+    cover: Cover,
+    colliders: FxHashMap<ChunkKey, SharedShape>,
+    /// Each piece that is wanted and not here, with the time at which it was first asked for.
+    asked: FxHashMap<Piece, f64>,
+    clock_seconds: f64,
+    events: Vec<ChunkEvent>,
+    stats: StreamStats,
+}
+
+impl Streamer {
+    /// Streams on `pool`, or else on rayon's global pool. Do not drive it from that pool's threads.
+    pub fn new(
+        skeleton: Arc<Skeleton>,
+        settings: &StreamSettings,
+        pool: Option<Arc<ThreadPool>>,
+    ) -> Result<Self, Refusal> {
+        settings.check()?;
+        let rings = Rings::new(settings, skeleton.ground.region().bounds().size().x);
+        let workers = Workers::new(skeleton, rings.cells, pool);
+        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+        Ok(Self {
+            chunks_per_frame: (settings.frame_budget_kb as usize * 1024
+                / Chunk::bytes(rings.cells))
+            .max(1),
+            frame_threads: workers.threads().min(cores - 1).max(1),
+            rings,
+            workers,
+            cover: Cover::default(),
+            colliders: FxHashMap::default(),
+            asked: FxHashMap::default(),
+            clock_seconds: 0.0,
+            events: Vec::new(),
+            stats: StreamStats::default(),
+        })
+    }
+
+    /// One frame's work: takes in what the budget allows, lets go, and asks for more. Never blocks.
+    pub fn update(&mut self, viewers: &[Viewer], seconds: f32) {
+        self.clock_seconds += f64::from(seconds);
+        self.stats.waits_seconds.clear();
+        self.exchange(viewers, self.chunks_per_frame, self.frame_threads);
+        self.cover.grow(&self.rings, seconds);
+    }
+
+    /// Blocks, with no budget, until `is_enough` or until all that the viewers want is here.
+    pub fn wait(&mut self, viewers: &[Viewer], is_enough: impl Fn(&Self) -> bool) {
+        loop {
+            self.exchange(viewers, usize::MAX, self.workers.threads());
+            self.cover.grow(&self.rings, f32::INFINITY);
+            if self.asked.is_empty() || is_enough(self) {
+                return;
+            }
+            self.workers.wait();
+        }
+    }
+
+    /// Whether the colliders round a point are here.
+    pub fn is_solid(&self, point: Vec2) -> bool {
+        physics::cells_round(point).all(|key| self.colliders.contains_key(&key))
+    }
+
+    /// Whether one can stand at a point, with LOD 0 drawn underfoot.
+    pub fn is_ready(&self, point: Vec2) -> bool {
+        self.is_solid(point) && self.cover.shows(ChunkKey::containing(point, 0, self.rings.cells))
+    }
+
+    /// Takes the chunks that came and went since the last call.
+    ///
+    /// A chunk that comes and goes between two calls is left out, so memory stays bounded even if
+    /// this is never called.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = ChunkEvent> {
+        self.events.drain(..)
+    }
+
+    /// Replaces `patches` by those that cover all the land once, as seen from one of the viewers.
+    pub fn patches(&self, viewer: Vec2, patches: &mut Vec<Patch>) {
+        self.cover.patches(&self.rings, viewer, patches);
+    }
+
+    /// Cells along the side of a chunk.
+    pub fn chunk_cells(&self) -> u32 {
+        self.rings.cells
+    }
+
+    /// The LOD of the four chunks that hold all others.
+    pub fn coarsest_lod(&self) -> u8 {
+        self.rings.root_lod()
+    }
+
+    /// The most chunks that one viewer keeps.
+    pub fn capacity(&self) -> usize {
+        self.rings.capacity()
+    }
+
+    /// The chunks that are here now.
+    pub fn resident(&self) -> usize {
+        self.cover.len()
+    }
+
+    /// What it has done.
+    pub fn stats(&self) -> &StreamStats {
+        &self.stats
+    }
+
+    pub(crate) fn collider(&self, key: ChunkKey) -> Option<&SharedShape> {
+        self.colliders.get(&key)
+    }
+
+    fn exchange(&mut self, viewers: &[Viewer], budget: usize, threads: usize) {
+        self.let_go(viewers);
+        self.take_in(viewers, budget);
+        let missing = schedule::missing(&self.rings, viewers, |piece| match piece {
+            Piece::Collider(key) => self.colliders.contains_key(&key),
+            Piece::Ground(key) => self.cover.contains(key),
+        });
+        let mut before = std::mem::take(&mut self.asked);
+        let since = |&piece: &Piece| (piece, before.remove(&piece).unwrap_or(self.clock_seconds));
+        self.asked = missing.iter().map(since).collect();
+        self.stats.cancelled += before.len() as u64;
+        self.workers.request(&missing, threads);
+    }
+
+    fn let_go(&mut self, viewers: &[Viewer]) {
+        self.colliders
+            .retain(|&key, _| schedule::keeps(&self.rings, viewers, Piece::Collider(key)));
+        for key in self.cover.evict(|key| schedule::keeps(&self.rings, viewers, Piece::Ground(key)))
+        {
+            let unheard = |event: &ChunkEvent| matches!(event, ChunkEvent::Arrived(chunk) if chunk.key == key);
+            match self.events.iter().position(unheard) {
+                Some(index) => drop(self.events.remove(index)),
+                None => self.events.push(ChunkEvent::Left(key)),
+            }
+        }
+    }
+
+    fn take_in(&mut self, viewers: &[Viewer], mut budget: usize) {
+        while let Some(made) = self.workers.take(budget > 0) {
+            if !schedule::keeps(&self.rings, viewers, made.piece()) {
+                continue;
+            }
+            let asked_at = self.asked.remove(&made.piece());
+            match made {
+                Made::Collider(key, shape) => drop(self.colliders.insert(key, shape)),
+                Made::Ground(chunk) => {
+                    budget -= 1;
+                    self.stats.chunks += 1;
+                    if budget < self.chunks_per_frame {
+                        self.stats
+                            .waits_seconds
+                            .extend(asked_at.map(|at| (self.clock_seconds - at) as f32));
+                    }
+                    self.cover.insert(chunk.key);
+                    self.events.push(ChunkEvent::Arrived(chunk));
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

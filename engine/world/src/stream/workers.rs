@@ -1,0 +1,150 @@
+//! Makes pieces on a rayon pool, most urgent first.
+//!
+//! The queue lives here rather than in rayon, so that it can be reordered and cut each frame. A few
+//! pool tasks pull from it until it is empty or too many results are waiting, and never block.
+
+use std::sync::Arc;
+
+use crossbeam_channel::{Receiver, Sender};
+use parking_lot::Mutex;
+use rapier3d::geometry::SharedShape;
+use rayon::ThreadPool;
+use rustc_hash::FxHashSet;
+use talweg_worldgen::{Chunk, ChunkKey, Skeleton};
+
+use super::schedule::Piece;
+use crate::physics;
+
+/// The most pieces that are being made or waiting to be taken in, which bounds their memory.
+pub(super) const BACKLOG: usize = 48;
+
+pub(super) enum Made {
+    Collider(ChunkKey, SharedShape),
+    Ground(Chunk),
+}
+
+impl Made {
+    pub fn piece(&self) -> Piece {
+        match self {
+            Self::Collider(key, _) => Piece::Collider(*key),
+            Self::Ground(chunk) => Piece::Ground(chunk.key),
+        }
+    }
+}
+
+pub(super) struct Workers {
+    shared: Arc<Shared>,
+    pool: Option<Arc<ThreadPool>>,
+    colliders: Receiver<Made>,
+    ground: Receiver<Made>,
+}
+
+struct Shared {
+    skeleton: Arc<Skeleton>,
+    cells: u32,
+    queue: Mutex<Queue>,
+    /// Colliders have their own channel, so that no tick waits behind a frame's budget for ground.
+    colliders: Sender<Made>,
+    ground: Sender<Made>,
+}
+
+#[derive(Default)]
+struct Queue {
+    /// The most urgent is last.
+    waiting: Vec<Piece>,
+    /// Begun, and not yet taken in.
+    begun: FxHashSet<Piece>,
+    tasks: usize,
+}
+
+impl Workers {
+    pub fn new(skeleton: Arc<Skeleton>, cells: u32, pool: Option<Arc<ThreadPool>>) -> Self {
+        let (to_colliders, colliders) = crossbeam_channel::unbounded();
+        let (to_ground, ground) = crossbeam_channel::unbounded();
+        let shared = Shared {
+            skeleton,
+            cells,
+            queue: Mutex::default(),
+            colliders: to_colliders,
+            ground: to_ground,
+        };
+        Self { shared: Arc::new(shared), pool, colliders, ground }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.pool
+            .as_ref()
+            .map_or_else(rayon::current_num_threads, |pool| pool.current_num_threads())
+    }
+
+    /// Replaces all work not yet begun by `pieces`, most urgent first, for up to `threads` threads.
+    pub fn request(&self, pieces: &[Piece], threads: usize) {
+        let mut queue = self.shared.queue.lock();
+        let Queue { waiting, begun, tasks } = &mut *queue;
+        waiting.clear();
+        waiting.extend(pieces.iter().rev().filter(|piece| !begun.contains(piece)));
+        let more = threads.min(waiting.len()).saturating_sub(*tasks);
+        *tasks += more;
+        drop(queue);
+        for _ in 0..more {
+            let shared = Arc::clone(&self.shared);
+            match &self.pool {
+                Some(pool) => pool.spawn(move || shared.work()),
+                None => rayon::spawn(move || shared.work()),
+            }
+        }
+    }
+
+    /// A finished collider, or else finished ground if `with_ground`.
+    pub fn take(&self, with_ground: bool) -> Option<Made> {
+        let made = self
+            .colliders
+            .try_recv()
+            .ok()
+            .or_else(|| with_ground.then(|| self.ground.try_recv().ok())?)?;
+        self.shared.queue.lock().begun.remove(&made.piece());
+        Some(made)
+    }
+
+    /// Sleeps until there is something to take. Something must have been requested.
+    pub fn wait(&self) {
+        let mut either = crossbeam_channel::Select::new();
+        either.recv(&self.colliders);
+        either.recv(&self.ground);
+        either.ready();
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.shared.queue.lock().waiting.clear();
+    }
+}
+
+impl Shared {
+    fn work(&self) {
+        while let Some(piece) = self.next() {
+            let ground = &self.skeleton.ground;
+            // A send fails only when the streamer is gone, and then nobody wants the piece.
+            let _ = match piece {
+                Piece::Collider(key) => {
+                    self.colliders.send(Made::Collider(key, physics::heightfield(ground, key)))
+                }
+                Piece::Ground(key) => {
+                    self.ground.send(Made::Ground(Chunk::generate(ground, key, self.cells)))
+                }
+            };
+        }
+    }
+
+    fn next(&self) -> Option<Piece> {
+        let mut queue = self.queue.lock();
+        let has_room = queue.begun.len() < BACKLOG;
+        let next = queue.waiting.pop_if(|piece| has_room || matches!(piece, Piece::Collider(_)));
+        match next {
+            Some(piece) => drop(queue.begun.insert(piece)),
+            None => queue.tasks -= 1,
+        }
+        next
+    }
+}

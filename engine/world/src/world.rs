@@ -1,0 +1,157 @@
+//! A level with a player in it, advanced in fixed ticks.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3Swizzles};
+use rayon::ThreadPool;
+use talweg_worldgen::{Seed, Skeleton, config::Refusal, figure::Gait};
+
+use crate::{Input, Player, StreamSettings, Streamer, Viewer, physics::Physics, player::turned};
+
+/// The length of one step of the simulation.
+pub const TICK_SECONDS: f32 = 1.0 / 60.0;
+
+/// A longer frame slows the simulation down, rather than making the next frame longer still.
+const LONGEST_FRAME_SECONDS: f32 = 0.25;
+
+/// A running level. Its state follows from the inputs of its ticks alone.
+pub struct World {
+    skeleton: Arc<Skeleton>,
+    streamer: Streamer,
+    pub(crate) physics: Physics,
+    player: Player,
+    previous: Player,
+    ticks: u64,
+    /// Time that frames have brought and no tick has used yet.
+    spare_seconds: f32,
+    /// A jump asked for in a frame too short to hold a tick.
+    jump_waiting: bool,
+}
+
+impl World {
+    /// Puts the player at the spawn. Ground is made on `pool`, or else on rayon's global pool.
+    pub fn new(
+        skeleton: Arc<Skeleton>,
+        settings: &StreamSettings,
+        pool: Option<Arc<ThreadPool>>,
+    ) -> Result<Self, Refusal> {
+        let player = Player { heading: skeleton.spawn_heading, ..Player::at(skeleton.spawn) };
+        Ok(Self {
+            streamer: Streamer::new(Arc::clone(&skeleton), settings, pool)?,
+            physics: Physics::new(&skeleton.solids),
+            skeleton,
+            player,
+            previous: player,
+            ticks: 0,
+            spare_seconds: 0.0,
+            jump_waiting: false,
+        })
+    }
+
+    /// One frame: runs the ticks that are due, and streams round the player. Never blocks.
+    ///
+    /// `facing` is where the camera looks on the plan. Returns false if a tick had to wait.
+    pub fn frame(&mut self, seconds: f32, input: Input, facing: Vec2) -> bool {
+        self.spare_seconds += seconds.min(LONGEST_FRAME_SECONDS);
+        self.jump_waiting |= input.jump;
+        let mut kept_up = true;
+        while self.spare_seconds >= TICK_SECONDS && kept_up {
+            kept_up = self.tick(Input { jump: self.jump_waiting, ..input });
+            self.spare_seconds =
+                if kept_up { self.spare_seconds - TICK_SECONDS } else { TICK_SECONDS };
+            self.jump_waiting = input.jump;
+        }
+        self.streamer.update(&[Viewer { facing, ..self.viewer() }], seconds);
+        kept_up
+    }
+
+    /// Runs one tick, unless ground that it needs is missing. Returns whether it ran.
+    pub fn tick(&mut self, input: Input) -> bool {
+        if !self.physics.hold_ground(self.player.feet.xz(), |key| self.streamer.collider(key)) {
+            return false;
+        }
+        self.previous = self.player;
+        self.player = self.player.after(input, &self.physics, &self.skeleton.window);
+        self.ticks += 1;
+        true
+    }
+
+    /// Runs one tick, first blocking for any ground that it needs.
+    pub fn tick_when_ready(&mut self, input: Input) {
+        while !self.tick(input) {
+            let here = self.player.feet.xz();
+            self.streamer.wait(&[Viewer { position: here, ..self.viewer() }], |streamer| {
+                streamer.is_solid(here)
+            });
+        }
+    }
+
+    /// Blocks until the player can stand where they are, with LOD 0 underfoot.
+    pub fn wait_until_ready(&mut self) {
+        let viewer = self.viewer();
+        self.streamer.wait(&[viewer], |streamer| streamer.is_ready(viewer.position));
+    }
+
+    /// Sets the player on the ground at the nearest point of the window.
+    pub fn teleport(&mut self, to: Vec2) {
+        let to = self.skeleton.window.grown(-crate::player::RADIUS_M).nearest(to);
+        self.player = Player {
+            walked_m: self.player.walked_m,
+            ..Player::at(self.skeleton.ground.point_at(to))
+        };
+        self.previous = self.player;
+    }
+
+    /// The player after the last tick.
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// The player as this frame should draw them, between the last two ticks.
+    pub fn gait(&self) -> Gait {
+        let (from, to, share) = (&self.previous, &self.player, self.spare_seconds / TICK_SECONDS);
+        let stepped_m = to.walked_m - from.walked_m;
+        Gait {
+            feet: from.feet.lerp(to.feet, share),
+            heading: turned(from.heading, to.heading, share),
+            speed: from.velocity.xz().lerp(to.velocity.xz(), share).length(),
+            walked_m: from.walked_m + stepped_m * f64::from(share),
+        }
+    }
+
+    /// The player, as something that ground streams round.
+    pub fn viewer(&self) -> Viewer {
+        Viewer {
+            position: self.gait().feet.xz(),
+            velocity: self.player.velocity.xz(),
+            facing: Vec2::ZERO,
+        }
+    }
+
+    /// The level.
+    pub fn skeleton(&self) -> &Arc<Skeleton> {
+        &self.skeleton
+    }
+
+    /// What has streamed in.
+    pub fn streamer(&self) -> &Streamer {
+        &self.streamer
+    }
+
+    /// What has streamed in, to take its events or to stream round other viewers.
+    pub fn streamer_mut(&mut self) -> &mut Streamer {
+        &mut self.streamer
+    }
+
+    /// Equal for two worlds whose simulated state is the same to the bit.
+    pub fn state_hash(&self) -> u64 {
+        let Player { feet, velocity, heading, standing, walked_m } = self.player;
+        let floats =
+            [feet.to_array(), velocity.to_array(), [heading, f32::from(standing), 0.0]].concat();
+        let words = floats
+            .iter()
+            .map(|value| i64::from(value.to_bits()))
+            .chain([walked_m.to_bits() as i64]);
+        words.fold(Seed(self.ticks as i64), Seed::nth).0 as u64
+    }
+}

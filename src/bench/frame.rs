@@ -1,0 +1,78 @@
+//! Drawing along a flight, with each pass timed by the GPU.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use serde_json::{Map, Value, json};
+use talweg_render::{FrameTimes, Picture, TimeOfDay};
+use talweg_world::World;
+use talweg_worldgen::LevelSpec;
+
+use super::{
+    Args,
+    flight::{self, FRAME_SECONDS},
+    spread, timed,
+};
+use crate::{cli, output, scenery::Scenery, settings::Settings};
+
+/// Frames that are not counted, while shaders compile and the first chunks go up.
+const WARM_UP: u32 = 2;
+
+pub fn measure(spec: &LevelSpec, settings: &Settings, args: &Args) -> Result<Value> {
+    let gpu = args.graphics.headless()?;
+    let adapter = gpu.adapter.get_info();
+    let frames = args.frames.unwrap_or(if gpu.is_software() { 12 } else { 600 });
+    let level = Arc::new(cli::generate(spec)?);
+    let mut world = World::new(Arc::clone(&level), &settings.stream, None)?;
+    world.streamer_mut().wait(&[flight::viewer(&level, args.speed, 0)], |_| false);
+    let picture = Picture::new(&gpu, args.size);
+    let mut scenery =
+        Scenery::new(&gpu, Picture::FORMAT, &settings.render, TimeOfDay::default(), &world);
+    ensure!(
+        scenery.renderer.start_timing(),
+        "{} has no timestamps to time passes with",
+        adapter.name
+    );
+
+    let (mut cpu_ms, mut times, mut draws, mut triangles) = (Vec::new(), Vec::new(), 0, 0);
+    for frame in output::bar("drawing", (WARM_UP + frames).into()).wrap_iter(0..WARM_UP + frames) {
+        let viewer = flight::viewer(&level, args.speed, frame);
+        let view = flight::viewpoint(&level, &viewer);
+        let (stats, seconds) = timed(|| {
+            world.streamer_mut().update(&[viewer], FRAME_SECONDS);
+            scenery.draw(&mut world, view, viewer.position, picture.view())
+        });
+        gpu.finish()?;
+        let on_gpu = scenery.renderer.take_times();
+        if frame >= WARM_UP {
+            cpu_ms.push(1e3 * seconds);
+            times.extend(on_gpu);
+            (draws, triangles) = (draws.max(stats.draws), triangles.max(stats.triangles));
+        }
+    }
+    Ok(json!({
+        "adapter": adapter.name,
+        "size": args.size.to_array(),
+        "frames": frames,
+        "gpu_ms": spread(times.iter().map(|frame| frame.total_ms).collect()),
+        "cpu_ms": spread(cpu_ms),
+        "passes": median_passes(&times),
+        "draws": draws,
+        "triangles": triangles,
+        "gpu_memory_mb": scenery.renderer.memory_bytes() as f64 / f64::from(1 << 20),
+    }))
+}
+
+/// The median milliseconds of each pass of the first frame.
+fn median_passes(frames: &[FrameTimes]) -> Map<String, Value> {
+    let median = |name: &String| {
+        let all = frames.iter().flat_map(|frame| &frame.passes_ms);
+        spread(all.filter(|(other, _)| other == name).map(|&(_, ms)| ms).collect())["p50"].take()
+    };
+    frames
+        .iter()
+        .take(1)
+        .flat_map(|frame| &frame.passes_ms)
+        .map(|(name, _)| (name.clone(), median(name)))
+        .collect()
+}

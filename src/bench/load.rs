@@ -1,0 +1,30 @@
+//! From nothing to a spawn that can be stood on.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+use talweg_world::{Input, StreamSettings, World};
+use talweg_worldgen::{LevelSpec, Progress, Skeleton};
+
+use super::timed;
+
+pub fn measure(spec: &LevelSpec, settings: &StreamSettings) -> Result<Value> {
+    let progress = Progress::default();
+    let (level, generating) = timed(|| Skeleton::generate(spec, &progress));
+    let (world, streaming) = timed(|| {
+        let mut world = World::new(Arc::new(level?), settings, None)?;
+        world.wait_until_ready();
+        world.tick_when_ready(Input::default());
+        anyhow::Ok(world)
+    });
+    world?;
+    let stages = progress.stages().into_iter().map(|(name, time)| (name, time.as_secs_f64()));
+    let stages: Map<_, _> = stages
+        .chain([("first ground", streaming)])
+        .map(|(name, seconds)| (name.into(), seconds.into()))
+        .collect();
+    Ok(
+        json!({ "seconds": generating + streaming, "stages": stages, "peak_rss_mb": super::stream::peak_rss_mb() }),
+    )
+}

@@ -1,0 +1,172 @@
+//! `talweg bench`, which `cargo bench` also runs.
+
+mod chunks;
+mod erosion;
+mod flight;
+mod frame;
+mod load;
+mod stream;
+
+use std::time::Instant;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use glam::UVec2;
+use serde_json::{Map, Value, json};
+use talweg_worldgen::{Document, LevelSpec, simd};
+
+use crate::{cli, output, settings::Settings};
+
+#[derive(clap::Args)]
+#[command(mut_arg("seed", |seed| seed.default_value("1").help("Any 64-bit integer")))]
+pub struct Args {
+    /// What to time.
+    #[arg(default_value = "all")]
+    name: Workload,
+    #[command(flatten)]
+    level: cli::LevelArgs,
+    /// Repeat for each value of a setting, such as stream.chunk_size_m=32,64,128.
+    #[arg(long, value_name = "KEY=A,B,C", value_parser = cli::key_and_value)]
+    sweep: Option<(String, String)>,
+    /// How fast the flight of `stream` and `frame` goes.
+    #[arg(long, value_name = "M_PER_S", default_value = "50", value_parser = cli::within(0.0..=10_000f32))]
+    speed: f32,
+    /// How long `stream` flies, in real time.
+    #[arg(long, value_name = "N", default_value = "20", value_parser = cli::within(0.1..=86_400f32))]
+    seconds: f32,
+    /// The size of the picture of `frame`.
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = cli::size)]
+    size: UVec2,
+    /// How many frames `frame` draws [default: 600, or 12 on a software adapter].
+    #[arg(long, value_name = "N", value_parser = cli::within(1..=1_000_000u32))]
+    frames: Option<u32>,
+    /// Print one JSON object.
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    graphics: cli::GraphicsArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Workload {
+    /// The solver on 1024 x 1024 cells of noise, for 50 steps.
+    Erosion,
+    /// From nothing to a spawn that can be stood on.
+    Load,
+    /// Making chunks, at each LOD and by stage.
+    Chunks,
+    /// The main thread's streaming work on a flight, with no GPU.
+    Stream,
+    /// Drawing along a flight.
+    Frame,
+    /// Each of the others.
+    All,
+}
+
+pub fn run(args: &Args, settings: &Settings) -> Result<()> {
+    let (spec, settings) = (args.level.spec()?, args.graphics.apply(settings.clone()));
+    let mut results = match &args.sweep {
+        None => measure(args.name, args, &spec, &settings)?,
+        Some((key, values)) => {
+            let vary = |value: &str| {
+                Ok((value.to_owned(), settings.with("--sweep", &[(key.clone(), value.into())])?))
+            };
+            let variants = split_values(values).map(vary).collect::<Result<Vec<_>>>()?;
+            let run = |(value, settings)| {
+                Ok(joined(json!({ "value": value }), measure(args.name, args, &spec, &settings)?))
+            };
+            json!({ "sweep": key, "runs": variants.into_iter().map(run).collect::<Result<Vec<_>>>()? })
+        }
+    };
+    let system = sysinfo::System::new_with_specifics(
+        sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing()),
+    );
+    results = joined(
+        results,
+        json!({
+            "cpu": system.cpus().first().map(|cpu| cpu.brand().trim()),
+            "threads": rayon::current_num_threads(),
+            "simd": simd::name(),
+            "preset": args.level.preset.to_string_lossy(),
+            "seed": spec.seed,
+            "settings": settings,
+        }),
+    );
+    output::report(&results, args.json)
+}
+
+fn measure(
+    workload: Workload,
+    args: &Args,
+    spec: &LevelSpec,
+    settings: &Settings,
+) -> Result<Value> {
+    match workload {
+        Workload::Erosion => Ok(erosion::measure(spec.seed)),
+        Workload::Load => load::measure(spec, &settings.stream),
+        Workload::Chunks => chunks::measure(spec, &settings.stream),
+        Workload::Stream => stream::measure(spec, &settings.stream, args.speed, args.seconds),
+        Workload::Frame => frame::measure(spec, settings, args),
+        Workload::All => {
+            let each =
+                Workload::value_variants().iter().filter(|&&workload| workload != Workload::All);
+            let named = |&workload: &Workload| {
+                let name = workload
+                    .to_possible_value()
+                    .map(|value| value.get_name().to_owned())
+                    .unwrap_or_default();
+                Ok((name, measure(workload, args, spec, settings)?))
+            };
+            Ok(each.map(named).collect::<Result<Map<_, _>>>()?.into())
+        }
+    }
+}
+
+/// Splits at commas outside brackets, so that a value can be a list.
+fn split_values(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    text.split(move |character| {
+        depth +=
+            i32::from(matches!(character, '[' | '(')) - i32::from(matches!(character, ']' | ')'));
+        character == ',' && depth == 0
+    })
+}
+
+fn joined(mut first: Value, mut second: Value) -> Value {
+    if let Some((first, second)) = first.as_object_mut().zip(second.as_object_mut()) {
+        first.append(second);
+    }
+    first
+}
+
+/// Does `work`, and returns its result with the seconds that it took.
+fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = Instant::now();
+    (work(), start.elapsed().as_secs_f64())
+}
+
+/// The median, the 99th percentile and the greatest, by nearest rank. Null if there are no values.
+fn spread(mut values: Vec<f64>) -> Value {
+    values.sort_by(f64::total_cmp);
+    let rank =
+        |percent: usize| values.get((values.len() * percent).div_ceil(100).saturating_sub(1));
+    json!({ "p50": rank(50), "p99": rank(99), "max": rank(100) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn percentiles_are_by_nearest_rank() {
+        assert_eq!(
+            spread((1..=200).rev().map(f64::from).collect()),
+            json!({ "p50": 100.0, "p99": 198.0, "max": 200.0 })
+        );
+    }
+
+    #[test]
+    fn a_swept_value_can_be_a_list() {
+        assert_eq!(split_values("[100,300],[200]").collect::<Vec<_>>(), ["[100,300]", "[200]"]);
+    }
+}

@@ -1,0 +1,220 @@
+//! The command line, and the flags that several commands share.
+
+use std::{fmt::Display, ops::RangeInclusive, path::PathBuf, str::FromStr};
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand, ValueEnum, builder::TypedValueParser};
+use glam::UVec2;
+use talweg_render::{Gpu, Quality};
+use talweg_worldgen::{Catalogued, Document, LevelSpec, Preset, Progress, Seed, Skeleton, simd};
+
+use crate::{bench, commands, output, play, settings::Settings};
+
+/// Walk an eroded landscape that streams around you. With no command, plays a new valley.
+#[derive(Parser)]
+#[command(name = "talweg", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Go straight into a level.
+    Play(play::Args),
+    /// Draw one fully streamed frame to a PNG.
+    Shot(commands::shot::Args),
+    /// Draw a level from above, with a legend and a scale.
+    Map(commands::map::Args),
+    /// Print a complete preset, with each field's meaning, unit and range.
+    Preset(commands::print::PresetArgs),
+    /// Print the settings in force, with each field's meaning, unit and range.
+    Settings,
+    /// Print a level's facts.
+    Info(commands::info::Args),
+    /// Let a bot play with the real controller and streaming, as fast as it can.
+    Walk(commands::walk::Args),
+    /// Run the erosion solver on a TIFF, with its border fixed.
+    Erode(commands::erode::Args),
+    /// Write a level's ground for another tool.
+    Export(commands::export::Args),
+    /// Time a workload.
+    Bench(bench::Args),
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// Worker threads [default: one for each core].
+    #[arg(long, global = true, value_name = "N", value_parser = within(1..=1024usize))]
+    threads: Option<usize>,
+    /// A settings file to use instead of the one in the configuration folder.
+    #[arg(long, global = true, value_name = "FILE")]
+    settings: Option<PathBuf>,
+    /// Change one setting, such as stream.chunk_size_m=32. Repeatable.
+    #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    set: Vec<(String, String)>,
+    /// Use no wider SIMD than this. Results are the same.
+    #[arg(long, global = true, value_name = "LEVEL")]
+    simd: Option<SimdLimit>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SimdLimit {
+    Baseline,
+    Avx2,
+}
+
+impl Common {
+    /// Sets up the process, and reads the settings.
+    pub fn start(&self) -> Result<Settings> {
+        if let Some(limit) = self.simd {
+            simd::limit(match limit {
+                SimdLimit::Baseline => simd::Limit::Baseline,
+                SimdLimit::Avx2 => simd::Limit::Avx2,
+            });
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0));
+        pool.build_global().context("the worker threads could not be started")?;
+        Ok(Settings::load(self.settings.as_deref())?.with("--set", &self.set)?)
+    }
+}
+
+/// The flags that name a level.
+#[derive(clap::Args)]
+pub struct LevelArgs {
+    /// valley, alpine, or a RON file. Fields that a file leaves out are as in valley.
+    #[arg(long, value_name = "NAME|FILE", default_value = "valley")]
+    pub preset: PathBuf,
+    /// Any 64-bit integer. Left out, one is drawn and shown.
+    #[arg(long, value_name = "N", allow_hyphen_values = true)]
+    pub seed: Option<String>,
+}
+
+impl LevelArgs {
+    pub fn spec(&self) -> Result<LevelSpec> {
+        let preset = Preset::find(&self.preset)?;
+        let seed = match &self.seed {
+            Some(text) => text.parse().context("--seed")?,
+            None => {
+                // Few enough digits to read out and type again.
+                let seed = Seed(
+                    getrandom::u32()
+                        .map_err(anyhow::Error::msg)
+                        .context("no seed could be drawn")?
+                        .into(),
+                );
+                eprintln!("seed {seed}");
+                seed
+            }
+        };
+        Ok(LevelSpec { preset, seed })
+    }
+}
+
+/// Generates a level behind a progress bar.
+pub fn generate(spec: &LevelSpec) -> Result<Skeleton> {
+    let progress = Progress::default();
+    Ok(output::watch("generating", || progress.share(), || Skeleton::generate(spec, &progress))?)
+}
+
+/// The flags of commands that draw.
+#[derive(clap::Args)]
+pub struct GraphicsArgs {
+    /// Use the graphics adapter with this in its name.
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+    /// Use only this graphics API.
+    #[arg(long)]
+    backend: Option<Backend>,
+    /// Overrides the setting render.quality.
+    #[arg(long, value_parser = named(&QUALITIES))]
+    quality: Option<Quality>,
+}
+
+const QUALITIES: [(&str, Quality); 4] = [
+    ("low", Quality::Low),
+    ("medium", Quality::Medium),
+    ("high", Quality::High),
+    ("ultra", Quality::Ultra),
+];
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Backend {
+    Vulkan,
+    Metal,
+    Dx12,
+}
+
+impl GraphicsArgs {
+    pub fn instance(&self) -> wgpu::Instance {
+        let backends = match self.backend {
+            Some(Backend::Vulkan) => wgpu::Backends::VULKAN,
+            Some(Backend::Metal) => wgpu::Backends::METAL,
+            Some(Backend::Dx12) => wgpu::Backends::DX12,
+            None => wgpu::Backends::PRIMARY,
+        };
+        wgpu::Instance::new(wgpu::InstanceDescriptor {
+            backends,
+            ..wgpu::InstanceDescriptor::new_without_display_handle()
+        })
+    }
+
+    /// Opens an adapter with no window.
+    pub fn headless(&self) -> Result<Gpu> {
+        Ok(Gpu::open(&self.instance(), None, self.adapter.as_deref())?)
+    }
+
+    pub fn apply(&self, mut settings: Settings) -> Settings {
+        settings.render.quality = self.quality.unwrap_or(settings.render.quality);
+        settings
+    }
+}
+
+/// Parses one of a table's names.
+pub fn named<T: Copy + Send + Sync + 'static>(
+    table: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    let names = clap::builder::PossibleValuesParser::new(table.iter().map(|&(name, _)| name));
+    names.try_map(|given| {
+        table.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("unknown name")
+    })
+}
+
+/// Parses a number within a range.
+pub fn within<T>(range: RangeInclusive<T>) -> impl Fn(&str) -> Result<T, String> + Clone
+where
+    T: FromStr + PartialOrd + Display + Clone,
+{
+    move |text| {
+        let value = text.trim().parse().ok().filter(|value| range.contains(value));
+        value
+            .ok_or_else(|| format!("it must be a number from {} to {}", range.start(), range.end()))
+    }
+}
+
+/// Parses `N` numbers with commas between them.
+pub fn numbers<const N: usize>(text: &str) -> Result<[f32; N], String> {
+    let values: Vec<_> =
+        text.split(',').map(within(-1e7..=1e7)).collect::<Result<_, _>>().unwrap_or_default();
+    values
+        .try_into()
+        .map_err(|_| format!("it must be {N} numbers with commas between, each within ±10,000,000"))
+}
+
+/// Parses the size of a picture.
+pub fn size(text: &str) -> Result<UVec2, &'static str> {
+    let side = within(1..=8192);
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some((side(width).ok()?, side(height).ok()?)));
+    sides.map(UVec2::from).ok_or("it must be WIDTHxHEIGHT, each from 1 to 8192")
+}
+
+pub fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) =
+        text.split_once('=').ok_or("it must be KEY=VALUE; `talweg settings` lists the keys")?;
+    Ok((key.trim().into(), value.trim().into()))
+}

@@ -1,0 +1,139 @@
+//! Lays a map out on a sheet, with its legend, its scale and marks.
+
+use std::convert::Infallible;
+
+use embedded_graphics::{
+    mono_font::{MonoTextStyle, iso_8859_1::FONT_9X15},
+    pixelcolor::Rgb888,
+    prelude::*,
+    primitives::{Circle, PrimitiveStyle, PrimitiveStyleBuilder, Rectangle},
+    text::Text,
+};
+use glam::Vec2;
+use image::{Rgb, RgbImage};
+use talweg_worldgen::{
+    Lattice, Rect,
+    map::{Map, colour_at},
+};
+
+const PANEL_WIDTH: u32 = 220;
+const LEAST_HEIGHT: u32 = 520;
+const LINE: i32 = 18;
+const LEGEND_STEP: i32 = 40;
+const INK: Rgb888 = Rgb888::new(25, 25, 30);
+
+pub struct Sheet {
+    picture: RgbImage,
+    lattice: Lattice,
+}
+
+impl Sheet {
+    pub fn new(map: &Map, lattice: &Lattice, heading: &[&str]) -> Self {
+        let (width, height) = (lattice.columns as u32, lattice.rows as u32);
+        let picture = RgbImage::from_fn(width + PANEL_WIDTH, height.max(LEAST_HEIGHT), |x, y| {
+            Rgb(if x < width && y < height {
+                map.pixels[(x as usize, y as usize)]
+            } else {
+                [246, 244, 238]
+            })
+        });
+        let mut sheet = Self { picture, lattice: *lattice };
+        let mut at = Point::new(width as i32 + 18, 30);
+        for line in heading.iter().chain(&["", map.title]) {
+            sheet.text(line, at, INK);
+            at.y += LINE;
+        }
+        let below_legend = sheet.legend(map, at);
+        sheet.scale(below_legend + Point::new(0, 3 * LINE));
+        sheet
+    }
+
+    pub fn outline(&mut self, area: &Rect) {
+        let frame = Rectangle::with_corners(self.pixel(area.min), self.pixel(area.max));
+        self.paint(&frame.into_styled(PrimitiveStyle::with_stroke(INK, 1)));
+    }
+
+    pub fn mark(&mut self, point: Vec2, label: &str) {
+        let style = PrimitiveStyleBuilder::new()
+            .fill_color(Rgb888::WHITE)
+            .stroke_color(INK)
+            .stroke_width(2)
+            .build();
+        let at = self.pixel(point);
+        self.paint(&Circle::with_center(at, 9).into_styled(style));
+        for halo in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
+            self.text(label, at + Point::new(10, 4) + Point::from(halo), Rgb888::WHITE);
+        }
+        self.text(label, at + Point::new(10, 4), INK);
+    }
+
+    pub fn into_picture(self) -> RgbImage {
+        self.picture
+    }
+
+    /// Draws the colours with the highest on top, and returns the point below them.
+    fn legend(&mut self, map: &Map, top: Point) -> Point {
+        let bottom = top + Point::new(0, (map.legend.len() as i32 - 1) * LEGEND_STEP);
+        for up in 0..=bottom.y - top.y {
+            let [r, g, b] = colour_at(&map.legend, up as f32 / LEGEND_STEP as f32);
+            self.fill(bottom - Point::new(0, up), Size::new(24, 1), Rgb888::new(r, g, b));
+        }
+        for (index, (label, _)) in (0..).zip(&map.legend) {
+            self.text(label, bottom + Point::new(34, 4 - index * LEGEND_STEP), INK);
+        }
+        bottom
+    }
+
+    /// The longest bar of 1, 2 or 5 times a power of ten that fits the panel.
+    fn scale(&mut self, at: Point) {
+        let room_m = (PANEL_WIDTH - 40) as f32 * self.lattice.spacing_m;
+        let decade = 10f32.powf(room_m.log10().floor());
+        let length_m =
+            [5.0, 2.0].into_iter().map(|n| n * decade).find(|&m| m <= room_m).unwrap_or(decade);
+        self.fill(at, Size::new((length_m / self.lattice.spacing_m).round() as u32, 4), INK);
+        self.text(&format!("{length_m} m\nnorth is up"), at + Point::new(0, LINE + 2), INK);
+    }
+
+    fn pixel(&self, point: Vec2) -> Point {
+        ((point - self.lattice.origin) / self.lattice.spacing_m)
+            .round()
+            .as_ivec2()
+            .to_array()
+            .into()
+    }
+
+    fn fill(&mut self, corner: Point, size: Size, colour: Rgb888) {
+        self.paint(&Rectangle::new(corner, size).into_styled(PrimitiveStyle::with_fill(colour)));
+    }
+
+    fn text(&mut self, text: &str, at: Point, colour: Rgb888) {
+        self.paint(&Text::new(text, at, MonoTextStyle::new(&FONT_9X15, colour)));
+    }
+
+    fn paint(&mut self, shape: &impl Drawable<Color = Rgb888>) {
+        let Ok(_) = shape.draw(self);
+    }
+}
+
+impl OriginDimensions for Sheet {
+    fn size(&self) -> Size {
+        self.picture.dimensions().into()
+    }
+}
+
+impl DrawTarget for Sheet {
+    type Color = Rgb888;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<Rgb888>>>(
+        &mut self,
+        pixels: I,
+    ) -> Result<(), Infallible> {
+        for Pixel(at, colour) in pixels {
+            if let Some(pixel) = self.picture.get_pixel_mut_checked(at.x as u32, at.y as u32) {
+                *pixel = Rgb([colour.r(), colour.g(), colour.b()]);
+            }
+        }
+        Ok(())
+    }
+}

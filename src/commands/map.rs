@@ -1,0 +1,99 @@
+//! `talweg map`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use glam::Vec3Swizzles;
+use talweg_worldgen::{
+    Lattice, Rect, Skeleton,
+    map::{Map, MapLayer},
+};
+
+use super::legend::Sheet;
+use crate::{cli, output};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    level: cli::LevelArgs,
+    /// What to show.
+    #[arg(long, value_name = "NAME", default_value = "relief", value_parser = cli::named(&MapLayer::ALL))]
+    layer: MapLayer,
+    /// How much land to show.
+    #[arg(long, default_value = "window")]
+    extent: Extent,
+    /// The PNG to write.
+    #[arg(long, value_name = "F.png", required_unless_present = "ascii", value_parser = output::png_path)]
+    out: Option<PathBuf>,
+    /// Print the map as text.
+    #[arg(long)]
+    ascii: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Extent {
+    /// The playable part.
+    Window,
+    /// The whole eroded heightfield.
+    Region,
+    /// That and the coarser land round it.
+    All,
+}
+
+const PIXELS: f32 = 1152.0;
+const TEXT_COLUMNS: f32 = 96.0;
+
+pub fn run(args: &Args) -> Result<()> {
+    args.out.as_deref().map(output::check_target).transpose()?;
+    let spec = args.level.spec()?;
+    let level = cli::generate(&spec)?;
+    let area = match args.extent {
+        Extent::Window => level.window,
+        Extent::Region => level.ground.region().finest().lattice.bounds(),
+        Extent::All => level.ground.region().bounds(),
+    };
+    if let Some(path) = &args.out {
+        let lattice = area.lattice(area.size().max_element() / PIXELS);
+        let name = args.level.preset.file_stem().unwrap_or_default().to_string_lossy();
+        let mut sheet = Sheet::new(
+            &args.layer.draw(&level, &lattice),
+            &lattice,
+            &[&name, "seed", &spec.seed.to_string()],
+        );
+        sheet.outline(&level.window);
+        sheet.mark(level.spawn.xz(), "spawn");
+        output::write_png(path, &sheet.into_picture())?;
+    }
+    if args.ascii {
+        output::print(&as_text(args.layer, &level, &area))?;
+    }
+    Ok(())
+}
+
+/// Characters are about twice as tall as wide, so every other row is left out.
+fn as_text(layer: MapLayer, level: &Skeleton, area: &Rect) -> String {
+    const SHADES: &[u8] = b".:-=+*#%";
+    let lattice: Lattice = area.lattice(area.size().max_element() / TEXT_COLUMNS);
+    let Map { title, legend, levels, .. } = layer.draw(level, &lattice);
+    let shade = |place: f32| char::from(SHADES[(place.round() as usize).min(SHADES.len() - 1)]);
+    let spawn = ((level.spawn.xz() - lattice.origin) / lattice.spacing_m).round().as_usizevec2();
+    let line = |row: usize| {
+        let character = |column| {
+            if (column, row / 2) == (spawn.x, spawn.y / 2) {
+                '@'
+            } else {
+                shade(levels[(column, row)])
+            }
+        };
+        (0..lattice.columns).map(character).chain(['\n']).collect::<String>()
+    };
+    let picture: String = (0..lattice.rows).step_by(2).map(line).collect();
+    let key: String = (0u8..)
+        .zip(&legend)
+        .map(|(place, (label, _))| format!("  {} {label}", shade(place.into())))
+        .collect();
+    format!(
+        "{picture}{title}:{key}  @ spawn\nnorth is up; a character is {:.1} m wide\n",
+        lattice.spacing_m
+    )
+}

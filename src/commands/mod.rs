@@ -1,0 +1,10 @@
+//! The commands that need no window.
+
+pub mod erode;
+pub mod export;
+pub mod info;
+mod legend;
+pub mod map;
+pub mod print;
+pub mod shot;
+pub mod walk;

@@ -1,0 +1,23 @@
+//! `talweg preset` and `talweg settings`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use talweg_worldgen::{Catalogued, Document, Preset};
+
+use crate::{output, settings::Settings};
+
+#[derive(clap::Args)]
+pub struct PresetArgs {
+    /// A built-in preset, or a RON file to check and complete.
+    #[arg(value_name = "NAME|FILE", default_value = "valley")]
+    name: PathBuf,
+}
+
+pub fn preset(args: &PresetArgs) -> Result<()> {
+    output::print(&Preset::find(&args.name)?.annotated())
+}
+
+pub fn settings(settings: &Settings) -> Result<()> {
+    output::print(&settings.annotated())
+}

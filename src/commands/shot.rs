@@ -1,0 +1,134 @@
+//! `talweg shot`.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::Result;
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use talweg_render::{Picture, TimeOfDay};
+use talweg_world::{Input, OrbitCamera, Viewer, World};
+use talweg_worldgen::{Skeleton, Viewpoint, vista};
+
+use crate::{cli, output, scenery::Scenery, settings::Settings};
+
+/// Frames drawn before the first picture, for anti-aliasing to settle.
+const SETTLING_FRAMES: u32 = 8;
+
+/// How far the camera moves forwards between the pictures of a sequence.
+const SEQUENCE_STEP_M: f32 = 0.25;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    level: cli::LevelArgs,
+    /// Draw the scene of ramps, steps and gaps instead of a level.
+    #[arg(long, conflicts_with_all = ["preset", "seed"])]
+    greybox: bool,
+    /// Where to look from.
+    #[arg(long, value_name = "NAME", default_value = "spawn")]
+    view: View,
+    /// A camera of your own. Angles are in degrees; yaw 0 is north and 90 east.
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", allow_hyphen_values = true, conflicts_with = "view", value_parser = cli::numbers::<5>)]
+    camera: Option<[f32; 5]>,
+    /// The picture's size in pixels.
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = cli::size)]
+    size: UVec2,
+    /// The time of day. The sun is up from about 05:00 to 19:00.
+    #[arg(long, value_name = "HH:MM", default_value = "16:00")]
+    time: TimeOfDay,
+    /// Write this many pictures of a flight forwards, as F-0000.png and so on.
+    #[arg(long, value_name = "N", value_parser = cli::within(1..=10_000u32))]
+    frames: Option<u32>,
+    /// The PNG to write.
+    #[arg(long, value_name = "F.png", value_parser = output::png_path)]
+    out: PathBuf,
+    #[command(flatten)]
+    graphics: cli::GraphicsArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum View {
+    /// What the player first sees.
+    Spawn,
+    /// From the window's highest point.
+    Overlook,
+    /// From above the spawn towards the region's highest peak.
+    Landmark,
+    /// The window from the air.
+    Aerial,
+}
+
+pub fn run(args: &Args, settings: Settings) -> Result<()> {
+    output::check_target(&args.out)?;
+    let settings = args.graphics.apply(settings);
+    let spec = (!args.greybox).then(|| args.level.spec()).transpose()?;
+    let gpu = args.graphics.headless()?;
+    let level = spec.map_or_else(|| Ok(Skeleton::greybox()), |spec| cli::generate(&spec))?;
+    let mut world = World::new(Arc::new(level), &settings.stream, None)?;
+    (0..30).for_each(|_| world.tick_when_ready(Input::default()));
+    let mut view = match args.camera {
+        Some([x, y, z, yaw, pitch]) => {
+            Viewpoint { eye: Vec3::new(x, y, z), yaw: yaw.to_radians(), pitch: pitch.to_radians() }
+        }
+        None => args.view.viewpoint(&world),
+    };
+
+    let picture = Picture::new(&gpu, args.size);
+    let mut scenery = Scenery::new(&gpu, Picture::FORMAT, &settings.render, args.time, &world);
+    let total = SETTLING_FRAMES + args.frames.unwrap_or(1);
+    for frame in output::bar("drawing", total.into()).wrap_iter(0..total) {
+        world
+            .streamer_mut()
+            .wait(&[Viewer { position: view.eye.xz(), ..Viewer::default() }], |_| false);
+        scenery.draw(&mut world, view, view.eye.xz(), picture.view());
+        gpu.finish()?;
+        if let Some(number) = frame.checked_sub(SETTLING_FRAMES) {
+            let pixels = picture.read(&gpu)?;
+            let rgb = |x, y| {
+                image::Rgb(std::array::from_fn(|channel| pixels[(x as usize, y as usize)][channel]))
+            };
+            let path =
+                if args.frames.is_some() { numbered(&args.out, number) } else { args.out.clone() };
+            output::write_png(&path, &image::RgbImage::from_fn(args.size.x, args.size.y, rgb))?;
+            view.eye += view.forward() * SEQUENCE_STEP_M;
+            view.eye.y = view.eye.y.max(world.skeleton().ground.height_at(view.eye.xz()) + 0.5);
+        }
+    }
+    Ok(())
+}
+
+fn numbered(path: &Path, number: u32) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number:04}.png"));
+    path.with_file_name(name)
+}
+
+impl View {
+    fn viewpoint(self, world: &World) -> Viewpoint {
+        let Skeleton { ground, window, spawn, spawn_heading, .. } = &**world.skeleton();
+        match self {
+            Self::Spawn => OrbitCamera::new(*spawn_heading).follow(world, 0.0),
+            Self::Overlook => {
+                let eye = vista::summit(ground, window) + Vec3::Y * 10.0;
+                Viewpoint { pitch: -0.1, ..Viewpoint::towards(eye, *spawn) }
+            }
+            Self::Landmark => {
+                let peak = vista::summit(ground, &ground.region().finest().lattice.bounds());
+                let view = Viewpoint::towards(*spawn + Vec3::Y * 25.0, peak);
+                Viewpoint { pitch: view.pitch / 2.0, ..view }
+            }
+            Self::Aerial => {
+                let (size_m, ahead) = (
+                    window.size().max_element(),
+                    Vec2::new(spawn_heading.sin(), -spawn_heading.cos()),
+                );
+                let from = window.centre() - ahead * 0.9 * size_m;
+                let clear_m = vista::summit(ground, window).y.max(ground.height_at(from));
+                let eye = Vec3::new(from.x, clear_m + 0.3 * size_m.min(2000.0), from.y);
+                Viewpoint { eye, yaw: *spawn_heading, pitch: -0.28 }
+            }
+        }
+    }
+}

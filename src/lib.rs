@@ -1,0 +1,43 @@
+//! The `talweg` program: its commands, its window and its benchmarks.
+
+mod bench;
+mod cli;
+mod commands;
+mod geotiff;
+mod output;
+mod play;
+mod scenery;
+mod settings;
+
+use std::{ffi::OsString, process::ExitCode};
+
+use clap::Parser;
+
+use cli::{Cli, Command};
+
+/// Runs a command line, whose first word is the program's name.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
+    match dispatch(Cli::parse_from(arguments)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<()> {
+    let settings = cli.common.start()?;
+    match cli.command.unwrap_or_else(|| Command::Play(play::Args::parse_from(["play"]))) {
+        Command::Play(args) => play::run(&args, settings),
+        Command::Shot(args) => commands::shot::run(&args, settings),
+        Command::Map(args) => commands::map::run(&args),
+        Command::Preset(args) => commands::print::preset(&args),
+        Command::Settings => commands::print::settings(&settings),
+        Command::Info(args) => commands::info::run(&args),
+        Command::Walk(args) => commands::walk::run(&args, &settings),
+        Command::Erode(args) => commands::erode::run(&args),
+        Command::Export(args) => commands::export::run(&args),
+        Command::Bench(args) => bench::run(&args, &settings),
+    }
+}

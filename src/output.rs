@@ -1,0 +1,125 @@
+//! Standard output, progress bars and files.
+
+use std::{
+    io::{BufWriter, ErrorKind, Write},
+    path::Path,
+    sync::mpsc::{self, RecvTimeoutError},
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+pub fn print(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(error).context("standard output")
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints results as one JSON object, or as a table with a row for each value.
+pub fn report(results: &Value, json: bool) -> Result<()> {
+    if json {
+        return print(&format!("{results}\n"));
+    }
+    let mut rows = Vec::new();
+    flatten("", results, &mut rows);
+    let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    print(&rows.iter().map(|(name, value)| format!("{name:width$}  {value}\n")).collect::<String>())
+}
+
+fn flatten(path: &str, value: &Value, rows: &mut Vec<(String, String)>) {
+    let mut nested =
+        |name: &str, value| flatten(format!("{path}.{name}").trim_start_matches('.'), value, rows);
+    match value {
+        Value::Object(fields) => fields.iter().for_each(|(name, value)| nested(name, value)),
+        Value::Array(items) if items.iter().any(Value::is_object) => {
+            items.iter().enumerate().for_each(|(index, item)| nested(&index.to_string(), item));
+        }
+        _ => rows.push((path.into(), cell(value))),
+    }
+}
+
+fn cell(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(cell).collect::<Vec<_>>().join(", "),
+        Value::Number(number) if number.is_f64() => {
+            let text = format!("{:.3}", number.as_f64().unwrap_or_default());
+            text.trim_end_matches('0').trim_end_matches('.').into()
+        }
+        _ => value.to_string(),
+    }
+}
+
+/// A bar of `steps` on standard error, shown only on a terminal and cleared when dropped.
+pub fn bar(label: &'static str, steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:40} {percent:>3} %")
+        .expect("the template is well formed");
+    ProgressBar::new(steps).with_style(style).with_message(label)
+}
+
+/// Does `work` while a bar shows its `share`.
+pub fn watch<T>(
+    label: &'static str,
+    share: impl Fn() -> f32 + Send,
+    work: impl FnOnce() -> T,
+) -> T {
+    std::thread::scope(|scope| {
+        let (_working, ended) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            let bar = bar(label, 1000);
+            while ended.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
+                bar.set_position((share() * 1000.0) as u64);
+            }
+        });
+        work()
+    })
+}
+
+/// Refuses a path that cannot become a file, so that no work is done for nothing.
+pub fn check_target(path: &Path) -> Result<()> {
+    ensure!(!path.is_dir(), "{}: is a folder; give the name of a file", path.display());
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    ensure!(
+        folder.is_dir(),
+        "{}: cannot be written: there is no folder {}",
+        path.display(),
+        folder.display()
+    );
+    Ok(())
+}
+
+/// Writes a file whole or not at all.
+pub fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&mut AtomicWriteFile>) -> Result<()>,
+) -> Result<()> {
+    let attempt = || {
+        let mut file = AtomicWriteFile::open(path)?;
+        let mut buffered = BufWriter::new(&mut file);
+        write(&mut buffered)?;
+        buffered.flush()?;
+        drop(buffered);
+        anyhow::Ok(file.commit()?)
+    };
+    attempt().with_context(|| format!("{}: cannot be written", path.display()))
+}
+
+/// Writes a picture as a PNG.
+pub fn write_png(path: &Path, picture: &image::RgbImage) -> Result<()> {
+    write_file(path, |file| Ok(picture.write_to(file, image::ImageFormat::Png)?))
+}
+
+/// Parses the path of a PNG to write.
+pub fn png_path(text: &str) -> Result<std::path::PathBuf, &'static str> {
+    let is_png =
+        Path::new(text).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    if is_png { Ok(text.into()) } else { Err("it must end in .png") }
+}

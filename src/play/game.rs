@@ -1,0 +1,41 @@
+//! One frame of play: input, simulation, camera, drawing.
+
+use glam::Vec3;
+use talweg_render::{RenderSettings, TimeOfDay};
+use talweg_world::{Input, OrbitCamera, World};
+
+use super::{controls::Intent, screen::Screen};
+use crate::scenery::Scenery;
+
+pub struct Game {
+    world: World,
+    camera: OrbitCamera,
+    scenery: Scenery,
+}
+
+impl Game {
+    pub fn new(world: World, screen: &Screen, settings: &RenderSettings, time: TimeOfDay) -> Self {
+        let scenery = Scenery::new(&screen.gpu, screen.format(), settings, time, &world);
+        Self { camera: OrbitCamera::new(world.skeleton().spawn_heading), world, scenery }
+    }
+
+    pub fn frame(&mut self, seconds: f32, intent: Intent, target: &wgpu::TextureView) {
+        let turn = intent.turn + intent.turn_rate * seconds.min(0.25);
+        self.camera.orbit(turn.x, turn.y);
+        self.camera.zoom(intent.zoom);
+        let ahead = self.camera.facing();
+        let direction = ahead * intent.movement.y + ahead.perp() * intent.movement.x;
+        self.world.frame(
+            seconds,
+            Input { direction, sprint: intent.sprint, jump: intent.jump },
+            ahead,
+        );
+        let (view, viewer) =
+            (self.camera.follow(&self.world, seconds), self.world.viewer().position);
+        self.scenery.draw(&mut self.world, view, viewer, target);
+    }
+
+    pub fn feet(&self) -> Vec3 {
+        self.world.player().feet
+    }
+}

@@ -1,0 +1,190 @@
+//! Squares of ground to draw. A coarser one covers four finer ones with the same vertex count.
+
+use glam::{IVec2, Vec2};
+
+use crate::{Grid, Ground, Lattice, Rect, math::quantise, simd::vectorised};
+
+/// How many shading texels lie along one cell of a chunk's mesh.
+pub const TEXELS_PER_CELL: usize = 2;
+
+/// The depth of sediment that fills its channel of [`Chunk::cover`].
+const FULL_SEDIMENT_M: f32 = 6.0;
+
+/// Names a square of the world. With `n` cells a side, it is `n` x 2^`lod` metres wide.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChunkKey {
+    /// Vertices lie 2^`lod` metres apart.
+    pub lod: u8,
+    /// Squares east of the origin.
+    pub x: i32,
+    /// Squares south of the origin.
+    pub z: i32,
+}
+
+impl ChunkKey {
+    /// The square at this LOD that holds a point.
+    pub fn containing(point: Vec2, lod: u8, cells: u32) -> Self {
+        let IVec2 { x, y: z } = (point / (cells << lod) as f32).floor().as_ivec2();
+        Self { lod, x, z }
+    }
+
+    /// Every square at this LOD that comes within `radius_m` of a point, in sorted order.
+    pub fn within(point: Vec2, radius_m: f32, lod: u8, cells: u32) -> impl Iterator<Item = Self> {
+        let first = Self::containing(point - radius_m, lod, cells);
+        let last = Self::containing(point + radius_m, lod, cells);
+        let keys = (first.x..=last.x)
+            .flat_map(move |x| (first.z..=last.z).map(move |z| Self { lod, x, z }));
+        keys.filter(move |key| key.bounds(cells).distance(point) < radius_m)
+    }
+
+    /// The square at the next coarser LOD that holds this one.
+    #[must_use]
+    pub fn parent(self) -> Self {
+        Self { lod: self.lod + 1, x: self.x >> 1, z: self.z >> 1 }
+    }
+
+    /// The square this many to the east and south.
+    #[must_use]
+    pub fn shifted(self, east: i32, south: i32) -> Self {
+        Self { x: self.x + east, z: self.z + south, ..self }
+    }
+
+    /// The ground that it covers.
+    pub fn bounds(self, cells: u32) -> Rect {
+        let size_m = (cells << self.lod) as f32;
+        let min = Vec2::new(self.x as f32, self.z as f32) * size_m;
+        Rect { min, max: min + size_m }
+    }
+
+    /// Its vertices, of which it shares the outermost with its neighbours.
+    pub fn lattice(self, cells: u32) -> Lattice {
+        Lattice::square(self.bounds(cells).min, cells as usize + 1, (1u32 << self.lod) as f32)
+    }
+}
+
+/// The ground of one square, packed for the GPU. Each grid includes the square's edges.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chunk {
+    /// Which square it is.
+    pub key: ChunkKey,
+    /// The vertices' heights in metres.
+    pub heights: Grid<f32>,
+    /// The lowest and highest vertex of each quarter: north-west, north-east, south-west, south-east.
+    pub quarter_ranges: [(f32, f32); 4],
+    /// [`TEXELS_PER_CELL`] times finer than the mesh. From the lowest bit up, 10 bits each of the
+    /// normal's x and z, from -1 to 1, and of how hollow the ground is, with level at a half.
+    pub normals: Grid<u32>,
+    /// At each vertex: moisture, sediment and bareness, and one byte unused.
+    pub cover: Grid<[u8; 4]>,
+}
+
+impl Chunk {
+    /// Makes a square of `cells` a side, which must be even.
+    pub fn generate(ground: &Ground, key: ChunkKey, cells: u32) -> Self {
+        let lattice = key.lattice(cells);
+        let heights = ground.heights(&lattice);
+        let quarter_ranges = quarter_ranges(&heights);
+        Self {
+            key,
+            heights,
+            quarter_ranges,
+            normals: normals(ground, &lattice),
+            cover: cover(ground, &lattice),
+        }
+    }
+
+    /// How much memory the grids of a chunk of `cells` a side take.
+    pub fn bytes(cells: u32) -> usize {
+        let (vertices, texels) = (cells as usize + 1, cells as usize * TEXELS_PER_CELL + 1);
+        8 * vertices * vertices + 4 * texels * texels
+    }
+}
+
+fn quarter_ranges(heights: &Grid<f32>) -> [(f32, f32); 4] {
+    let half = heights.width() / 2;
+    [(0, 0), (half, 0), (0, half), (half, half)].map(|(column, row)| {
+        let cells = (row..=row + half).flat_map(|row| &heights.row(row)[column..=column + half]);
+        crate::grid::range(cells)
+    })
+}
+
+/// Normals from heights that reach one texel past the edges, so both sides of an edge agree.
+pub fn normals(ground: &Ground, vertices: &Lattice) -> Grid<u32> {
+    let spacing_m = vertices.spacing_m / TEXELS_PER_CELL as f32;
+    let texels = (vertices.columns - 1) * TEXELS_PER_CELL + 1;
+    let heights =
+        ground.heights(&Lattice::square(vertices.origin - spacing_m, texels + 2, spacing_m));
+    let mut normals = Grid::filled(texels, texels, 0);
+    let per_run = 0.5 / spacing_m;
+    vectorised!(for (row, out) in normals.rows_mut().enumerate() {
+        let cells = heights.stencil(row + 1);
+        for (i, out) in out[..cells.centre.len()].iter_mut().enumerate() {
+            let (h, [east, south, west, north]) = (cells.centre[i], cells.sides(i));
+            let (x, z) = ((west - east) * per_run, (north - south) * per_run);
+            let half_y = 0.5 / (1.0 + x * x + z * z).sqrt();
+            let hollow = (((east - h) + (west - h)) + ((south - h) + (north - h))) * per_run;
+            let bits = |half: f32| quantise(0.5 + half, 1023.0);
+            *out = bits(x * half_y) | bits(z * half_y) << 10 | bits(hollow * half_y * 2.0) << 20;
+        }
+    });
+    normals
+}
+
+/// What erosion left at each vertex, as [`Chunk::cover`] holds it.
+pub fn cover(ground: &Ground, vertices: &Lattice) -> Grid<[u8; 4]> {
+    let sampler = ground.region().sampler(vertices);
+    let moisture = sampler.read(|layer| &layer.moisture);
+    let sediment = sampler.read(|layer| &layer.sediment_m);
+    let bareness = sampler.read(|layer| &layer.bareness);
+    let mut cover = vertices.grid([0; 4]);
+    let fields = moisture.cells().iter().zip(sediment.cells()).zip(bareness.cells());
+    vectorised!(for (out, ((moisture, sediment), bareness)) in
+        cover.cells_mut().iter_mut().zip(fields)
+    {
+        let byte = |value: f32, full: f32| quantise(value * (1.0 / full), 255.0);
+        let packed = byte(*moisture, 255.0)
+            | byte(*sediment, FULL_SEDIMENT_M) << 8
+            | byte(*bareness, 255.0) << 16;
+        *out = packed.to_le_bytes();
+    });
+    cover
+}
+
+/// A quarter of a chunk as it is drawn in one frame.
+///
+/// Its vertices move towards the surface of the chunk's parent by the greater of two shares: one
+/// that rises with distance from the viewer, and one blended between its corners, which hides
+/// ground that arrived late.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Patch {
+    /// The chunk that it is part of.
+    pub chunk: ChunkKey,
+    /// North-west, north-east, south-west or south-east, from 0 to 3.
+    pub quarter: u8,
+    /// The distances from the viewer at which its morph begins and ends; none at the coarsest LOD.
+    pub morph_m: Option<(f32, f32)>,
+    /// The least morph at each corner, in the order of the quarters.
+    pub held_back: [f32; 4],
+    /// Whether coarser ground lies to its west, east, north and south.
+    pub coarser_beside: [bool; 4],
+}
+
+impl Patch {
+    /// The ground that it covers.
+    pub fn bounds(&self, cells: u32) -> Rect {
+        let whole = self.chunk.bounds(cells);
+        let half = whole.size() / 2.0;
+        let min =
+            whole.min + half * Vec2::new((self.quarter & 1).into(), (self.quarter >> 1).into());
+        Rect { min, max: min + half }
+    }
+}
+
+/// Ground that came or went. A patch is drawn only while its chunk and that one's parent are here.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ChunkEvent {
+    /// This chunk may be drawn from now on.
+    Arrived(Chunk),
+    /// This chunk will not be drawn again.
+    Left(ChunkKey),
+}

@@ -1,0 +1,196 @@
+//! RON files that people edit: presets, palettes and settings.
+//!
+//! A field is described once, where it is declared. Its doc comment, `unit` and `range` go into a
+//! schema, from which come the checks, the error messages and the annotated printout.
+
+mod locate;
+mod print;
+mod schema;
+
+use std::{fmt, io::Read, path::Path};
+
+use ron::extensions::Extensions;
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+
+use schema::Field;
+
+/// The largest file that is read.
+pub const MAX_FILE_BYTES: u64 = 1 << 20;
+
+/// A struct that is kept as a RON file. Fields left out take their defaults.
+pub trait Document: Serialize + DeserializeOwned + JsonSchema {
+    /// Checks what the ranges of single fields cannot say. Those are known to hold.
+    fn check_together(&self) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    /// Checks every field.
+    fn check(&self) -> Result<(), Refusal> {
+        Field::of::<Self>().check(&schema::value_of(self), "")?;
+        self.check_together()
+    }
+
+    /// Reads and checks a file.
+    fn read(path: &Path) -> Result<Self, ConfigError> {
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(|error| ConfigError::new(&name, format!("cannot be read: {error}")))?;
+        if bytes.len() as u64 > MAX_FILE_BYTES {
+            return Err(ConfigError::new(&name, "is larger than the limit of 1 MiB"));
+        }
+        Self::parse(&name, &encoding_rs::UTF_8.decode(&bytes).0)
+    }
+
+    /// Parses and checks RON text. Errors call it `name`.
+    fn parse(name: &str, text: &str) -> Result<Self, ConfigError> {
+        let document: Self = deserialize(name, text)?;
+        document.check().map_err(|refusal| refused(name, text, &refusal))?;
+        Ok(document)
+    }
+
+    /// A copy with fields replaced, each given as its dotted path and its value in RON.
+    ///
+    /// The copy is checked after the last, so fields that depend on each other can change together.
+    fn with(&self, name: &str, changes: &[(String, String)]) -> Result<Self, ConfigError> {
+        let root = Field::of::<Self>();
+        if let Some(unknown) = changes.iter().find_map(|(path, _)| root.find(path).err()) {
+            return Err(ConfigError::new(name, unknown));
+        }
+        let text = print::annotated(&root, &schema::value_of(self), changes);
+        Self::parse(name, &text).map_err(|error| ConfigError { place: None, ..error })
+    }
+
+    /// Every field as RON, under a comment with its meaning, unit and range.
+    fn annotated(&self) -> String {
+        print::annotated(&Field::of::<Self>(), &schema::value_of(self), &[])
+    }
+}
+
+/// A field with a value that is not accepted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{field} is {value}; it must be {accepted}")]
+pub struct Refusal {
+    /// The field's dotted path.
+    pub field: String,
+    /// The value, as text.
+    pub value: String,
+    /// What would be accepted.
+    pub accepted: String,
+}
+
+impl Refusal {
+    /// Refuses a band whose ends are the wrong way round.
+    pub fn unless_rising(field: &str, [low, high]: [f32; 2]) -> Result<(), Self> {
+        Self::unless(
+            low <= high,
+            field,
+            format_args!("({low}, {high})"),
+            "the lower value and then the higher",
+        )
+    }
+
+    /// Refuses `value` for `field` unless `holds`.
+    pub fn unless(
+        holds: bool,
+        field: &str,
+        value: impl fmt::Display,
+        accepted: impl fmt::Display,
+    ) -> Result<(), Self> {
+        if holds {
+            return Ok(());
+        }
+        Err(Self { field: field.into(), value: value.to_string(), accepted: accepted.to_string() })
+    }
+}
+
+/// What is wrong with a file, and where.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ConfigError {
+    /// The file or flag.
+    pub name: String,
+    /// The line and column, from 1.
+    pub place: Option<(usize, usize)>,
+    /// The cause, and what is accepted.
+    pub cause: String,
+}
+
+impl ConfigError {
+    pub(crate) fn new(name: &str, cause: impl Into<String>) -> Self {
+        Self { name: name.into(), place: None, cause: cause.into() }
+    }
+}
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some((line, column)) => write!(f, "{}:{line}:{column}: {}", self.name, self.cause),
+            None => write!(f, "{}: {}", self.name, self.cause),
+        }
+    }
+}
+
+impl std::error::Error for ConfigError {}
+
+fn deserialize<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
+    let at_span = |error: ron::error::SpannedError| {
+        let cause = match &error.code {
+            ron::Error::NoSuchStructField { expected, found, .. } => {
+                unknown("field", found, expected)
+            }
+            ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+                unknown("choice", found, expected)
+            }
+            other => other.to_string(),
+        };
+        ConfigError {
+            name: name.into(),
+            place: Some((error.span.start.line, error.span.start.col)),
+            cause,
+        }
+    };
+    let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
+    let mut parser = ron::Deserializer::from_str_with_options(text, &options).map_err(at_span)?;
+    let error = match serde_path_to_error::deserialize(&mut parser) {
+        Ok(document) => {
+            return parser.end().map(|()| document).map_err(|e| at_span(parser.span_error(e)));
+        }
+        Err(error) => error,
+    };
+
+    // A well-formed value of the wrong kind reads better as a refusal than as a parser's complaint.
+    let field = error.path().to_string();
+    let root = Field::of::<T>();
+    let accepted = root.find(&field).ok().and_then(|field| field.accepted());
+    Err(match (accepted, locate::value(text, &field)) {
+        (Some(accepted), Some(value)) => {
+            refused(name, text, &Refusal { field, value: value.into(), accepted })
+        }
+        _ => at_span(parser.span_error(error.into_inner())),
+    })
+}
+
+/// Places a refusal at its value in the text, and quotes that value as it was typed.
+fn refused(name: &str, text: &str, refusal: &Refusal) -> ConfigError {
+    let Some(value) = locate::value(text, &refusal.field) else {
+        return ConfigError::new(name, refusal.to_string());
+    };
+    let cause = Refusal { value: value.into(), ..refusal.clone() }.to_string();
+    ConfigError { name: name.into(), place: Some(locate::place(text, value)), cause }
+}
+
+/// Says that a name is unknown, with the one that was probably meant or else all that exist.
+pub(crate) fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
+    let likeness = |name: &&str| strsim::jaro_winkler(&found.to_lowercase(), &name.to_lowercase());
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(name) if likeness(name) > 0.8 => {
+            format!("there is no {kind} `{found}`; did you mean `{name}`?")
+        }
+        _ => format!("there is no {kind} `{found}`; there are: {}", known.join(", ")),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,60 @@
+//! Writes a document as RON, with each field explained.
+
+use serde_json::Value;
+
+use super::schema::{Field, Kind};
+
+/// The whole document. `changes` give text to write instead of the value at a path; the last wins.
+pub(super) fn annotated(root: &Field, value: &Value, changes: &[(String, String)]) -> String {
+    block(root, value, "", 0, changes) + "\n"
+}
+
+fn block(
+    field: &Field,
+    value: &Value,
+    path: &str,
+    depth: usize,
+    changes: &[(String, String)],
+) -> String {
+    if let Some((_, text)) = changes.iter().rfind(|(changed, _)| changed == path) {
+        return text.clone();
+    }
+    let Kind::Struct(fields) = &field.kind else {
+        return inline(field, value);
+    };
+    let indent = "    ".repeat(depth + 1);
+    let entry = |field: &Field| {
+        let mut lines: Vec<_> = field.help.lines().map(str::to_owned).collect();
+        if !matches!(field.kind, Kind::Switch | Kind::Text) {
+            let unit = field.unit.as_ref().map(|unit| format!("{unit}, ")).unwrap_or_default();
+            lines.extend(field.accepted().map(|accepted| format!("[{unit}{accepted}]")));
+        }
+        let comment: String = lines.iter().map(|line| format!("{indent}// {line}\n")).collect();
+        let path = if depth == 0 { field.name.clone() } else { format!("{path}.{}", field.name) };
+        let value = block(field, &value[&field.name], &path, depth + 1, changes);
+        format!("{comment}{indent}{}: {value},\n", field.name)
+    };
+    format!("(\n{}{})", fields.iter().map(entry).collect::<String>(), &indent[4..])
+}
+
+/// A value on one line.
+pub(super) fn inline(field: &Field, value: &Value) -> String {
+    match (&field.kind, value) {
+        (Kind::Struct(fields), _) => {
+            let entry =
+                |field: &Field| format!("{}: {}", field.name, inline(field, &value[&field.name]));
+            format!("({})", fields.iter().map(entry).collect::<Vec<_>>().join(", "))
+        }
+        (Kind::List { item, fixed, .. }, Value::Array(items)) => {
+            let items =
+                items.iter().map(|value| inline(item, value)).collect::<Vec<_>>().join(", ");
+            if *fixed { format!("({items})") } else { format!("[{items}]") }
+        }
+        (Kind::Number { whole: false, .. }, _) => {
+            format!("{:?}", value.as_f64().unwrap_or(f64::NAN) as f32)
+        }
+        (Kind::Choice(_), Value::String(choice)) => choice.clone(),
+        (_, Value::String(text)) => ron::to_string(text).expect("any text can be written as RON"),
+        _ => value.to_string(),
+    }
+}

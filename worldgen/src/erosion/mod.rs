@@ -1,0 +1,55 @@
+//! Turns a relief into a landscape.
+//!
+//! [`Solver`] is the textbook model: uplift, stream power and creep. [`evolve`] runs it on ever
+//! finer grids, and between its steps adds what that model lacks: layered rock, talus and rivers
+//! that drop their load.
+
+mod alluvium;
+mod creep;
+mod ladder;
+mod land;
+mod refine;
+mod rock;
+mod settings;
+mod solver;
+mod survey;
+mod talus;
+
+pub(crate) use ladder::coarsest_lattice;
+pub use settings::{Deposition, ErosionSettings, RockSettings};
+pub use solver::{Rate, Solver, Step};
+
+use crate::{Cancelled, Progress, Region, RegionSettings, Seed, relief::Relief};
+use land::Land;
+
+/// Erodes `relief` into the region and the coarser land round it.
+pub fn evolve(
+    relief: &Relief,
+    shape: &RegionSettings,
+    settings: &ErosionSettings,
+    seed: Seed,
+    progress: &Progress,
+) -> Result<Region, Cancelled> {
+    let rungs = ladder::rungs(shape, settings);
+    let total: f32 = rungs.iter().map(|rung| rung.step_cost() * rung.steps as f32).sum();
+    let mut done = 0.0;
+    let mut layers = Vec::new();
+    let mut coarser = None;
+    for rung in &rungs {
+        let mut land = Land::new(coarser.take(), rung, relief, settings, seed);
+        for step in 0..rung.steps {
+            progress.advance(done / total)?;
+            land.step(step);
+            done += rung.step_cost();
+        }
+        if rung.kept {
+            layers.push(land.survey());
+        }
+        coarser = Some(land.into_surface());
+    }
+    progress.advance(1.0)?;
+    Ok(Region::new(layers))
+}
+
+#[cfg(test)]
+mod tests;

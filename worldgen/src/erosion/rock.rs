@@ -1,0 +1,54 @@
+//! How hard the rock is: layers that dip and fold across the land.
+
+use super::RockSettings;
+use crate::{
+    Grid, Lattice, Seed,
+    grid::combine,
+    math::{mix, saturate, smoothstep, split},
+    noise::Fbm,
+    seed::{hash, unit},
+};
+
+pub(super) struct Strata {
+    key: u32,
+    per_metre: f32,
+    /// How many layers the folding has lifted each cell by.
+    fold: Grid<f32>,
+    /// Hard layers come and go along their length, so that none rings a mountain.
+    strength: Grid<f32>,
+}
+
+impl Strata {
+    pub fn new(settings: &RockSettings, seed: Seed, lattice: &Lattice) -> Self {
+        let fold = Fbm::new(seed.stream("folds"), 40.0 * settings.layer_m, 9.0, 5, 0.4);
+        let strength = Fbm::new(seed.stream("rock"), 12.0 * settings.layer_m, 1.6, 5, 0.6);
+        Self {
+            key: seed.stream("strata").bits(),
+            per_metre: 1.0 / settings.layer_m,
+            fold: lattice.par_bands(|band| fold.on(band)),
+            strength: lattice.par_bands(|band| strength.on(band)),
+        }
+    }
+
+    /// Sets each cell to the hardness, from 0 to 1, of the rock at its height.
+    pub fn expose(&self, bedrock: &Grid<f32>, hardness: &mut Grid<f32>) {
+        combine(
+            hardness,
+            [bedrock, &self.fold, &self.strength],
+            #[inline(always)]
+            |_, [height, fold, strength]| {
+                let (layer, within) = split(height * self.per_metre + fold);
+                let (lower, upper) =
+                    (hash(layer ^ self.key), hash(layer.wrapping_add(1) ^ self.key));
+                let layered = smoothstep(0.4, 0.65, mix(unit(lower), unit(upper), within));
+                saturate(0.55 + strength) * mix(0.25, 1.0, layered)
+            },
+        );
+    }
+}
+
+/// How fully this much sediment hides the rock, from 0 to 1.
+#[inline(always)]
+pub(super) fn covered(sediment_m: f32) -> f32 {
+    saturate(sediment_m / 3.0)
+}

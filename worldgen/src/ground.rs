@@ -1,0 +1,132 @@
+//! The one ground that colliders, queries, exports and drawing all share.
+//!
+//! The true ground is the triangles of the 1 m lattice. Each square splits along the diagonal from
+//! its north-eastern to its south-western corner, as rapier's heightfields do.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Grid, Lattice, Region, Seed, math::mix, noise::Fbm, simd::vectorised};
+
+/// Noise finer than the region's cells.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct DetailSettings {
+    /// The height of the first octave on soil.
+    #[schemars(range(min = 0.0, max = 5.0), extend("unit" = "metres"))]
+    pub soil_amplitude_m: f32,
+    /// The height of the first octave on naked rock.
+    #[schemars(range(min = 0.0, max = 20.0), extend("unit" = "metres"))]
+    pub rock_amplitude_m: f32,
+    /// The size of the first octave.
+    #[schemars(range(min = 2.0, max = 200.0), extend("unit" = "metres"))]
+    pub wavelength_m: f32,
+    /// Layers of noise, each about half the size of the last. Any under 2 m are left out.
+    #[schemars(range(min = 0, max = 8))]
+    pub octaves: u32,
+    /// Each octave's strength over that of the last.
+    #[schemars(range(min = 0.0, max = 0.9))]
+    pub gain: f32,
+}
+
+impl Default for DetailSettings {
+    fn default() -> Self {
+        Self {
+            soil_amplitude_m: 0.9,
+            rock_amplitude_m: 6.0,
+            wavelength_m: 36.0,
+            octaves: 5,
+            gain: 0.46,
+        }
+    }
+}
+
+impl DetailSettings {
+    /// The noise itself, before it is scaled for soil or rock.
+    pub fn noise(&self, seed: Seed) -> Fbm {
+        Fbm::new(seed.stream("detail"), self.wavelength_m, 1.0, self.octaves, self.gain)
+            .held_by(1.0)
+    }
+}
+
+/// The height of the land anywhere: the region, read cubically, plus fine noise.
+#[derive(Clone, Debug)]
+pub struct Ground {
+    region: Arc<Region>,
+    detail: DetailSettings,
+    noise: Fbm,
+}
+
+impl Ground {
+    pub(crate) fn new(region: Arc<Region>, detail: &DetailSettings, seed: Seed) -> Self {
+        Self { region, detail: detail.clone(), noise: detail.noise(seed) }
+    }
+
+    /// The eroded land under the detail.
+    pub fn region(&self) -> &Region {
+        &self.region
+    }
+
+    /// Smooth heights on a lattice, with no detail finer than it can hold.
+    ///
+    /// A point gets the same bits from every lattice of the same spacing. On the 1 m lattice these
+    /// are the corners of the true ground's triangles.
+    pub fn heights(&self, lattice: &Lattice) -> Grid<f32> {
+        let sampler = self.region.sampler(lattice);
+        let mut heights = sampler.read(|layer| &layer.heights);
+        let (bareness, noise) = (sampler.read(|layer| &layer.bareness), self.noise.on(lattice));
+        let DetailSettings { soil_amplitude_m, rock_amplitude_m, .. } = self.detail;
+        let cells = heights.cells_mut().iter_mut().zip(bareness.cells()).zip(noise.cells());
+        vectorised!(for ((height, bareness), noise) in cells {
+            *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness * (1.0 / 255.0));
+        });
+        heights
+    }
+
+    /// The height of the true ground at a point.
+    pub fn height_at(&self, point: Vec2) -> f32 {
+        let corner = point.floor();
+        on_triangles(&self.heights(&Lattice::square(corner, 2, 1.0)), point - corner)
+    }
+
+    /// The point of the true ground above or below a point of the plan.
+    pub fn point_at(&self, point: Vec2) -> Vec3 {
+        Vec3::new(point.x, self.height_at(point), point.y)
+    }
+
+    /// The height of the true ground at each point of any lattice.
+    pub fn true_heights(&self, lattice: &Lattice) -> Grid<f32> {
+        if lattice.spacing_m > 8.0 {
+            return Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
+                self.height_at(lattice.point(column, row))
+            });
+        }
+        let bounds = lattice.bounds();
+        let under =
+            crate::Rect { min: bounds.min.floor(), max: bounds.max.floor() + 1.0 }.lattice(1.0);
+        let heights = self.heights(&under);
+        Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
+            on_triangles(&heights, lattice.point(column, row) - under.origin)
+        })
+    }
+}
+
+/// The height of a grid's triangles at a position in cells, short of its last column and row.
+pub fn on_triangles(heights: &Grid<f32>, cell: Vec2) -> f32 {
+    let (column, row) = (cell.x as usize, cell.y as usize);
+    let (column, row) = (column.min(heights.width() - 2), row.min(heights.height() - 2));
+    let (east, south) = (cell.x - column as f32, cell.y - row as f32);
+    let (north_east, south_west) = (heights[(column + 1, row)], heights[(column, row + 1)]);
+    if east + south <= 1.0 {
+        let north_west = heights[(column, row)];
+        north_west + (north_east - north_west) * east + (south_west - north_west) * south
+    } else {
+        let south_east = heights[(column + 1, row + 1)];
+        south_east
+            + (south_west - south_east) * (1.0 - east)
+            + (north_east - south_east) * (1.0 - south)
+    }
+}

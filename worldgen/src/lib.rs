@@ -1,0 +1,59 @@
+//! Turns a preset and a seed into an eroded landscape, as plain data.
+//!
+//! A [`Skeleton`] is made once a level. Any [`Chunk`] can then be made from it alone, in any order
+//! and on any thread, with the same bytes on every machine. Space is in metres, with Y up, +X east
+//! and -Z north, and the origin at the region's centre.
+//!
+//! ```
+//! use talweg_worldgen::{Catalogued, Chunk, ChunkKey, LevelSpec, Preset, Progress, Seed, Skeleton};
+//!
+//! let spec = LevelSpec { preset: Preset::find("valley")?, seed: Seed(7) };
+//! let level = Skeleton::generate(&spec, &Progress::default())?;
+//! let chunk = Chunk::generate(&level.ground, ChunkKey { lod: 0, x: 0, z: 0 }, 64);
+//! assert_eq!(chunk.heights[(0, 0)], level.ground.height_at(glam::Vec2::ZERO));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod catalogue;
+pub mod chunk;
+pub mod config;
+pub mod erosion;
+pub mod figure;
+pub mod flow;
+pub mod greybox;
+mod grid;
+mod ground;
+mod look;
+pub mod map;
+pub mod math;
+mod mesh;
+pub mod noise;
+mod plan;
+mod preset;
+mod progress;
+mod region;
+pub mod relief;
+mod resample;
+mod seed;
+pub mod simd;
+mod skeleton;
+mod viewpoint;
+pub mod vista;
+mod window;
+
+pub use catalogue::Catalogued;
+pub use chunk::{Chunk, ChunkEvent, ChunkKey, Patch};
+pub use config::Document;
+pub use glam;
+pub use grid::Grid;
+pub use ground::{DetailSettings, Ground, on_triangles};
+pub use look::{Albedo, Look, Palette};
+pub use mesh::{Mesh, Solid, Vertex};
+pub use plan::{Lattice, Rect};
+pub use preset::Preset;
+pub use progress::{Cancelled, Progress};
+pub use region::{Layer, Region, RegionSettings, Sampler};
+pub use seed::{Seed, SeedError};
+pub use skeleton::{GENERATOR_VERSION, GenerateError, LevelSpec, Skeleton};
+pub use viewpoint::Viewpoint;
+pub use window::WindowSettings;

@@ -1,0 +1,136 @@
+//! Points and rectangles on the ground plan.
+
+use glam::Vec2;
+use rayon::prelude::*;
+
+use crate::{Grid, grid::CELLS_PER_TASK};
+
+/// Evenly spaced points on the ground plan. `Vec2`s on the plan hold x (east) and z (south).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lattice {
+    /// The north-western point, in metres.
+    pub origin: Vec2,
+    /// Metres between neighbouring points.
+    pub spacing_m: f32,
+    /// Points from west to east.
+    pub columns: usize,
+    /// Points from north to south.
+    pub rows: usize,
+}
+
+impl Lattice {
+    /// A square of `points` a side from its north-western point.
+    pub fn square(origin: Vec2, points: usize, spacing_m: f32) -> Self {
+        Self { origin, spacing_m, columns: points, rows: points }
+    }
+
+    /// A square whose point `points / 2`, on both axes, is the world's origin.
+    pub fn centred(points: usize, spacing_m: f32) -> Self {
+        Self::square(Vec2::splat(-((points / 2) as f32) * spacing_m), points, spacing_m)
+    }
+
+    /// The x of a column.
+    #[inline(always)]
+    pub fn x(&self, column: usize) -> f32 {
+        self.origin.x + column as i32 as f32 * self.spacing_m
+    }
+
+    /// The z of a row.
+    #[inline(always)]
+    pub fn z(&self, row: usize) -> f32 {
+        self.origin.y + row as i32 as f32 * self.spacing_m
+    }
+
+    /// The position of a point.
+    #[inline(always)]
+    pub fn point(&self, column: usize, row: usize) -> Vec2 {
+        Vec2::new(self.x(column), self.z(row))
+    }
+
+    /// The rectangle from the first point to the last.
+    pub fn bounds(&self) -> Rect {
+        Rect { min: self.origin, max: self.point(self.columns - 1, self.rows - 1) }
+    }
+
+    /// A grid with `value` at each point.
+    pub fn grid<T: Clone>(&self, value: T) -> Grid<T> {
+        Grid::filled(self.columns, self.rows, value)
+    }
+
+    /// Calls `fill` in parallel on bands of rows, each with its own lattice, and joins the results.
+    pub fn par_bands<T: Clone + Default + Send>(
+        &self,
+        fill: impl Fn(&Lattice) -> Grid<T> + Sync,
+    ) -> Grid<T> {
+        let mut grid = self.grid(T::default());
+        let band_rows = CELLS_PER_TASK.div_ceil(self.columns).max(16);
+        grid.cells_mut().par_chunks_mut(band_rows * self.columns).enumerate().for_each(
+            |(band, cells)| {
+                let origin = self.point(0, band * band_rows);
+                let rows = cells.len() / self.columns;
+                cells.clone_from_slice(fill(&Self { origin, rows, ..*self }).cells());
+            },
+        );
+        grid
+    }
+}
+
+/// A rectangle on the ground plan, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    /// The north-western corner.
+    pub min: Vec2,
+    /// The south-eastern corner.
+    pub max: Vec2,
+}
+
+impl Rect {
+    /// The rectangle of this size round a centre.
+    pub fn around(centre: Vec2, size: Vec2) -> Self {
+        Self { min: centre - size / 2.0, max: centre + size / 2.0 }
+    }
+
+    /// Its width and depth.
+    pub fn size(&self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// Its middle.
+    pub fn centre(&self) -> Vec2 {
+        (self.min + self.max) / 2.0
+    }
+
+    /// The rectangle with each side moved outwards.
+    #[must_use]
+    pub fn grown(&self, margin_m: f32) -> Self {
+        Self { min: self.min - margin_m, max: self.max + margin_m }
+    }
+
+    /// Its point that is nearest to `point`.
+    pub fn nearest(&self, point: Vec2) -> Vec2 {
+        point.max(self.min).min(self.max)
+    }
+
+    /// How far `point` lies outside it.
+    pub fn distance(&self, point: Vec2) -> f32 {
+        self.nearest(point).distance(point)
+    }
+
+    /// Whether `point` lies in it or on its edge.
+    pub fn contains(&self, point: Vec2) -> bool {
+        self.nearest(point) == point
+    }
+
+    /// Whether the two have a point in common.
+    pub fn touches(&self, other: &Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    /// The points from its north-western corner on that lie in it, `spacing_m` apart.
+    pub fn lattice(&self, spacing_m: f32) -> Lattice {
+        // A side that is a whole number of steps but for rounding keeps its last point.
+        let points = |length: f32| (length / spacing_m * (1.0 + 1e-6)) as usize + 1;
+        let size = self.size();
+        Lattice { origin: self.min, spacing_m, columns: points(size.x), rows: points(size.y) }
+    }
+}

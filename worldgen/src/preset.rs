@@ -1,0 +1,82 @@
+//! Every input of generation but the seed.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    DetailSettings, Palette, RegionSettings, WindowSettings,
+    catalogue::Catalogued,
+    config::{Document, Refusal},
+    erosion::ErosionSettings,
+    relief::ReliefSettings,
+};
+
+/// Every input of generation but the seed. The default is `valley`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Preset {
+    /// The name of the ground's colours. It never affects the land.
+    pub palette: String,
+    /// The size of the eroded heightfield. Coarser land carries on to four times its width.
+    pub region: RegionSettings,
+    /// The playable part of the region.
+    pub window: WindowSettings,
+    /// The land before erosion. Uplift follows it, so it also says where mountains will stand.
+    pub relief: ReliefSettings,
+    /// How rivers, rock and time shape the relief.
+    pub erosion: ErosionSettings,
+    /// Noise finer than the region's cells.
+    pub detail: DetailSettings,
+}
+
+impl Default for Preset {
+    fn default() -> Self {
+        Self {
+            palette: "temperate".into(),
+            region: RegionSettings::default(),
+            window: WindowSettings::default(),
+            relief: ReliefSettings::default(),
+            erosion: ErosionSettings::default(),
+            detail: DetailSettings::default(),
+        }
+    }
+}
+
+impl Catalogued for Preset {
+    const KIND: &str = "preset";
+    const BUILT_IN: &[(&str, &str)] = talweg_assets::PRESETS;
+}
+
+impl Document for Preset {
+    fn check_together(&self) -> Result<(), Refusal> {
+        let palettes = Palette::names();
+        let known = palettes.contains(&self.palette.as_str());
+        Refusal::unless(known, "palette", &self.palette, format_args!("one of {palettes:?}"))?;
+
+        let RegionSettings { cells, cell_size_m } = self.region;
+        Refusal::unless(cells.is_multiple_of(128), "region.cells", cells, "a multiple of 128")?;
+        let lines_up = cell_size_m.fract() == 0.0 && (cell_size_m as u32).is_power_of_two();
+        Refusal::unless(lines_up, "region.cell_size_m", cell_size_m, "1, 2, 4, 8, 16, 32 or 64")?;
+
+        let room_m = self.region.core_width_m().floor();
+        for (field, size_m) in
+            [("window.width_m", self.window.width_m), ("window.depth_m", self.window.depth_m)]
+        {
+            let accepted =
+                format_args!("at most {room_m} in a region of {cells} cells of {cell_size_m} m");
+            Refusal::unless(size_m <= room_m, field, size_m, accepted)?;
+        }
+
+        Refusal::unless_rising("window.relief_m", self.window.relief_m)?;
+        Refusal::unless_rising("window.median_slope_deg", self.window.median_slope_deg)?;
+
+        let rock = &self.erosion.rock;
+        let accepted = format_args!("at least talus_deg, which is {}", rock.talus_deg);
+        Refusal::unless(
+            rock.cliff_deg >= rock.talus_deg,
+            "erosion.rock.cliff_deg",
+            rock.cliff_deg,
+            accepted,
+        )
+    }
+}

@@ -1,0 +1,144 @@
+//! The eroded land: a fine heightfield inside coarser, wider ones.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Grid, Lattice, Rect,
+    math::{mix, smoothstep},
+    resample::Resampler,
+};
+
+/// The share of a layer's width, along each edge, over which it gives way to the next one out.
+const BLEND_SHARE: f32 = 1.0 / 16.0;
+
+/// The size of the eroded heightfield. Coarser land carries on to four times its width.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct RegionSettings {
+    /// Cells a side: a multiple of 128.
+    #[schemars(range(min = 128, max = 8192))]
+    pub cells: u32,
+    /// The distance between cells: a power of two, so that chunks line up with them.
+    #[schemars(range(min = 1.0, max = 64.0), extend("unit" = "metres"))]
+    pub cell_size_m: f32,
+}
+
+impl Default for RegionSettings {
+    fn default() -> Self {
+        Self { cells: 1024, cell_size_m: 8.0 }
+    }
+}
+
+impl RegionSettings {
+    /// The width of the part in which no coarser land is blended in.
+    pub fn core_width_m(&self) -> f32 {
+        (self.cells - 2) as f32 * self.cell_size_m * (1.0 - 2.0 * BLEND_SHARE)
+    }
+}
+
+/// One heightfield, with what erosion found out about it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    /// Where its cells lie.
+    pub lattice: Lattice,
+    /// Metres.
+    pub heights: Grid<f32>,
+    /// The area that drains through each cell.
+    pub drainage_m2: Grid<f32>,
+    /// The depth of loose material over the rock.
+    pub sediment_m: Grid<f32>,
+    /// From 0 on a dry crest to 255 beside a river.
+    pub moisture: Grid<u8>,
+    /// From 0 under soil to 255 on naked rock.
+    pub bareness: Grid<u8>,
+}
+
+/// The whole eroded land, out to the horizon.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region {
+    /// Coarsest and widest first.
+    layers: Vec<Layer>,
+}
+
+impl Region {
+    pub(crate) fn new(layers: Vec<Layer>) -> Self {
+        Self { layers }
+    }
+
+    /// Level land at height 0.
+    pub(crate) fn flat(lattice: Lattice) -> Self {
+        let (heights, drainage_m2, sediment_m) =
+            (lattice.grid(0.0), lattice.grid(0.0), lattice.grid(0.0));
+        let (moisture, bareness) = (lattice.grid(100), lattice.grid(0));
+        Self::new(vec![Layer { lattice, heights, drainage_m2, sediment_m, moisture, bareness }])
+    }
+
+    /// The finest heightfield, which holds the window.
+    pub fn finest(&self) -> &Layer {
+        &self.layers[self.layers.len() - 1]
+    }
+
+    /// Every heightfield, coarsest and widest first.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// All the land there is: a square round the origin.
+    pub fn bounds(&self) -> Rect {
+        let corner = self.layers[0].lattice.origin;
+        Rect { min: corner, max: -corner }
+    }
+
+    /// Prepares to read the layers' fields at the points of `lattice`.
+    pub fn sampler(&self, lattice: &Lattice) -> Sampler<'_> {
+        let area = lattice.bounds();
+        let covers = |layer: &Layer| {
+            let core = layer.lattice.bounds().grown(-layer.blend_m());
+            core.contains(area.min) && core.contains(area.max)
+        };
+        let first = self.layers.iter().rposition(covers).unwrap_or(0);
+        let needed =
+            |&(i, layer): &(usize, &Layer)| i == 0 || layer.lattice.bounds().touches(&area);
+        let layers = self.layers[first..].iter().enumerate().filter(needed);
+        let layers = layers.map(|(_, layer)| (layer, Resampler::new(&layer.lattice, lattice)));
+        Sampler { lattice: *lattice, layers: layers.collect() }
+    }
+}
+
+impl Layer {
+    fn blend_m(&self) -> f32 {
+        self.lattice.bounds().size().x * BLEND_SHARE
+    }
+}
+
+/// Reads fields of the region on one lattice. A point's value does not depend on that lattice.
+pub struct Sampler<'a> {
+    lattice: Lattice,
+    layers: Vec<(&'a Layer, Resampler)>,
+}
+
+impl Sampler<'_> {
+    /// One field, read cubically from the finest layer at each point.
+    pub fn read<T: Copy + Into<f32>>(&self, field: impl Fn(&Layer) -> &Grid<T>) -> Grid<f32> {
+        let (outermost, resampler) = &self.layers[0];
+        let mut values = resampler.read(field(outermost));
+        for (layer, resampler) in &self.layers[1..] {
+            let (finer, bounds) = (resampler.read(field(layer)), layer.lattice.bounds());
+            let weight = |at: f32, from: f32, to: f32| {
+                smoothstep(0.0, layer.blend_m(), (at - from).min(to - at))
+            };
+            let column_weight = |column| weight(self.lattice.x(column), bounds.min.x, bounds.max.x);
+            let columns: Vec<_> = (0..self.lattice.columns).map(column_weight).collect();
+            for (row, values) in values.rows_mut().enumerate() {
+                let row_weight = weight(self.lattice.z(row), bounds.min.y, bounds.max.y);
+                for ((value, &finer), column_weight) in
+                    values.iter_mut().zip(finer.row(row)).zip(&columns)
+                {
+                    *value = mix(*value, finer, row_weight * column_weight);
+                }
+            }
+        }
+        values
+    }
+}

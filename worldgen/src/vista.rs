@@ -1,0 +1,47 @@
+//! Finds what is worth looking at.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::{Ground, Lattice, Rect, resample::Probe};
+
+const BEARINGS: usize = 48;
+/// Ground nearer than this is in the way of a view; further ground is the view.
+const FOREGROUND_M: f32 = 500.0;
+
+/// The heading from a point, clockwise from north, with the most mountain over the least foreground.
+pub fn best_heading(ground: &Ground, from: Vec3) -> f32 {
+    let land = ground.region().finest();
+    let heading = |index: usize| index as f32 * TAU / BEARINGS as f32;
+    let merit = |index: usize| {
+        let direction = Vec2::new(libm::sinf(heading(index)), -libm::cosf(heading(index)));
+        let (mut near, mut far) = (-0.15f32, 0f32);
+        for distance_m in
+            std::iter::successors(Some(12.0), |m| Some(m * 1.15)).take_while(|&m| m < 4000.0)
+        {
+            let height =
+                Probe::new(&land.lattice, from.xz() + direction * distance_m).read(&land.heights);
+            let skyline = if distance_m < FOREGROUND_M { &mut near } else { &mut far };
+            *skyline = skyline.max((height - from.y - 2.0) / distance_m);
+        }
+        far.min(0.3) - 1.5 * near
+    };
+    let merits: Vec<_> = (0..BEARINGS).map(merit).collect();
+    let across_view =
+        |index: usize| (0..7).map(|i| merits[(index + BEARINGS + i - 3) % BEARINGS]).sum::<f32>();
+    heading((0..BEARINGS).max_by(|&a, &b| across_view(a).total_cmp(&across_view(b))).unwrap_or(0))
+}
+
+/// The highest ground in an area, to within a 128th of its size.
+pub fn summit(ground: &Ground, area: &Rect) -> Vec3 {
+    let lattice: Lattice = area.lattice(area.size().max_element() / 128.0);
+    let heights = ground.heights(&lattice);
+    let highest = heights
+        .cells()
+        .iter()
+        .enumerate()
+        .max_by(|a, b| a.1.total_cmp(b.1))
+        .map_or(0, |(cell, _)| cell);
+    ground.point_at(lattice.point(highest % lattice.columns, highest / lattice.columns))
+}
