@@ -4,7 +4,7 @@ use glam::{Affine3A, Vec2};
 use talweg_render::{FrameStats, Gpu, MeshId, Object, RenderSettings, Renderer, Scene, TimeOfDay};
 use talweg_world::World;
 use talweg_worldgen::{
-    Patch, Viewpoint,
+    ChunkPool, Patch, Skeleton, Viewpoint,
     figure::{self, Gait},
 };
 
@@ -24,17 +24,10 @@ impl Scenery {
         format: wgpu::TextureFormat,
         settings: &RenderSettings,
         time: TimeOfDay,
-        world: &World,
+        level: &Skeleton,
+        pool: ChunkPool,
     ) -> Self {
-        let (level, streamer) = (world.skeleton(), world.streamer());
-        let mut renderer = Renderer::new(
-            gpu,
-            format,
-            settings,
-            level,
-            streamer.chunk_cells(),
-            streamer.capacity(),
-        );
+        let mut renderer = Renderer::new(gpu, format, settings, level, pool);
         let figure = figure::parts().map(|part| renderer.add_mesh(&part));
         let solids = (!level.solids.is_empty())
             .then(|| renderer.add_mesh(&level.solids.iter().copied().collect()));

@@ -26,8 +26,14 @@ pub fn measure(spec: &LevelSpec, settings: &Settings, args: &Args) -> Result<Val
     let mut world = World::new(Arc::clone(&level), &settings.stream, None)?;
     world.streamer_mut().wait(&[flight::viewer(&level, args.speed, 0)], |_| false);
     let picture = Picture::new(&gpu, args.size);
-    let mut scenery =
-        Scenery::new(&gpu, Picture::FORMAT, &settings.render, TimeOfDay::default(), &world);
+    let mut scenery = Scenery::new(
+        &gpu,
+        Picture::FORMAT,
+        &settings.render,
+        TimeOfDay::default(),
+        &level,
+        world.streamer().pool(),
+    );
     ensure!(
         scenery.renderer.start_timing(),
         "{} has no timestamps to time passes with",

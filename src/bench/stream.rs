@@ -30,7 +30,7 @@ pub fn measure(
 
     let frames = (seconds / FRAME_SECONDS).round() as u32;
     let (mut work_ms, mut waits_ms, mut patches) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut holes, mut stalls, mut most_chunks) = (0, 0, 0);
+    let (mut holes, mut stalls, mut coarse, mut most_chunks) = (0, 0, 0, 0);
     let start = Instant::now();
     for frame in output::bar("flying", frames.into()).wrap_iter(0..frames) {
         let due = start + Duration::from_secs_f32(FRAME_SECONDS) * frame;
@@ -45,7 +45,8 @@ pub fn measure(
         waits_ms
             .extend(streamer.stats().waits_seconds.iter().map(|&seconds| 1e3 * f64::from(seconds)));
         holes += u32::from(!covers_all(&patches, streamer.coarsest_lod()));
-        stalls += u32::from(!streamer.is_ready(viewer.position));
+        stalls += u32::from(!streamer.is_solid(viewer.position));
+        coarse += u32::from(!streamer.is_ready(viewer.position));
         most_chunks = most_chunks.max(streamer.resident());
     }
     Ok(json!({
@@ -56,6 +57,7 @@ pub fn measure(
         "cancelled": streamer.stats().cancelled,
         "holes": holes,
         "stalls": stalls,
+        "frames_without_lod_0": coarse,
         "peak_rss_mb": peak_rss_mb(),
     }))
 }

@@ -16,7 +16,7 @@ use talweg_worldgen::{
     map::{Map, colour_at},
 };
 
-const PANEL_WIDTH: u32 = 220;
+const PANEL_WIDTH: u32 = 256;
 const LEAST_HEIGHT: u32 = 520;
 const LINE: i32 = 18;
 const LEGEND_STEP: i32 = 40;

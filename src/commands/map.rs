@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<()> {
         let mut sheet = Sheet::new(
             &args.layer.draw(&level, &lattice),
             &lattice,
-            &[&name, "seed", &spec.seed.to_string()],
+            &[&name, &format!("seed {}", spec.seed)],
         );
         sheet.outline(&level.window);
         sheet.mark(level.spawn.xz(), "spawn");

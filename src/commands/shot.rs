@@ -76,7 +76,14 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
     };
 
     let picture = Picture::new(&gpu, args.size);
-    let mut scenery = Scenery::new(&gpu, Picture::FORMAT, &settings.render, args.time, &world);
+    let mut scenery = Scenery::new(
+        &gpu,
+        Picture::FORMAT,
+        &settings.render,
+        args.time,
+        world.skeleton(),
+        world.streamer().pool(),
+    );
     let total = SETTLING_FRAMES + args.frames.unwrap_or(1);
     for frame in output::bar("drawing", total.into()).wrap_iter(0..total) {
         world

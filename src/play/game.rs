@@ -14,8 +14,19 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(world: World, screen: &Screen, settings: &RenderSettings, time: TimeOfDay) -> Self {
-        let scenery = Scenery::new(&screen.gpu, screen.format(), settings, time, &world);
+    pub fn new(
+        mut world: World,
+        screen: &Screen,
+        settings: &RenderSettings,
+        time: TimeOfDay,
+    ) -> Self {
+        let (level, pool, viewer) =
+            (std::sync::Arc::clone(world.skeleton()), world.streamer().pool(), world.viewer());
+        // The other rings fill in less time than the shaders take to compile.
+        let scenery = std::thread::scope(|scope| {
+            scope.spawn(|| world.streamer_mut().wait(&[viewer], |_| false));
+            Scenery::new(&screen.gpu, screen.format(), settings, time, &level, pool)
+        });
         Self { camera: OrbitCamera::new(world.skeleton().spawn_heading), world, scenery }
     }
 

@@ -89,6 +89,7 @@ impl App<'_> {
                 &self.settings.render,
                 self.args.time,
             )));
+            screen.window.set_title(&format!("Talweg: {}", self.title));
             self.last_frame = Instant::now();
         }
         let seconds =
@@ -117,7 +118,8 @@ impl App<'_> {
 
 impl ApplicationHandler for App<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let opened = Screen::open(events, &format!("Talweg: {}", self.title), &self.args.graphics);
+        let opened =
+            Screen::open(events, &format!("Talweg: loading {}", self.title), &self.args.graphics);
         let outcome = opened.map(|screen| self.screen = Some(screen));
         self.end_on_error(events, outcome);
     }

@@ -188,3 +188,12 @@ pub enum ChunkEvent {
     /// This chunk will not be drawn again.
     Left(ChunkKey),
 }
+
+/// How large the chunks of a stream are, and how many it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ChunkPool {
+    /// Cells along the side of a chunk.
+    pub cells: u32,
+    /// The most chunks that one viewer keeps.
+    pub capacity: usize,
+}

@@ -9,7 +9,12 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Grid, Lattice, Region, Seed, math::mix, noise::Fbm, simd::vectorised};
+use crate::{
+    Grid, Lattice, Region, Seed,
+    math::{mix, saturate, smoothstep, split},
+    noise::Fbm,
+    simd::vectorised,
+};
 
 /// Noise finer than the region's cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -52,7 +57,7 @@ impl DetailSettings {
     }
 }
 
-/// The height of the land anywhere: the region, read cubically, plus fine noise.
+/// The height of the land anywhere: the region, read cubically, plus escarpments and fine noise.
 #[derive(Clone, Debug)]
 pub struct Ground {
     region: Arc<Region>,
@@ -79,9 +84,22 @@ impl Ground {
         let mut heights = sampler.read(|layer| &layer.heights);
         let (bareness, noise) = (sampler.read(|layer| &layer.bareness), self.noise.on(lattice));
         let DetailSettings { soil_amplitude_m, rock_amplitude_m, .. } = self.detail;
-        let cells = heights.cells_mut().iter_mut().zip(bareness.cells()).zip(noise.cells());
-        vectorised!(for ((height, bareness), noise) in cells {
-            *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness * (1.0 / 255.0));
+        let (strata, escarpment_m) =
+            (sampler.read(|layer| &layer.strata), sampler.read(|layer| &layer.escarpment_m));
+        let softness = lattice.spacing_m.max(1.0);
+        let fields = bareness
+            .cells()
+            .iter()
+            .zip(noise.cells())
+            .zip(strata.cells())
+            .zip(escarpment_m.cells());
+        vectorised!(for (height, (((bareness, noise), strata), escarpment_m)) in
+            heights.cells_mut().iter_mut().zip(fields)
+        {
+            let bareness = bareness * (1.0 / 255.0);
+            let face = mix(0.011, 0.05, bareness) * softness;
+            *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness)
+                + escarpment_m * escarpment(strata + 0.07 * noise, face);
         });
         heights
     }
@@ -112,6 +130,15 @@ impl Ground {
             on_triangles(&heights, lattice.point(column, row) - under.origin)
         })
     }
+}
+
+/// A sawtooth that leaps by 1 within `face` of each whole number, and sinks back evenly between.
+///
+/// Added to a slope, it makes a cliff with a shelf above and below. A wide face leaves nothing.
+#[inline(always)]
+fn escarpment(strata: f32, face: f32) -> f32 {
+    let from_face = split(strata + 0.5).1 - 0.5;
+    (smoothstep(-face, face, from_face) - 0.5 - from_face) * saturate(2.0 - 4.0 * face)
 }
 
 /// The height of a grid's triangles at a position in cells, short of its last column and row.

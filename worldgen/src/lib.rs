@@ -42,7 +42,7 @@ pub mod vista;
 mod window;
 
 pub use catalogue::Catalogued;
-pub use chunk::{Chunk, ChunkEvent, ChunkKey, Patch};
+pub use chunk::{Chunk, ChunkEvent, ChunkKey, ChunkPool, Patch};
 pub use config::Document;
 pub use glam;
 pub use grid::Grid;
@@ -57,3 +57,6 @@ pub use seed::{Seed, SeedError};
 pub use skeleton::{GENERATOR_VERSION, GenerateError, LevelSpec, Skeleton};
 pub use viewpoint::Viewpoint;
 pub use window::WindowSettings;
+
+#[cfg(test)]
+mod tests;

@@ -52,6 +52,10 @@ pub struct Layer {
     pub moisture: Grid<u8>,
     /// From 0 under soil to 255 on naked rock.
     pub bareness: Grid<u8>,
+    /// The place in the pile of rock layers. An escarpment runs wherever it is a whole number.
+    pub strata: Grid<f32>,
+    /// The height of that escarpment.
+    pub escarpment_m: Grid<f32>,
 }
 
 /// The whole eroded land, out to the horizon.
@@ -62,16 +66,41 @@ pub struct Region {
 }
 
 impl Region {
-    pub(crate) fn new(layers: Vec<Layer>) -> Self {
+    /// Heights are counted from the lowest point of the finest layer, away from its blended edge.
+    pub(crate) fn new(mut layers: Vec<Layer>) -> Self {
+        let finest = &layers[layers.len() - 1].heights;
+        let edge = (finest.width() as f32 * BLEND_SHARE) as usize;
+        let core = edge..finest.width() - edge;
+        let (lowest_m, _) =
+            crate::grid::range(core.clone().flat_map(|row| &finest.row(row)[core.clone()]));
+        for layer in &mut layers {
+            crate::grid::combine(&mut layer.heights, [], |height, []| height - lowest_m);
+        }
         Self { layers }
+    }
+
+    /// Multiplies every height.
+    pub(crate) fn stretch(&mut self, factor: f32) {
+        for layer in &mut self.layers {
+            crate::grid::combine(&mut layer.heights, [], |height, []| height * factor);
+        }
     }
 
     /// Level land at height 0.
     pub(crate) fn flat(lattice: Lattice) -> Self {
-        let (heights, drainage_m2, sediment_m) =
-            (lattice.grid(0.0), lattice.grid(0.0), lattice.grid(0.0));
+        let [heights, drainage_m2, sediment_m, strata, escarpment_m] =
+            [0.0; 5].map(|zero| lattice.grid(zero));
         let (moisture, bareness) = (lattice.grid(100), lattice.grid(0));
-        Self::new(vec![Layer { lattice, heights, drainage_m2, sediment_m, moisture, bareness }])
+        Self::new(vec![Layer {
+            lattice,
+            heights,
+            drainage_m2,
+            sediment_m,
+            moisture,
+            bareness,
+            strata,
+            escarpment_m,
+        }])
     }
 
     /// The finest heightfield, which holds the window.

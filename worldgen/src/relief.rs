@@ -68,7 +68,7 @@ impl Default for ReliefSettings {
 
 impl Default for Rim {
     fn default() -> Self {
-        Self { basin_share: 0.33, radius_m: 1000.0, width_m: 2000.0 }
+        Self { basin_share: 0.33, radius_m: 850.0, width_m: 1900.0 }
     }
 }
 

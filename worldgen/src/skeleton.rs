@@ -64,11 +64,11 @@ impl Skeleton {
         let look = Look::draw(&preset.palette, seed)?;
         let whole = erosion::coarsest_lattice(&preset.region);
         let relief = progress.stage("relief", || Relief::new(&preset.relief, seed, &whole));
-        let region = progress.stage("erosion", || {
+        let mut region = progress.stage("erosion", || {
             erosion::evolve(&relief, &preset.region, &preset.erosion, seed, progress)
         })?;
-        let window =
-            progress.stage("window", || window::choose(&region, &preset.region, &preset.window));
+        let window = progress
+            .stage("window", || window::choose(&mut region, &preset.region, &preset.window));
         let site = progress.stage("spawn", || window::spawn_site(&region, &window));
         let ground = Ground::new(Arc::new(region), &preset.detail, seed);
         let spawn = ground.point_at(site);
@@ -108,9 +108,15 @@ impl Skeleton {
         };
         let layers = self.ground.region().layers();
         for layer in layers {
-            [&layer.heights, &layer.drainage_m2, &layer.sediment_m]
-                .iter()
-                .for_each(|grid| floats(grid.cells()));
+            [
+                &layer.heights,
+                &layer.drainage_m2,
+                &layer.sediment_m,
+                &layer.strata,
+                &layer.escarpment_m,
+            ]
+            .iter()
+            .for_each(|grid| floats(grid.cells()));
         }
         floats(&[self.window.min.to_array(), self.window.max.to_array()].concat());
         floats(&self.spawn.to_array());

@@ -23,6 +23,9 @@ pub struct WindowSettings {
     /// The band that its highest point minus its lowest should lie in.
     #[schemars(inner(range(min = 0.0, max = 10_000.0)), extend("unit" = "metres"))]
     pub relief_m: [f32; 2],
+    /// If the best window has less relief than this, all the land is stretched until it has.
+    #[schemars(range(min = 0.0, max = 10_000.0), extend("unit" = "metres"))]
+    pub least_relief_m: f32,
     /// The band that its median slope should lie in.
     #[schemars(inner(range(min = 0.0, max = 60.0)), extend("unit" = "degrees"))]
     pub median_slope_deg: [f32; 2],
@@ -35,6 +38,7 @@ impl Default for WindowSettings {
             depth_m: 1152.0,
             search_radius_m: 900.0,
             relief_m: [70.0, 160.0],
+            least_relief_m: 0.0,
             median_slope_deg: [8.0, 12.0],
         }
     }
@@ -44,7 +48,11 @@ impl Default for WindowSettings {
 const SEARCH_STEPS: i32 = 5;
 
 /// The best of 81 windows round the region's centre. Its corners lie on the 1 m lattice.
-pub(crate) fn choose(region: &Region, shape: &RegionSettings, settings: &WindowSettings) -> Rect {
+pub(crate) fn choose(
+    region: &mut Region,
+    shape: &RegionSettings,
+    settings: &WindowSettings,
+) -> Rect {
     let size = Vec2::new(settings.width_m, settings.depth_m).round();
     let reach = ((shape.core_width_m() - size) / 2.0)
         .clamp(Vec2::ZERO, Vec2::splat(settings.search_radius_m));
@@ -52,23 +60,34 @@ pub(crate) fn choose(region: &Region, shape: &RegionSettings, settings: &WindowS
     let offsets = steps()
         .flat_map(|z| steps().map(move |x| IVec2::new(x, z).as_vec2() / SEARCH_STEPS as f32));
     let candidates: Vec<_> = offsets.filter(|offset| offset.length_squared() < 1.001).collect();
+    let land = region.finest();
     let scored = candidates.par_iter().map(|&offset| {
         let min = (offset * reach - size / 2.0).floor();
         let window = Rect { min, max: min + size };
-        (fit(region.finest(), &window, settings) - 0.1 * offset.length(), window)
+        (fit(land, &window, settings) - 0.1 * offset.length(), window)
     });
     let best = scored.collect::<Vec<_>>().into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    best.expect("the centre is always a candidate").1
+    let (_, window) = best.expect("the centre is always a candidate");
+    let (low, high) = cells_under(land, &window).map(|&cell| land.heights[cell]).range();
+    if high - low < settings.least_relief_m && high - low > 1.0 {
+        region.stretch(settings.least_relief_m / (high - low));
+    }
+    window
+}
+
+/// An even sample of the region's cells in a window.
+fn cells_under(land: &Layer, window: &Rect) -> Grid<(usize, usize)> {
+    let samples = window.lattice(window.size().max_element() / 48.0);
+    Grid::from_fn(samples.columns, samples.rows, |column, row| {
+        let cell =
+            ((samples.point(column, row) - land.lattice.origin) / land.lattice.spacing_m).round();
+        (cell.x as usize, cell.y as usize)
+    })
 }
 
 /// 0 for a window whose relief and slope lie in their bands, and less for any other.
 fn fit(land: &Layer, window: &Rect, settings: &WindowSettings) -> f32 {
-    let cell_m = land.lattice.spacing_m;
-    let samples = window.lattice(window.size().max_element() / 48.0);
-    let cells = Grid::from_fn(samples.columns, samples.rows, |column, row| {
-        let cell = ((samples.point(column, row) - land.lattice.origin) / cell_m).round();
-        (cell.x as usize, cell.y as usize)
-    });
+    let (cell_m, cells) = (land.lattice.spacing_m, cells_under(land, window));
     let (low, high) = cells.map(|&cell| land.heights[cell]).range();
     let mut slopes =
         cells.map(|&(column, row)| land.heights.gradient(column, row).length() / cell_m);

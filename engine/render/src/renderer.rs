@@ -1,7 +1,7 @@
 //! The frame, as a list of passes.
 
 use glam::{UVec2, Vec3Swizzles};
-use talweg_worldgen::{ChunkEvent, Mesh, Rect, Skeleton};
+use talweg_worldgen::{ChunkEvent, ChunkPool, Mesh, Rect, Skeleton};
 use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
 use crate::{
@@ -48,14 +48,13 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// Prepares to draw into textures of `format`, with room for `capacity` chunks of `cells` a side.
+    /// Prepares to draw into textures of `format`, with room for a pool of chunks, which can grow.
     pub fn new(
         gpu: &Gpu,
         format: wgpu::TextureFormat,
         settings: &RenderSettings,
         level: &Skeleton,
-        cells: u32,
-        capacity: usize,
+        pool: ChunkPool,
     ) -> Self {
         let views = Views::new(gpu, settings.quality);
         let frame = &views.layout;
@@ -67,7 +66,12 @@ impl Renderer {
             timeline: Timeline::default(),
             targets: Targets::new(gpu, UVec2::ONE),
             sky: Sky::new(gpu, frame),
-            ground: Ground::new(gpu, frame, &level.look, Atlas::new(gpu, cells, capacity)),
+            ground: Ground::new(
+                gpu,
+                frame,
+                &level.look,
+                Atlas::new(gpu, pool.cells, pool.capacity),
+            ),
             objects: Objects::new(gpu, frame),
             antialias: Antialias::new(gpu, frame),
             tonemap: Tonemap::new(gpu, frame, format),

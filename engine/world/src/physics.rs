@@ -92,14 +92,22 @@ impl Physics {
         direction: Vec3,
         reach_m: f32,
     ) -> Option<(f32, Vec3)> {
-        let options = ShapeCastOptions {
-            max_time_of_impact: reach_m,
-            stop_at_penetration: false,
-            ..Default::default()
-        };
-        let (_, hit) =
-            self.queries().cast_shape(&Pose::from_translation(from), direction, shape, options)?;
-        Some((hit.time_of_impact, hit.normal1))
+        // On a heightfield, parry's sweeps miss triangles beyond the first cell that they cross.
+        const PIECE_M: f32 = 0.9;
+        let mut starts = (0u16..)
+            .map(|piece| f32::from(piece) * PIECE_M)
+            .take_while(|&start_m| start_m < reach_m);
+        starts.find_map(|start_m| {
+            let max_time_of_impact = PIECE_M.min(reach_m - start_m);
+            let options = ShapeCastOptions {
+                max_time_of_impact,
+                stop_at_penetration: false,
+                ..Default::default()
+            };
+            let pose = Pose::from_translation(from + direction * start_m);
+            let (_, hit) = self.queries().cast_shape(&pose, direction, shape, options)?;
+            Some((start_m + hit.time_of_impact, hit.normal1))
+        })
     }
 
     /// As `sweep`, for a ray.

@@ -7,7 +7,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::{
-    control::{CharacterAutostep, CharacterLength, KinematicCharacterController},
+    control::{CharacterLength, KinematicCharacterController},
     prelude::*,
 };
 use talweg_worldgen::Rect;
@@ -82,7 +82,7 @@ impl Player {
         let level = level.grown(-RADIUS_M);
         let across = level.nearest(start + self.velocity.xz() * TICK_SECONDS) - start;
         if across != Vec2::ZERO {
-            self.slide(physics, Vec3::new(across.x, 0.0, across.y));
+            self.walk(physics, Vec3::new(across.x, 0.0, across.y));
         }
         let is_wedged = !self.standing && self.fall(physics);
         let inside = level.nearest(self.feet.xz());
@@ -112,6 +112,28 @@ impl Player {
         }
     }
 
+    /// Moves across, and up onto a low tread that is in the way.
+    ///
+    /// Rapier's own autostep slides a slow capsule back off any edge near its radius in height.
+    fn walk(&mut self, physics: &Physics, wanted: Vec3) {
+        let mut stepping = *self;
+        let moved = self.slide(physics, wanted).dot(wanted);
+        if !self.standing || moved > 0.7 * wanted.length_squared() {
+            return;
+        }
+        let over_tread =
+            stepping.feet + wanted.normalize_or_zero() * 1.5 * RADIUS_M + Vec3::Y * STEP_HEIGHT_M;
+        let tread = physics.ray(over_tread, Vec3::NEG_Y, STEP_HEIGHT_M - SKIN_M);
+        if let Some((drop_m, _)) =
+            tread.filter(|&(drop_m, normal)| drop_m > 0.0 && is_level(normal))
+        {
+            stepping.slide(physics, Vec3::Y * (STEP_HEIGHT_M - drop_m + SKIN_M));
+            if stepping.slide(physics, wanted).dot(wanted) > moved {
+                *self = stepping;
+            }
+        }
+    }
+
     /// Moves through the air. Returns whether it is held up although nothing under it is level.
     fn fall(&mut self, physics: &Physics) -> bool {
         let before = self.velocity.y;
@@ -125,14 +147,9 @@ impl Player {
     }
 
     fn slide(&mut self, physics: &Physics, wanted: Vec3) -> Vec3 {
-        let autostep = CharacterAutostep {
-            max_height: CharacterLength::Absolute(STEP_HEIGHT_M),
-            min_width: CharacterLength::Absolute(RADIUS_M),
-            include_dynamic_bodies: false,
-        };
         let controller = KinematicCharacterController {
             offset: CharacterLength::Absolute(SKIN_M),
-            autostep: self.standing.then_some(autostep),
+            autostep: None,
             max_slope_climb_angle: SLOPE_LIMIT_DEG.to_radians(),
             min_slope_slide_angle: SLOPE_LIMIT_DEG.to_radians(),
             snap_to_ground: None,
@@ -163,7 +180,6 @@ impl Player {
             return false;
         };
         // On the edge of a step the contact is steep, but the ground under the middle is not.
-        let is_level = |normal: Vec3| normal.y >= libm::cosf(SLOPE_LIMIT_DEG.to_radians());
         let under_middle = || {
             physics.ray(self.centre(), Vec3::NEG_Y, HEIGHT_M / 2.0 + STEP_HEIGHT_M + 2.0 * SKIN_M)
         };
@@ -177,6 +193,10 @@ impl Player {
     fn centre(&self) -> Vec3 {
         self.feet + Vec3::Y * (HEIGHT_M / 2.0 + SKIN_M)
     }
+}
+
+fn is_level(normal: Vec3) -> bool {
+    normal.y >= libm::cosf(SLOPE_LIMIT_DEG.to_radians())
 }
 
 fn capsule() -> Capsule {

@@ -1,1 +1,259 @@
+//! Promises about the player and the camera, on the greybox and on real land.
 
+use std::sync::{Arc, LazyLock};
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use talweg_worldgen::{LevelSpec, Preset, Progress, Rect, Seed, Skeleton, greybox};
+
+use crate::{player::*, *};
+
+const NORTH: Vec2 = Vec2::NEG_Y;
+
+pub(crate) static VALLEY: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
+    Arc::new(
+        Skeleton::generate(
+            &LevelSpec { preset: Preset::default(), seed: Seed(1) },
+            &Progress::default(),
+        )
+        .unwrap(),
+    )
+});
+
+fn world_at(level: Arc<Skeleton>, point: Vec2) -> World {
+    let mut world = World::new(level, &StreamSettings::default(), None).unwrap();
+    world.teleport(point);
+    hold(&mut world, Input::default(), 0.5);
+    world
+}
+
+fn greybox_at(x: f32, z: f32) -> World {
+    world_at(Arc::new(Skeleton::greybox()), Vec2::new(x, z))
+}
+
+/// The valley's land, with a window in its mountains.
+fn mountains() -> Arc<Skeleton> {
+    Arc::new(Skeleton {
+        window: Rect::around(Vec2::new(2600.0, 2600.0), Vec2::splat(600.0)),
+        ..Skeleton::clone(&VALLEY)
+    })
+}
+
+fn towards(direction: Vec2) -> Input {
+    Input { direction, ..Input::default() }
+}
+
+/// Holds an input, and returns the highest that the feet came.
+fn hold(world: &mut World, input: Input, seconds: f32) -> f32 {
+    (0..(seconds / TICK_SECONDS).round() as u32).fold(f32::MIN, |highest, _| {
+        world.tick_when_ready(input);
+        highest.max(world.player().feet.y)
+    })
+}
+
+#[test]
+fn diagonals_are_as_fast_as_straight_lines() {
+    for (sprint, speed) in [(false, 3.6), (true, 7.0)] {
+        for direction in [Vec2::X, Vec2::Y, Vec2::ONE, Vec2::new(-1.0, 1.0)] {
+            let mut world = greybox_at(0.0, 10.0);
+            hold(&mut world, Input { direction, sprint, jump: false }, 5.0);
+            let distance_m = world.player().feet.xz().distance(Vec2::new(0.0, 10.0));
+            assert!((distance_m - speed * (5.0 - 0.072)).abs() < 0.02, "{direction}: {distance_m}");
+        }
+    }
+}
+
+#[test]
+fn speed_eases_with_a_time_constant_of_80_ms() {
+    let mut world = greybox_at(0.0, 10.0);
+    hold(&mut world, towards(Vec2::X), 0.1);
+    assert!(
+        (world.player().velocity.x - 3.6 * 0.713_495).abs() < 1e-3,
+        "1 - exp(-0.1 / 0.08) of 3.6"
+    );
+}
+
+#[test]
+fn distance_does_not_depend_on_the_frame_rate() {
+    for frames_per_second in [30, 60, 144] {
+        let mut world = greybox_at(-20.0, 10.0);
+        for _ in 0..5 * frames_per_second {
+            let viewer = world.viewer();
+            world.streamer_mut().wait(&[viewer], |_| false);
+            assert!(world.frame(1.0 / frames_per_second as f32, towards(Vec2::X), Vec2::X));
+        }
+        assert!(
+            ((world.player().feet.x + 20.0) / 17.74 - 1.0).abs() < 0.005,
+            "{frames_per_second}"
+        );
+    }
+}
+
+#[test]
+fn a_jump_is_one_metre_high_even_if_asked_for_between_ticks() {
+    let mut world = greybox_at(0.0, 10.0);
+    world.frame(0.001, Input { jump: true, ..Input::default() }, NORTH);
+    world.frame(0.02, Input::default(), NORTH);
+    assert!((hold(&mut world, Input::default(), 1.0) - 1.0).abs() < 0.02);
+    assert!(world.player().standing && world.player().feet.y.abs() < 0.01);
+}
+
+#[test]
+fn ramps_are_climbed_up_to_the_slope_limit_and_no_jumping_gets_past_it() {
+    for (x, degrees) in greybox::RAMPS {
+        for (sprint, jump) in [(false, false), (true, false), (true, true)] {
+            let highest =
+                hold(&mut greybox_at(x, -5.0), Input { direction: NORTH, sprint, jump }, 8.0);
+            let expected = if degrees < SLOPE_LIMIT_DEG { 2.99..4.1 } else { 0.0..2.0 };
+            assert!(
+                expected.contains(&highest),
+                "{degrees} degrees, sprint {sprint}, jump {jump}: {highest} m"
+            );
+        }
+    }
+}
+
+#[test]
+fn steps_are_climbed_up_to_the_step_height() {
+    for (x, rise_m) in greybox::STEPS {
+        for sprint in [false, true] {
+            let highest = hold(
+                &mut greybox_at(x, -5.0),
+                Input { direction: NORTH, sprint, jump: false },
+                4.0,
+            );
+            let expected = if rise_m < STEP_HEIGHT_M { 4.0 * rise_m } else { 0.0 };
+            assert!(
+                (highest - expected).abs() < 0.05,
+                "steps of {rise_m} m, sprint {sprint}: {highest} m"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_sprinting_jump_clears_gaps_up_to_four_and_a_half_metres() {
+    for (x, width_m) in greybox::GAPS {
+        let mut world = greybox_at(x, -5.0);
+        for _ in 0..240 {
+            let z = world.player().feet.z;
+            let jump = (greybox::GAP_Z - 0.3..greybox::GAP_Z - 0.05).contains(&z);
+            let direction = if z > greybox::GAP_Z - width_m - 3.0 { NORTH } else { Vec2::ZERO };
+            world.tick_when_ready(Input { direction, sprint: true, jump });
+        }
+        assert_eq!(world.player().feet.y > 1.4, width_m <= 4.5, "a gap of {width_m} m");
+    }
+}
+
+#[test]
+fn the_player_cannot_leave_the_level() {
+    for direction in [Vec2::X, -Vec2::X, Vec2::Y, Vec2::ONE] {
+        let mut world = greybox_at(70.0 * direction.x, 70.0 * direction.y);
+        hold(&mut world, Input { direction, sprint: true, jump: true }, 4.0);
+        assert!((world.player().feet.xz().abs().max_element() - (80.0 - RADIUS_M)).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn colliders_are_the_drawn_triangles_within_a_millimetre() {
+    let level = mountains();
+    let world = world_at(Arc::clone(&level), level.window.centre());
+    for i in 0..2000 {
+        let point =
+            world.player().feet.xz() + Vec2::new(Seed(i).unit(), Seed(-1 - i).unit()) * 20.0 - 10.0;
+        let expected = level.ground.point_at(point);
+        let (drop_m, _) = world.physics.ray(expected + Vec3::Y, Vec3::NEG_Y, 2.0).unwrap();
+        assert!((drop_m - 1.0).abs() < 1e-3, "at {point} the collider is {} m off", drop_m - 1.0);
+    }
+}
+
+#[test]
+fn seams_and_their_corners_neither_snag_nor_sink_the_player() {
+    let (level, mut crossings) = (Arc::clone(&VALLEY), 0);
+    let mut world = world_at(Arc::clone(&level), level.spawn.xz());
+    for i in 0..1200 {
+        let draw = |what: &str| Seed(i).stream(what).unit();
+        let inside = level.window.grown(-64.0);
+        let corner =
+            ((inside.min + inside.size() * Vec2::new(draw("x"), draw("z"))) / 32.0).round() * 32.0;
+        let target = corner + [Vec2::ZERO, Vec2::X, Vec2::Y][i as usize % 3] * 9.3;
+        let direction = Vec2::from_angle(
+            if i % 2 == 0 { draw("angle") * 8.0 } else { (i / 2) as f32 }
+                * std::f32::consts::FRAC_PI_4,
+        );
+        let heights =
+            level.ground.heights(&Rect::around(target.round(), Vec2::splat(8.0)).lattice(1.0));
+        if (0..81).any(|cell| heights.gradient(cell % 9, cell / 9).length() > 0.25) {
+            continue;
+        }
+        world.teleport(target - direction * 2.0);
+        hold(&mut world, Input::default(), 0.25);
+        for tick in 0..66 {
+            let before = world.player().feet;
+            world.tick_when_ready(towards(direction));
+            let Player { feet, standing, .. } = *world.player();
+            let above_m = feet.y - level.ground.height_at(feet.xz());
+            assert!(
+                standing && (-0.01..0.06).contains(&above_m),
+                "{above_m} m above the ground at {feet}"
+            );
+            assert!(
+                tick < 20 || feet.distance(before) > 0.85 * WALK_SPEED * TICK_SECONDS,
+                "snagged at {feet}"
+            );
+        }
+        crossings += 1;
+    }
+    assert!(crossings > 300, "only {crossings} crossings");
+}
+
+#[test]
+fn a_bot_neither_falls_through_nor_leaves_steep_mountains() {
+    let level = mountains();
+    let mut world = world_at(Arc::clone(&level), level.window.centre());
+    let mishaps = bot::wander(&mut world, Seed(1), 20_000, |_| {});
+    assert_eq!((mishaps.falls, mishaps.breaches), (0, 0));
+    assert!(world.player().walked_m > 500.0);
+}
+
+#[test]
+fn the_camera_never_enters_the_ground() {
+    let level = mountains();
+    let mut world = world_at(Arc::clone(&level), level.window.centre());
+    let mut camera = OrbitCamera::new(0.0);
+    for frame in 0..6000 {
+        let draw = |what: &str| Seed(frame / 40).stream(what).unit() - 0.5;
+        camera.orbit(0.2 * draw("yaw"), 0.1 * draw("pitch") + 0.01);
+        camera.zoom(1.0 + 0.2 * draw("zoom"));
+        let viewer = world.viewer();
+        world.streamer_mut().wait(&[viewer], |streamer| streamer.is_solid(viewer.position));
+        world.frame(
+            TICK_SECONDS,
+            Input { direction: camera.facing(), sprint: true, jump: draw("jump") > 0.3 },
+            NORTH,
+        );
+        let eye = camera.follow(&world, TICK_SECONDS).eye;
+        assert!(
+            eye.y > level.ground.height_at(eye.xz()) + 0.2,
+            "frame {frame}: the eye is {} m up",
+            eye.y - level.ground.height_at(eye.xz())
+        );
+    }
+}
+
+#[test]
+fn with_the_workers_stalled_the_simulation_waits_and_frames_go_on() {
+    let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
+    let (release, blocked) = crossbeam_channel::bounded::<()>(0);
+    pool.spawn(move || blocked.recv().unwrap_or_default());
+    let mut world =
+        World::new(Arc::clone(&VALLEY), &StreamSettings::default(), Some(pool)).unwrap();
+    let start = *world.player();
+    assert!((0..100).all(|_| !world.frame(0.02, towards(NORTH), NORTH)));
+    assert_eq!(*world.player(), start);
+    assert!(!world.streamer().is_ready(start.feet.xz()));
+
+    drop(release);
+    world.wait_until_ready();
+    assert!(world.streamer().is_ready(start.feet.xz()) && world.frame(0.02, towards(NORTH), NORTH));
+    assert!(world.player().walked_m < 0.1, "time spent waiting is not made up for");
+}

@@ -161,8 +161,15 @@ fn deserialize<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
     };
 
     // A well-formed value of the wrong kind reads better as a refusal than as a parser's complaint.
-    let field = error.path().to_string();
     let root = Field::of::<T>();
+    // A whole number is read up to its point, and the fault then laid on the struct round it.
+    let has_point =
+        |path: &String| locate::value(text, path).is_some_and(|value| value.contains(['.', 'e']));
+    let field = root
+        .whole_numbers("")
+        .into_iter()
+        .find(has_point)
+        .unwrap_or_else(|| error.path().to_string());
     let accepted = root.find(&field).ok().and_then(|field| field.accepted());
     Err(match (accepted, locate::value(text, &field)) {
         (Some(accepted), Some(value)) => {

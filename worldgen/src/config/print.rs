@@ -30,7 +30,7 @@ fn block(
             lines.extend(field.accepted().map(|accepted| format!("[{unit}{accepted}]")));
         }
         let comment: String = lines.iter().map(|line| format!("{indent}// {line}\n")).collect();
-        let path = if depth == 0 { field.name.clone() } else { format!("{path}.{}", field.name) };
+        let path = field.path_in(path);
         let value = block(field, &value[&field.name], &path, depth + 1, changes);
         format!("{comment}{indent}{}: {value},\n", field.name)
     };

@@ -92,6 +92,22 @@ impl Field {
         })
     }
 
+    /// The path of each whole number in it, outside lists.
+    pub fn whole_numbers(&self, path: &str) -> Vec<String> {
+        match &self.kind {
+            Kind::Struct(fields) => {
+                fields.iter().flat_map(|field| field.whole_numbers(&field.path_in(path))).collect()
+            }
+            Kind::Number { whole: true, .. } => vec![path.into()],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Its path, given that of the struct which holds it.
+    pub fn path_in(&self, parent: &str) -> String {
+        if parent.is_empty() { self.name.clone() } else { format!("{parent}.{}", self.name) }
+    }
+
     /// What the field accepts, as the end of a sentence that begins "it must be".
     pub fn accepted(&self) -> Option<String> {
         Some(match &self.kind {
@@ -115,10 +131,7 @@ impl Field {
     pub fn check(&self, value: &Value, path: &str) -> Result<(), Refusal> {
         let holds = match &self.kind {
             Kind::Struct(fields) => {
-                let dot = if path.is_empty() { "" } else { "." };
-                let check = |field: &Self| {
-                    field.check(&value[&field.name], &format!("{path}{dot}{}", field.name))
-                };
+                let check = |field: &Self| field.check(&value[&field.name], &field.path_in(path));
                 return fields.iter().try_for_each(check);
             }
             Kind::List { item, min, max, .. } => {

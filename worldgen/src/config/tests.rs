@@ -1,5 +1,5 @@
 use super::*;
-use crate::Preset;
+use crate::{Catalogued, Preset};
 
 fn error(text: &str) -> String {
     Preset::parse("hills.ron", text).unwrap_err().to_string()

@@ -28,11 +28,11 @@ pub(super) fn creep(heights: &mut Grid<f32>, scratch: &mut Grid<f32>, amount: f3
             vectorised!({
                 let cells = heights.stencil(row);
                 let out = &mut out[..cells.centre.len()];
-                for i in 0..out.len() {
+                for (i, out) in out.iter_mut().enumerate() {
                     let (h, [east, south, west, north]) = (cells.centre[i], cells.sides(i));
                     let curvature = ((east - h) + (west - h)) + ((south - h) + (north - h));
-                    let carried = if stage > 1 { momentum * (h - out[i]) } else { 0.0 };
-                    out[i] = h + (rate * curvature + carried);
+                    let carried = if stage > 1 { momentum * (h - *out) } else { 0.0 };
+                    *out = h + (rate * curvature + carried);
                 }
             });
         });

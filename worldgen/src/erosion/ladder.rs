@@ -20,8 +20,6 @@ pub(super) struct Rung {
     pub kept: bool,
     /// Whether it is one of the last three, whose cells are fine enough to hold a valley floor.
     pub is_refining: bool,
-    /// Whether it is the region itself.
-    pub finest: bool,
 }
 
 impl Rung {
@@ -64,14 +62,7 @@ pub(super) fn rungs(shape: &RegionSettings, settings: &ErosionSettings) -> Vec<R
             _ => settings.fine_steps * (4 + (last - index) as u32 * 2) / 4,
         };
         let step_years = settings.step_years * (lattice.spacing_m / REFERENCE_CELL_M).sqrt();
-        Rung {
-            lattice,
-            steps,
-            step_years,
-            kept,
-            is_refining: index + 3 > last,
-            finest: index == last,
-        }
+        Rung { lattice, steps, step_years, kept, is_refining: index + 3 > last }
     };
     lattices.into_iter().enumerate().map(rung).collect()
 }

@@ -86,9 +86,6 @@ impl<'a> Land<'a> {
     pub fn step(&mut self, index: u32) {
         let left = self.rung.steps - 1 - index;
         self.strata.expose(&self.bedrock, &mut self.hardness);
-        if self.rung.finest {
-            self.weather();
-        }
         // Rivers come after the slides, and so clear what would otherwise dam them.
         self.collapse();
         self.cut();
@@ -132,20 +129,6 @@ impl<'a> Land<'a> {
     fn breach(&mut self) {
         let (heights, flow, _) = self.solver.parts();
         flow.downstream(heights, at_most);
-    }
-
-    /// Wears bare soft rock down faster than hard rock.
-    fn weather(&mut self) {
-        let depth_m = self.settings.rock.escarpment_m / self.rung.steps as f32;
-        let (heights, ..) = self.solver.parts();
-        combine(
-            heights,
-            [&self.bedrock, &self.hardness],
-            #[inline(always)]
-            |height, [bedrock, hardness]| {
-                height + depth_m * (hardness - 0.3) * (1.0 - covered(height - bedrock))
-            },
-        );
     }
 
     /// Lets slopes that are too steep for their material slide.
@@ -229,7 +212,14 @@ impl<'a> Land<'a> {
         let sediment = self.sediment();
         let (heights, flow, _) = self.solver.parts();
         flow.route(heights, Some(Wander(self.seed)));
-        survey::layer(self.rung.lattice, heights.clone(), flow, sediment, &self.hardness)
+        survey::layer(
+            self.rung.lattice,
+            heights.clone(),
+            flow,
+            sediment,
+            &self.hardness,
+            &self.strata,
+        )
     }
 
     pub fn into_surface(self) -> Surface {

@@ -12,6 +12,7 @@ use crate::{
 pub(super) struct Strata {
     key: u32,
     per_metre: f32,
+    escarpment_m: f32,
     /// How many layers the folding has lifted each cell by.
     fold: Grid<f32>,
     /// Hard layers come and go along their length, so that none rings a mountain.
@@ -20,14 +21,29 @@ pub(super) struct Strata {
 
 impl Strata {
     pub fn new(settings: &RockSettings, seed: Seed, lattice: &Lattice) -> Self {
-        let fold = Fbm::new(seed.stream("folds"), 40.0 * settings.layer_m, 9.0, 5, 0.4);
+        let fold = Fbm::new(seed.stream("folds"), 50.0 * settings.layer_m, 7.0, 5, 0.4);
         let strength = Fbm::new(seed.stream("rock"), 12.0 * settings.layer_m, 1.6, 5, 0.6);
         Self {
             key: seed.stream("strata").bits(),
+            escarpment_m: settings.escarpment_m.min(settings.layer_m / 2.0),
             per_metre: 1.0 / settings.layer_m,
             fold: lattice.par_bands(|band| fold.on(band)),
             strength: lattice.par_bands(|band| strength.on(band)),
         }
+    }
+
+    /// Where each cell lies in the pile of layers, counted in layers.
+    pub fn position(&self, heights: &Grid<f32>) -> Grid<f32> {
+        let mut position = self.fold.clone();
+        combine(&mut position, [heights], |fold, [height]| height * self.per_metre + fold);
+        position
+    }
+
+    /// Scales each cell from a share to the height of the escarpments there.
+    pub fn scale_escarpments(&self, shares: &mut Grid<f32>) {
+        combine(shares, [&self.strength], |share, [strength]| {
+            share * self.escarpment_m * smoothstep(-0.25, 0.25, strength)
+        });
     }
 
     /// Sets each cell to the hardness, from 0 to 1, of the rock at its height.

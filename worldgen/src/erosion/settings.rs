@@ -50,7 +50,7 @@ pub struct RockSettings {
     /// The steepest slope that the hardest rock keeps.
     #[schemars(range(min = 15.0, max = 85.0), extend("unit" = "degrees"))]
     pub cliff_deg: f32,
-    /// How far soft rock weathers back from under hard rock, which leaves escarpments.
+    /// The height of the cliff where a hard layer crops out on a hillside: at most half a layer.
     #[schemars(range(min = 0.0, max = 50.0), extend("unit" = "metres"))]
     pub escarpment_m: f32,
 }
@@ -86,7 +86,7 @@ impl Default for ErosionSettings {
 
 impl Default for RockSettings {
     fn default() -> Self {
-        Self { contrast: 0.6, layer_m: 60.0, talus_deg: 33.0, cliff_deg: 62.0, escarpment_m: 8.0 }
+        Self { contrast: 0.6, layer_m: 40.0, talus_deg: 33.0, cliff_deg: 62.0, escarpment_m: 9.0 }
     }
 }
 

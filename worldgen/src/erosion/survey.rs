@@ -1,6 +1,9 @@
 //! What later stages need to know of eroded land, besides its heights.
 
-use super::{creep::creep, rock::covered};
+use super::{
+    creep::creep,
+    rock::{Strata, covered},
+};
 use crate::{
     Grid, Lattice,
     flow::Flow,
@@ -17,6 +20,7 @@ pub(super) fn layer(
     flow: &Flow,
     sediment_m: Grid<f32>,
     hardness: &Grid<f32>,
+    strata: &Strata,
 ) -> Layer {
     let cell_m = lattice.spacing_m;
     let drainage_m2 = flow.drained_cells().map(|&cells| cells as i32 as f32 * cell_m * cell_m);
@@ -33,6 +37,22 @@ pub(super) fn layer(
     let mut scratch = lattice.grid(0.0);
     (0..3).for_each(|_| creep(&mut moisture, &mut scratch, 0.2));
 
+    // Escarpments stand on bare hillsides, and streams have cut gaps in them.
+    let mut escarpment_m = lattice.grid(0.0);
+    combine(
+        &mut escarpment_m,
+        [&slope, &sediment_m, &drainage_m2],
+        #[inline(always)]
+        |_, [slope, sediment, area]| {
+            smoothstep(0.1, 0.22, slope)
+                * (1.0 - covered(sediment))
+                * (1.0 - smoothstep(4e3, 2e4, area))
+        },
+    );
+    (0..6).for_each(|_| creep(&mut escarpment_m, &mut scratch, 0.2));
+    combine(&mut escarpment_m, [], |share, []| smoothstep(0.3, 0.9, share));
+    strata.scale_escarpments(&mut escarpment_m);
+
     let mut bareness = scratch;
     combine(
         &mut bareness,
@@ -45,6 +65,8 @@ pub(super) fn layer(
     );
     Layer {
         lattice,
+        strata: strata.position(&heights),
+        escarpment_m,
         heights,
         drainage_m2,
         sediment_m,

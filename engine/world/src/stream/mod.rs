@@ -14,7 +14,9 @@ use glam::Vec2;
 use rapier3d::geometry::SharedShape;
 use rayon::ThreadPool;
 use rustc_hash::FxHashMap;
-use talweg_worldgen::{Chunk, ChunkEvent, ChunkKey, Document, Patch, Skeleton, config::Refusal};
+use talweg_worldgen::{
+    Chunk, ChunkEvent, ChunkKey, ChunkPool, Document, Patch, Skeleton, config::Refusal,
+};
 
 use crate::physics;
 use cover::Cover;
@@ -121,19 +123,14 @@ impl Streamer {
         self.cover.patches(&self.rings, viewer, patches);
     }
 
-    /// Cells along the side of a chunk.
-    pub fn chunk_cells(&self) -> u32 {
-        self.rings.cells
+    /// How large its chunks are, and how many it holds.
+    pub fn pool(&self) -> ChunkPool {
+        ChunkPool { cells: self.rings.cells, capacity: self.rings.capacity() }
     }
 
     /// The LOD of the four chunks that hold all others.
     pub fn coarsest_lod(&self) -> u8 {
         self.rings.root_lod()
-    }
-
-    /// The most chunks that one viewer keeps.
-    pub fn capacity(&self) -> usize {
-        self.rings.capacity()
     }
 
     /// The chunks that are here now.

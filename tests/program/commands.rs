@@ -1,0 +1,171 @@
+//! Each command, run as a user runs it.
+
+use serde_json::json;
+use tiff::tags::Tag;
+
+use crate::support::{Sandbox, number, read_tiff};
+
+#[test]
+fn the_signature_is_the_same_across_processes_threads_and_instruction_sets() {
+    let sandbox = Sandbox::new();
+    let info = sandbox.json("info --seed -7");
+    assert_eq!(info["seed"], -7);
+    assert_eq!(info["region"], json!({ "cells": [1024, 1024], "cell_size_m": 8.0 }));
+    assert_eq!(info["signature"].as_str().unwrap().len(), 64);
+    for flags in
+        ["--threads 1 --simd baseline", "--threads 5 --simd avx2", "--set stream.chunk_size_m=32"]
+    {
+        assert_eq!(sandbox.json(&format!("info --seed -7 {flags}")), info, "{flags}");
+    }
+    assert_ne!(sandbox.json("info --seed 7")["signature"], info["signature"]);
+}
+
+#[test]
+fn a_printed_preset_and_printed_settings_read_back_the_same() {
+    let sandbox = Sandbox::new();
+    let (preset, settings) = (
+        sandbox.run("preset alpine"),
+        sandbox.run("settings --set stream.lod_distances_m=[100,400]"),
+    );
+    sandbox.write("mine.ron", &preset);
+    sandbox.write("settings.ron", &settings);
+    assert_eq!(sandbox.run("preset mine.ron"), preset);
+    assert_eq!(sandbox.run("settings --settings settings.ron"), settings);
+    assert!(settings.contains("lod_distances_m: [100.0, 400.0],"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn settings_are_read_from_the_configuration_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("config/talweg/settings.ron", "(stream: (chunk_size_m: 128))");
+    assert!(sandbox.run("settings").contains("chunk_size_m: 128,"));
+    sandbox.assert_refused("play --seed 1", 1, "no display");
+}
+
+#[test]
+fn bad_input_gets_one_message_with_the_place_and_the_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.write("hills.ron", "(\n  erosion: (steps: -5),\n)");
+    sandbox.write("rings.ron", "(stream: (lod_distances_m: [400, 200]))");
+    sandbox.write("text.tif", "not a picture");
+    let erode = "--out o.tif --steps 1 --dt 1 --uplift 0 --k 0";
+    for (words, code, message) in [
+        (
+            "info --preset hills.ron",
+            1,
+            "error: hills.ron:2:20: erosion.steps is -5; it must be a whole number from 0 to 10000\n",
+        ),
+        ("info --preset vally", 1, "did you mean `valley`?"),
+        ("info --preset gone.ron", 1, "gone.ron: cannot be read"),
+        ("info --seed twelve", 1, "--seed: \"twelve\" is not a whole number"),
+        ("info --seed 18446744073709551616", 1, "is past 64 bits"),
+        (
+            "info --settings rings.ron",
+            1,
+            "rings.ron:1:34: stream.lod_distances_m[1] is 200; it must be at least",
+        ),
+        ("info --set stream.chunk_size=32", 1, "did you mean `chunk_size_m`?"),
+        ("info --threads 0", 2, "from 1 to 1024"),
+        ("shot --out a.png --size 0x9", 2, "WIDTHxHEIGHT"),
+        ("shot --seed 1 --out a.png --adapter nonesuch", 1, "no graphics adapter has \"nonesuch\""),
+        ("map --seed 1 --out nowhere/a.png", 1, "there is no folder nowhere"),
+        ("export --seed 1 --to geotiff --resolution 0.01 --out e", 1, "the limit is 16385 a side"),
+        (&format!("erode text.tif {erode}"), 1, "text.tif: cannot be read as a TIFF"),
+    ] {
+        sandbox.assert_refused(words, code, message);
+    }
+}
+
+#[test]
+fn an_export_is_the_ground_under_the_player_in_its_place() {
+    let sandbox = Sandbox::new();
+    let info = sandbox.json("info --seed 3");
+    sandbox.run("export --seed 3 --to geotiff --out level");
+    let (window, spawn) =
+        (|i: usize| number(&info["window"][i]), |i: usize| number(&info["spawn"][i]));
+    let (width, heights) = read_tiff(&sandbox.path("level/height.tif"));
+    assert_eq!((width, heights.len()), (1025, 1025 * 1153));
+    let (column, row) =
+        ((spawn(0) - window(0)).round() as usize, (spawn(2) - window(1)).round() as usize);
+    assert!((f64::from(heights[row * width + column]) - spawn(1)).abs() < 0.05);
+    let mut file =
+        tiff::decoder::Decoder::new(std::fs::File::open(sandbox.path("level/height.tif")).unwrap())
+            .unwrap();
+    assert_eq!(
+        file.get_tag_f64_vec(Tag::ModelTiepointTag).unwrap()[3..5],
+        [window(0) - 0.5, 0.5 - window(1)]
+    );
+
+    let coarse = "export --seed 3 --to geotiff --resolution 16 --out level";
+    sandbox.assert_refused(coarse, 1, "give --force");
+    assert_eq!(sandbox.json(&format!("{coarse} --force"))["samples"], json!([65, 73]));
+    assert_eq!(
+        read_tiff(&sandbox.path("level/height.tif")).1[2 * 65 + 3],
+        heights[32 * width + 48]
+    );
+
+    // `erode` takes the cell size from the file. With no rivers, a step only lifts.
+    sandbox.run("erode level/height.tif --out up.tif --steps 2 --dt 1000 --uplift 0.005 --k 0 --area-out area.tif");
+    assert!(
+        (read_tiff(&sandbox.path("up.tif")).1[2 * 65 + 3] - heights[32 * width + 48] - 10.0).abs()
+            < 1e-3
+    );
+    assert_eq!(read_tiff(&sandbox.path("area.tif")).1.into_iter().reduce(f32::min), Some(256.0));
+}
+
+#[test]
+fn maps_are_written_as_pictures_and_as_text() {
+    let sandbox = Sandbox::new();
+    for layer in ["relief", "slope", "flow"] {
+        let text = sandbox.run(&format!("map --seed 1 --layer {layer} --out map.png --ascii"));
+        assert!(text.lines().count() > 40 && text.matches('@').count() == 2, "{text}");
+        let picture = image::open(sandbox.path("map.png")).unwrap().into_rgb8();
+        assert_eq!(picture.dimensions(), (1025 + 256, 1153));
+        assert!(
+            picture.pixels().map(|pixel| pixel.0).collect::<std::collections::BTreeSet<_>>().len()
+                > 1000
+        );
+    }
+}
+
+#[test]
+fn a_shot_has_sky_above_and_land_below() {
+    let sandbox = Sandbox::new();
+    sandbox.run("shot --seed 1 --view overlook --size 161x90 --quality low --frames 2 --out s.png");
+    let picture = image::open(sandbox.path("s-0001.png")).unwrap().into_rgb8();
+    assert_eq!(picture.dimensions(), (161, 90));
+    let ([sky_red, _, sky_blue], [_, land_green, land_blue]) =
+        (picture[(80, 0)].0, picture[(80, 89)].0);
+    assert!(sky_blue > sky_red + 30 && land_green > land_blue + 10);
+}
+
+#[test]
+fn a_bot_covers_50_km_on_10_seeds_without_a_fall() {
+    let sandbox = Sandbox::new();
+    let walk = |seed| {
+        let walk = sandbox.json(&format!("walk --seed {seed} --route random --minutes 18"));
+        assert_eq!([&walk["falls"], &walk["stuck"], &walk["breaches"]], [0, 0, 0], "seed {seed}");
+        number(&walk["distance_m"])
+    };
+    let distance_m: f64 = (1..=10).map(walk).sum();
+    assert!(distance_m > 50_000.0, "{distance_m}");
+}
+
+#[test]
+fn benchmarks_report_their_keys() {
+    let results =
+        Sandbox::new().json("bench all --seconds 0.5 --size 64x36 --frames 2 --quality low");
+    for key in [
+        "/load/seconds",
+        "/chunks/baseline_chunks_per_second",
+        "/stream/main_thread_ms/p99",
+        "/frame/gpu_ms/p50",
+        "/frame/passes/colour",
+        "/threads",
+    ] {
+        assert!(number(results.pointer(key).unwrap()) > 0.0, "{key}");
+    }
+    assert!((number(&results["erosion"]["mean_height_m"]) - 323.0).abs() < 6.0);
+    assert_eq!(results["stream"]["holes"], 0);
+}

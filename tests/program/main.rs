@@ -1,0 +1,10 @@
+//! Tests of the whole program, in one binary so that it links once.
+
+#![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
+mod commands;
+mod pictures;
+mod reference;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

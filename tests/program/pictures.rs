@@ -1,0 +1,180 @@
+//! What the renderer really draws of streamed ground. These need an adapter; a software one will do.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+use talweg_render::{Gpu, LocalLight, Picture, Quality, RenderSettings, Renderer, Scene, wgpu};
+use talweg_world::{StreamSettings, Streamer, Viewer};
+use talweg_worldgen::{ChunkPool, Grid, LevelSpec, Preset, Progress, Seed, Skeleton, Viewpoint};
+
+const SIZE: UVec2 = UVec2::new(320, 180);
+const FIELD_OF_VIEW_DEG: f32 = 55.0;
+/// A place on the flank of the valley's mountains.
+const MOUNTAINSIDE: Vec2 = Vec2::new(2500.0, 2400.0);
+
+static GPU: LazyLock<Gpu> =
+    LazyLock::new(|| Gpu::open(&wgpu::Instance::default(), None, None).unwrap());
+static VALLEY: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
+    Arc::new(
+        Skeleton::generate(
+            &LevelSpec { preset: Preset::default(), seed: Seed(1) },
+            &Progress::default(),
+        )
+        .unwrap(),
+    )
+});
+
+struct Studio {
+    streamer: Streamer,
+    renderer: Renderer,
+    picture: Picture,
+    lights: Vec<LocalLight>,
+}
+
+impl Studio {
+    /// The pool on the GPU starts too small, so that its growth is tested too.
+    fn new() -> Self {
+        let streamer =
+            Streamer::new(Arc::clone(&VALLEY), &StreamSettings::default(), None).unwrap();
+        let settings = RenderSettings {
+            quality: Quality::Low,
+            view_distance_m: 4000.0,
+            field_of_view_deg: FIELD_OF_VIEW_DEG,
+        };
+        let renderer = Renderer::new(
+            &GPU,
+            Picture::FORMAT,
+            &settings,
+            &VALLEY,
+            ChunkPool { capacity: 100, ..streamer.pool() },
+        );
+        Self { streamer, renderer, picture: Picture::new(&GPU, SIZE), lights: Vec::new() }
+    }
+
+    fn settle(&mut self, position: Vec2) {
+        self.streamer.wait(&[Viewer { position, ..Viewer::default() }], |_| false);
+        self.streamer.drain_events().for_each(|event| self.renderer.apply(&event));
+    }
+
+    /// Draws a frame with no jitter and no history, and returns how many patches there were.
+    fn draw(&mut self, view: Viewpoint, viewer: Vec2) -> usize {
+        self.streamer.drain_events().for_each(|event| self.renderer.apply(&event));
+        let mut patches = Vec::new();
+        self.streamer.patches(viewer, &mut patches);
+        self.renderer.cut();
+        self.renderer.render(
+            &Scene { view, viewer, patches: &patches, lights: &self.lights, ..Scene::default() },
+            self.picture.view(),
+        );
+        patches.len()
+    }
+
+    /// Metres along the view to what each pixel shows: infinite for the sky.
+    fn distances(&self) -> Grid<f32> {
+        GPU.read(self.renderer.depth()).unwrap().map(|&bytes| 0.1 / f32::from_ne_bytes(bytes))
+    }
+}
+
+fn above(point: Vec2, height_m: f32, pitch_deg: f32) -> Viewpoint {
+    Viewpoint {
+        eye: VALLEY.ground.point_at(point) + Vec3::Y * height_m,
+        yaw: 0.0,
+        pitch: pitch_deg.to_radians(),
+    }
+}
+
+#[test]
+fn the_drawn_ground_is_the_true_ground_at_the_centre_and_far_from_it() {
+    let mut studio = Studio::new();
+    for point in [Vec2::ZERO, MOUNTAINSIDE, Vec2::new(-15_000.0, 15_000.0)] {
+        let view = above(point, 12.0, -90.0);
+        studio.settle(point);
+        studio.draw(view, point);
+        let distances = studio.distances();
+        for (column, row) in (0..400).map(|i| (100 + i % 20 * 6, 30 + i / 20 * 6)) {
+            let across = (Vec2::new(column as f32, row as f32) + 0.5 - SIZE.as_vec2() / 2.0)
+                / (SIZE.y as f32 / 2.0);
+            let distance_m = distances[(column, row)];
+            let plan =
+                view.eye.xz() + across * (FIELD_OF_VIEW_DEG / 2.0).to_radians().tan() * distance_m;
+            let error_m = view.eye.y - distance_m - VALLEY.ground.height_at(plan);
+            assert!(error_m.abs() < 0.003, "{error_m} m off at {plan}");
+        }
+    }
+}
+
+#[test]
+fn no_sky_shows_through_the_ground_on_a_flight_that_outruns_the_streaming() {
+    let mut studio = Studio::new();
+    studio.settle(MOUNTAINSIDE);
+    for frame in 0..24 {
+        let position =
+            MOUNTAINSIDE - Vec2::new(41.0, 67.0) * (frame as f32).min(28.0 - frame as f32);
+        studio.streamer.update(&[Viewer { position, ..Viewer::default() }], 0.1);
+        studio.draw(Viewpoint { yaw: frame as f32, ..above(position, 250.0, -52.0) }, position);
+        assert!(
+            studio.distances().cells().iter().all(|distance| distance.is_finite()),
+            "frame {frame}"
+        );
+    }
+}
+
+#[test]
+fn a_frame_in_which_lods_swap_changes_no_more_than_any_other() {
+    let (mut studio, view) = (Studio::new(), above(MOUNTAINSIDE, 420.0, -90.0));
+    let frames: Vec<_> = (0..24)
+        .map(|frame| {
+            let viewer = MOUNTAINSIDE + Vec2::new(0.9, 0.4) * frame as f32;
+            studio.settle(viewer);
+            (studio.draw(view, viewer), studio.distances())
+        })
+        .collect();
+    let largest_change_m = |swapped: bool| {
+        let pairs = frames.windows(2).filter(|pair| (pair[0].0 != pair[1].0) == swapped);
+        pairs
+            .flat_map(|pair| {
+                pair[0].1.cells().iter().zip(pair[1].1.cells()).map(|(a, b)| (a - b).abs())
+            })
+            .reduce(f32::max)
+            .unwrap()
+    };
+    let (swapping, steady) = (largest_change_m(true), largest_change_m(false));
+    assert!(
+        swapping < 1.5 * steady && swapping < 1.0,
+        "{swapping} m in a swap, {steady} m otherwise"
+    );
+}
+
+#[test]
+fn gpu_memory_is_level_from_lap_to_lap() {
+    let mut studio = Studio::new();
+    let mut lap = |_| {
+        (0..4).for_each(|step| {
+            studio.settle(Vec2::from_angle(step as f32 * std::f32::consts::FRAC_PI_2) * 400.0)
+        });
+        studio.draw(above(Vec2::ZERO, 50.0, -90.0), Vec2::NEG_Y * 400.0);
+        GPU.finish().unwrap();
+        studio.renderer.memory_bytes()
+    };
+    let laps: Vec<_> = (0..10).map(&mut lap).collect();
+    assert!(laps[9] == laps[1] && laps[9] < 80 << 20, "{laps:?}");
+}
+
+#[test]
+fn a_local_light_brightens_the_ground_within_its_reach() {
+    let (mut studio, view) = (Studio::new(), above(Vec2::ZERO, 20.0, -90.0));
+    studio.settle(Vec2::ZERO);
+    let mut middle_and_corner = |lights: Vec<LocalLight>| {
+        studio.lights = lights;
+        studio.draw(view, Vec2::ZERO);
+        let pixels = studio.picture.read(&GPU).unwrap();
+        (pixels[(160, 90)][0], pixels[(0, 0)])
+    };
+    let lamp = LocalLight {
+        position: view.eye - Vec3::Y * 18.0,
+        reach_m: 8.0,
+        intensity: Vec3::X * 100.0,
+    };
+    let (plain, lit) = (middle_and_corner(Vec::new()), middle_and_corner(vec![lamp]));
+    assert!(lit.0 > plain.0 + 50 && lit.1 == plain.1, "{plain:?} became {lit:?}");
+}

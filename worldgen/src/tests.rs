@@ -1,0 +1,188 @@
+//! Promises about whole levels.
+
+use std::sync::LazyLock;
+
+use glam::Vec2;
+use rayon::prelude::*;
+use sha2::{Digest, Sha256};
+
+use crate::*;
+
+fn level(preset: &str, seed: i64) -> Skeleton {
+    Skeleton::generate(
+        &LevelSpec { preset: Preset::find(preset).unwrap(), seed: Seed(seed) },
+        &Progress::default(),
+    )
+    .unwrap()
+}
+
+static VALLEY: LazyLock<Skeleton> = LazyLock::new(|| level("valley", 1));
+
+fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// Chunks at each LOD: in the window, and across the edges of the region's layers.
+fn sample_keys() -> Vec<ChunkKey> {
+    let points = [Vec2::new(-70.0, 200.0), Vec2::new(3700.0, -4090.0), Vec2::new(-8100.0, 90.0)];
+    (0..8).flat_map(|lod| points.map(|point| ChunkKey::containing(point, lod, 64))).collect()
+}
+
+/// If these change, so must [`GENERATOR_VERSION`].
+#[test]
+fn signatures_are_pinned() {
+    let mut chunks = Sha256::new();
+    for chunk in sample_keys().into_iter().map(|key| Chunk::generate(&VALLEY.ground, key, 64)) {
+        chunks.update(bytemuck::cast_slice(chunk.heights.cells()));
+        chunks.update(bytemuck::cast_slice(chunk.normals.cells()));
+        chunks.update(chunk.cover.cells().as_flattened());
+    }
+    let found =
+        (GENERATOR_VERSION, &VALLEY.signature()[..16], &format!("{:x}", chunks.finalize())[..16]);
+    assert_eq!(found, (1, "9148876339a89e1f", "49293eede8d5c7f3"));
+}
+
+#[test]
+fn a_level_has_the_same_bytes_on_any_threads_and_in_any_order() {
+    for threads in [1, 2, 8] {
+        assert_eq!(on_threads(threads, || level("valley", 1)).signature(), VALLEY.signature());
+    }
+    let make = |key| Chunk::generate(&VALLEY.ground, key, 64);
+    let mut keys = sample_keys();
+    let in_order: Vec<_> = keys.iter().copied().map(make).collect();
+    keys.sort_by_key(|key| Seed(key.x.into()).nth(key.lod.into()).0);
+    let shuffled: Vec<_> = on_threads(8, || keys.into_par_iter().map(make).collect());
+    assert!(shuffled.iter().all(|chunk| in_order.contains(chunk)));
+}
+
+#[test]
+fn neighbouring_chunks_share_their_border_heights_normals_and_cover() {
+    fn meet<T: PartialEq>(here: &Grid<T>, east: &Grid<T>, south: &Grid<T>) -> bool {
+        let last = here.width() - 1;
+        (0..=last).all(|i| here[(last, i)] == east[(0, i)] && here[(i, last)] == south[(i, 0)])
+    }
+    for key in sample_keys() {
+        let [here, east, south] = [key, key.shifted(1, 0), key.shifted(0, 1)]
+            .map(|key| Chunk::generate(&VALLEY.ground, key, 64));
+        assert!(meet(&here.heights, &east.heights, &south.heights), "{key:?}");
+        assert!(meet(&here.normals, &east.normals, &south.normals), "{key:?}");
+        assert!(meet(&here.cover, &east.cover, &south.cover), "{key:?}");
+    }
+}
+
+#[test]
+fn the_ground_does_not_depend_on_the_chunk_size() {
+    for cells in [32, 64, 128] {
+        let key = ChunkKey::containing(Vec2::new(3690.0, -3600.0), 0, cells);
+        let (chunk, lattice) = (Chunk::generate(&VALLEY.ground, key, cells), key.lattice(cells));
+        for (column, row) in [(0, 0), (5, 31), (32, 17)] {
+            assert_eq!(
+                chunk.heights[(column, row)],
+                VALLEY.ground.height_at(lattice.point(column, row))
+            );
+        }
+    }
+}
+
+#[test]
+fn normals_are_those_of_the_ground() {
+    let key = ChunkKey::containing(Vec2::new(2500.0, 2500.0), 0, 64);
+    let chunk = Chunk::generate(&VALLEY.ground, key, 64);
+    let fine = VALLEY.ground.heights(&Lattice::square(key.bounds(64).min, 129, 0.5));
+    for texel in [(3, 9), (64, 64), (120, 41)] {
+        let rise = fine.gradient(texel.0, texel.1) / 0.5;
+        let expected = -rise / (1.0 + rise.length_squared()).sqrt();
+        let unpack = |shift: u32| (chunk.normals[texel] >> shift & 1023) as f32 / 511.5 - 1.0;
+        assert!(Vec2::new(unpack(0), unpack(10)).distance(expected) < 0.002);
+    }
+}
+
+#[test]
+fn the_regions_edge_is_hidden_by_land_that_carries_on() {
+    let across = |x: f32| {
+        let heights = VALLEY.ground.heights(&Lattice {
+            origin: Vec2::new(x - 8.0, -4000.0),
+            spacing_m: 8.0,
+            columns: 3,
+            rows: 1000,
+        });
+        (0..1000).map(|row| heights.gradient(1, row).x.abs() / 8.0).sum::<f32>() / 1000.0
+    };
+    for x in [-6000.0, -4096.0, -3900.0, 4088.0, 8160.0, 12_000.0] {
+        assert!((0.15..0.8).contains(&across(x)), "the mean slope across x = {x} is {}", across(x));
+    }
+}
+
+/// The slope at each point of a 4 m lattice over the window, in degrees, and the relief there.
+fn window_shape(level: &Skeleton) -> (Vec<f32>, f32) {
+    let heights = level.ground.heights(&level.window.lattice(4.0));
+    let degrees =
+        |column, row| libm::atanf(heights.gradient(column, row).length() / 4.0).to_degrees();
+    let mut slopes = Grid::from_fn(heights.width(), heights.height(), degrees).cells().to_vec();
+    slopes.sort_by(f32::total_cmp);
+    (slopes, heights.range().1 - heights.range().0)
+}
+
+#[test]
+fn valley_is_walkable_hills_among_mountains() {
+    for seed in [0, -1, i64::MIN, i64::MAX] {
+        let level = level("valley", seed);
+        let (slopes, relief_m) = window_shape(&level);
+        assert!(
+            (4.0..15.0).contains(&slopes[slopes.len() / 2]),
+            "seed {seed}: median {}",
+            slopes[slopes.len() / 2]
+        );
+        assert!((40.0..220.0).contains(&relief_m), "seed {seed}: relief {relief_m}");
+        assert!(
+            level.ground.region().finest().heights.range().1 > level.spawn.y + 500.0,
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn alpine_has_over_1200_m_of_relief() {
+    for seed in [2, 6] {
+        let level = level("alpine", seed);
+        assert_eq!(level.window.size(), Vec2::splat(4096.0));
+        assert!(window_shape(&level).1 > 1200.0, "seed {seed}");
+    }
+}
+
+#[test]
+fn presets_at_the_ends_of_their_ranges_give_finite_land() {
+    let extremes = [
+        "relief: (amplitude_m: 0)",
+        "relief: (amplitude_m: 6000, wavelength_m: 100, octaves: 14, gain: 0.9, warp_m: 10000, terraces: 64)",
+        "relief: (rim: (basin_share: 0, radius_m: 50000))",
+        "erosion: (steps: 0)",
+        "erosion: (fine_steps: 0, erodibility: 0, creep_m2_per_year: 0)",
+        "erosion: (steps: 9, step_years: 1e6, uplift_m_per_year: 0.01, erodibility: 0.01, area_exponent: 0.8)",
+        "erosion: (rock: (contrast: 0.95, layer_m: 5, cliff_deg: 85, escarpment_m: 50), deposition: (fan_grade: 1, floor_depth_m: 40))",
+        "detail: (octaves: 8, wavelength_m: 2, gain: 0.9, rock_amplitude_m: 20)",
+    ];
+    for (fields, cell_m) in extremes.into_iter().flat_map(|fields| [(fields, 1), (fields, 64)]) {
+        let text = format!(
+            "(region: (cells: 128, cell_size_m: {cell_m}), window: (width_m: 64, depth_m: 100), {fields})"
+        );
+        let spec = LevelSpec { preset: Preset::parse("extreme", &text).unwrap(), seed: Seed(3) };
+        let level = Skeleton::generate(&spec, &Progress::default()).unwrap();
+        assert!(
+            level.ground.heights(&level.window.lattice(1.0)).cells().iter().all(|h| h.is_finite()),
+            "{text}"
+        );
+        assert!(level.window.contains(Vec2::new(level.spawn.x, level.spawn.z)), "{text}");
+    }
+}
+
+#[test]
+fn the_palette_never_changes_the_land() {
+    let spec = LevelSpec {
+        preset: Preset { palette: "alpine".into(), ..Preset::default() },
+        seed: Seed(1),
+    };
+    let repainted = Skeleton::generate(&spec, &Progress::default()).unwrap();
+    assert_eq!(repainted.signature(), VALLEY.signature());
+    assert_ne!(repainted.look.palette, VALLEY.look.palette);
+}
