@@ -6,9 +6,9 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum, builder::TypedValueParser};
 use glam::UVec2;
 use talweg_render::{Gpu, Quality};
-use talweg_worldgen::{Catalogued, Document, LevelSpec, Preset, Progress, Seed, Skeleton, simd};
+use talweg_worldgen::{Document, simd};
 
-use crate::{bench, commands, output, play, settings::Settings};
+use crate::{bench, commands, play, settings::Settings};
 
 /// Walk an eroded landscape that streams around you. With no command, plays a new valley.
 #[derive(Parser)]
@@ -34,6 +34,8 @@ pub enum Command {
     Settings,
     /// Print a level's facts.
     Info(commands::info::Args),
+    /// Test every guarantee on a range of seeds.
+    Check(commands::check::Args),
     /// Let a bot play with the real controller and streaming, as fast as it can.
     Walk(commands::walk::Args),
     /// Run the erosion solver on a TIFF, with its border fixed.
@@ -80,44 +82,6 @@ impl Common {
         pool.build_global().context("the worker threads could not be started")?;
         Ok(Settings::load(self.settings.as_deref())?.with("--set", &self.set)?)
     }
-}
-
-/// The flags that name a level.
-#[derive(clap::Args)]
-pub struct LevelArgs {
-    /// valley, alpine, or a RON file. Fields that a file leaves out are as in valley.
-    #[arg(long, value_name = "NAME|FILE", default_value = "valley")]
-    pub preset: PathBuf,
-    /// Any 64-bit integer. Left out, one is drawn and shown.
-    #[arg(long, value_name = "N", allow_hyphen_values = true)]
-    pub seed: Option<String>,
-}
-
-impl LevelArgs {
-    pub fn spec(&self) -> Result<LevelSpec> {
-        let preset = Preset::find(&self.preset)?;
-        let seed = match &self.seed {
-            Some(text) => text.parse().context("--seed")?,
-            None => {
-                // Few enough digits to read out and type again.
-                let seed = Seed(
-                    getrandom::u32()
-                        .map_err(anyhow::Error::msg)
-                        .context("no seed could be drawn")?
-                        .into(),
-                );
-                eprintln!("seed {seed}");
-                seed
-            }
-        };
-        Ok(LevelSpec { preset, seed })
-    }
-}
-
-/// Generates a level behind a progress bar.
-pub fn generate(spec: &LevelSpec) -> Result<Skeleton> {
-    let progress = Progress::default();
-    Ok(output::watch("generating", || progress.share(), || Skeleton::generate(spec, &progress))?)
 }
 
 /// The flags of commands that draw.

@@ -4,6 +4,7 @@ mod bench;
 mod cli;
 mod commands;
 mod geotiff;
+mod level;
 mod output;
 mod play;
 mod scenery;
@@ -35,6 +36,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Preset(args) => commands::print::preset(&args),
         Command::Settings => commands::print::settings(&settings),
         Command::Info(args) => commands::info::run(&args),
+        Command::Check(args) => commands::check::run(&args),
         Command::Walk(args) => commands::walk::run(&args, &settings),
         Command::Erode(args) => commands::erode::run(&args),
         Command::Export(args) => commands::export::run(&args),

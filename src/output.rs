@@ -38,11 +38,19 @@ fn flatten(path: &str, value: &Value, rows: &mut Vec<(String, String)>) {
         |name: &str, value| flatten(format!("{path}.{name}").trim_start_matches('.'), value, rows);
     match value {
         Value::Object(fields) => fields.iter().for_each(|(name, value)| nested(name, value)),
+        Value::Array(items) if items.iter().all(is_flat_object) && !items.is_empty() => {
+            let row = |item: &Value| item.as_object().into_iter().flatten().map(|(name, value)| format!("{name} {}", cell(value))).collect::<Vec<_>>().join("; ");
+            rows.extend(items.iter().map(|item| (path.into(), row(item))));
+        }
         Value::Array(items) if items.iter().any(Value::is_object) => {
             items.iter().enumerate().for_each(|(index, item)| nested(&index.to_string(), item));
         }
         _ => rows.push((path.into(), cell(value))),
     }
+}
+
+fn is_flat_object(value: &Value) -> bool {
+    value.as_object().is_some_and(|fields| !fields.values().any(Value::is_object))
 }
 
 fn cell(value: &Value) -> String {

@@ -6,14 +6,20 @@ use talweg_world::World;
 use talweg_worldgen::{
     ChunkPool, Patch, Skeleton, Viewpoint,
     figure::{self, Gait},
+    layout::{Boulder, NodeKind},
+    marker,
 };
 
 pub struct Scenery {
     pub renderer: Renderer,
     time: TimeOfDay,
     figure: [MeshId; 5],
-    /// What never moves.
-    fixed: Vec<Object>,
+    solids: MeshId,
+    boulders: Vec<MeshId>,
+    /// A marker for each kind of node.
+    markers: Vec<(NodeKind, MeshId)>,
+    /// What stands still, and the length of the history that it was listed for.
+    fixed: (Vec<Object>, Option<usize>),
     previous_gait: Option<Gait>,
     patches: Vec<Patch>,
 }
@@ -29,15 +35,25 @@ impl Scenery {
     ) -> Self {
         let mut renderer = Renderer::new(gpu, format, settings, level, pool);
         let figure = figure::parts().map(|part| renderer.add_mesh(&part));
-        let solids = (!level.solids.is_empty())
-            .then(|| renderer.add_mesh(&level.solids.iter().copied().collect()));
-        let in_place = |mesh| Object {
-            mesh,
-            placement: Affine3A::IDENTITY,
-            previous_placement: Affine3A::IDENTITY,
-        };
-        let fixed = solids.map(in_place).into_iter().collect();
-        Self { renderer, time, figure, fixed, previous_gait: None, patches: Vec::new() }
+        let solids = renderer.add_mesh(&level.solids.iter().copied().collect());
+        let boulders = Boulder::shapes(level.look.palette.rock.0.into()).iter().map(|shape| renderer.add_mesh(shape)).collect();
+        let markers = marker::all().iter().map(|(kind, mesh)| (*kind, renderer.add_mesh(mesh))).collect();
+        Self { renderer, time, figure, solids, boulders, markers, fixed: (Vec::new(), None), previous_gait: None, patches: Vec::new() }
+    }
+
+    fn list_fixed(&mut self, level: &Skeleton) {
+        if self.fixed.1 == Some(level.layout.history.len()) {
+            return;
+        }
+        let still = |mesh, placement| Object { mesh, placement, previous_placement: placement };
+        let mut objects = vec![still(self.solids, Affine3A::IDENTITY)];
+        for (shape, &mesh) in self.boulders.iter().enumerate() {
+            objects.extend(level.layout.boulders().filter(|boulder| boulder.shape == shape).map(|boulder| still(mesh, boulder.placement())));
+        }
+        for &(kind, mesh) in &self.markers {
+            objects.extend(level.layout.nodes().filter(|node| node.kind == kind).map(|node| still(mesh, Affine3A::from_translation(node.position))));
+        }
+        self.fixed = (objects, Some(level.layout.history.len()));
     }
 
     /// Draws a frame, with the rings round `viewer`.
@@ -51,6 +67,7 @@ impl Scenery {
         world.streamer_mut().drain_events().for_each(|event| self.renderer.apply(&event));
         world.streamer().patches(viewer, &mut self.patches);
 
+        self.list_fixed(world.skeleton());
         let gait = world.gait();
         let before = figure::pose(&self.previous_gait.replace(gait).unwrap_or(gait));
         let limbs = figure::pose(&gait).into_iter().zip(before).map(
@@ -63,7 +80,7 @@ impl Scenery {
         // With the camera pushed against the player, their figure would only block the view.
         let is_clear = view.eye.distance(gait.feet + glam::Vec3::Y * 1.5) > 0.6;
         let objects: Vec<_> =
-            self.fixed.iter().copied().chain(limbs.filter(|_| is_clear)).collect();
+            self.fixed.0.iter().copied().chain(limbs.filter(|_| is_clear)).collect();
 
         let scene = Scene {
             view,

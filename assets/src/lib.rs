@@ -7,7 +7,7 @@ macro_rules! embedded {
 }
 
 /// The presets.
-pub const PRESETS: &[(&str, &str)] = embedded!("presets": "valley", "alpine");
+pub const PRESETS: &[(&str, &str)] = embedded!("presets": "valley", "alpine", "lakes");
 
 /// The palettes.
 pub const PALETTES: &[(&str, &str)] = embedded!("palettes": "temperate", "alpine");

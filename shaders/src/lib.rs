@@ -35,6 +35,8 @@ shaders! {
     OBJECTS = "objects" after ["frame", "sky_map", "lighting"];
     /// The sky behind all else.
     SKY = "sky" after ["frame", "fullscreen", "sky_map", "lighting"];
+    /// The surface of creeks and lakes.
+    WATER = "water" after ["frame", "sky_map", "lighting"];
     /// Temporal anti-aliasing.
     ANTIALIAS = "antialias" after ["frame", "fullscreen"];
     /// From scene light to the display.

@@ -16,10 +16,11 @@ struct Palette {
 
 @group(1) @binding(0) var heights: texture_2d_array<f32>;
 @group(1) @binding(1) var normals: texture_2d_array<f32>;
-@group(1) @binding(2) var cover: texture_2d_array<f32>;
-@group(1) @binding(3) var grain: texture_2d<f32>;
-@group(1) @binding(4) var repeating: sampler;
-@group(1) @binding(5) var<uniform> palette: Palette;
+@group(1) @binding(2) var marks: texture_2d_array<f32>;
+@group(1) @binding(3) var cover: texture_2d_array<f32>;
+@group(1) @binding(4) var grain: texture_2d<f32>;
+@group(1) @binding(5) var repeating: sampler;
+@group(1) @binding(6) var<uniform> palette: Palette;
 
 // A quarter of a chunk.
 struct PatchInstance {

@@ -8,15 +8,15 @@ use noise::{MultiFractal, NoiseFn};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use talweg_world::StreamSettings;
-use talweg_worldgen::{Chunk, ChunkKey, DetailSettings, Grid, Lattice, LevelSpec, chunk};
+use talweg_worldgen::{Chunk, ChunkKey, DetailSettings, Grid, Lattice, chunk};
 
-use crate::cli;
+use crate::level::Order;
 
 /// Each rate is measured over at least this long.
 const LEAST_SECONDS: f64 = 0.25;
 
-pub fn measure(spec: &LevelSpec, settings: &StreamSettings) -> Result<Value> {
-    let (level, cells) = (cli::generate(spec)?, settings.chunk_size_m);
+pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
+    let (level, cells) = (order.generate()?, settings.chunk_size_m);
     let ground = &level.ground;
     let rate = |lod: u8, work: &(dyn Fn(ChunkKey) + Sync)| {
         let centre = ChunkKey::containing(level.window.centre(), lod, cells);
@@ -36,7 +36,7 @@ pub fn measure(spec: &LevelSpec, settings: &StreamSettings) -> Result<Value> {
     let by_lod: Vec<_> = (0..8)
         .map(|lod| rate(lod, &|key| drop(black_box(Chunk::generate(ground, key, cells)))))
         .collect();
-    let (detail, plain) = (spec.preset.detail.noise(spec.seed), plain_noise(&spec.preset.detail));
+    let (detail, plain) = (order.spec.preset.detail.noise(order.spec.seed), plain_noise(&order.spec.preset.detail));
     Ok(json!({
         "chunks_per_second": by_lod[0],
         "baseline_chunks_per_second": rate(0, &|key| drop(black_box(baseline(&plain, &key.lattice(cells))))),
@@ -44,7 +44,7 @@ pub fn measure(spec: &LevelSpec, settings: &StreamSettings) -> Result<Value> {
         "stage_microseconds": {
             "heights": microseconds(&|lattice| drop(black_box(ground.heights(lattice)))),
             "detail_noise_in_heights": microseconds(&|lattice| drop(black_box(detail.on(lattice)))),
-            "normals": microseconds(&|lattice| drop(black_box(chunk::normals(ground, lattice)))),
+            "shading": microseconds(&|lattice| drop(black_box(chunk::shading(ground, lattice)))),
             "cover": microseconds(&|lattice| drop(black_box(chunk::cover(ground, lattice)))),
         },
     }))

@@ -6,23 +6,23 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 use talweg_render::{FrameTimes, Picture, TimeOfDay};
 use talweg_world::World;
-use talweg_worldgen::LevelSpec;
 
 use super::{
     Args,
     flight::{self, FRAME_SECONDS},
     spread, timed,
 };
-use crate::{cli, output, scenery::Scenery, settings::Settings};
+use crate::{output, scenery::Scenery, settings::Settings};
+use crate::level::Order;
 
 /// Frames that are not counted, while shaders compile and the first chunks go up.
 const WARM_UP: u32 = 2;
 
-pub fn measure(spec: &LevelSpec, settings: &Settings, args: &Args) -> Result<Value> {
+pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value> {
     let gpu = args.graphics.headless()?;
     let adapter = gpu.adapter.get_info();
     let frames = args.frames.unwrap_or(if gpu.is_software() { 12 } else { 600 });
-    let level = Arc::new(cli::generate(spec)?);
+    let level = Arc::new(order.generate()?);
     let mut world = World::new(Arc::clone(&level), &settings.stream, None)?;
     world.streamer_mut().wait(&[flight::viewer(&level, args.speed, 0)], |_| false);
     let picture = Picture::new(&gpu, args.size);

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 use talweg_world::{Input, StreamSettings, World};
-use talweg_worldgen::{LevelSpec, Progress, Skeleton};
+use talweg_worldgen::Progress;
 
 use super::timed;
+use crate::level::Order;
 
-pub fn measure(spec: &LevelSpec, settings: &StreamSettings) -> Result<Value> {
+pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let progress = Progress::default();
-    let (level, generating) = timed(|| Skeleton::generate(spec, &progress));
+    let (level, generating) = timed(|| order.make(&progress));
     let (world, streaming) = timed(|| {
         let mut world = World::new(Arc::new(level?), settings, None)?;
         world.wait_until_ready();

@@ -13,9 +13,10 @@ use anyhow::Result;
 use clap::ValueEnum;
 use glam::UVec2;
 use serde_json::{Map, Value, json};
-use talweg_worldgen::{Document, LevelSpec, simd};
+use talweg_worldgen::{Document, simd};
 
-use crate::{cli, output, settings::Settings};
+use crate::{cli, level::LevelArgs, output, settings::Settings};
+use crate::level::Order;
 
 #[derive(clap::Args)]
 #[command(mut_arg("seed", |seed| seed.default_value("1").help("Any 64-bit integer")))]
@@ -24,7 +25,7 @@ pub struct Args {
     #[arg(default_value = "all")]
     name: Workload,
     #[command(flatten)]
-    level: cli::LevelArgs,
+    level: LevelArgs,
     /// Repeat for each value of a setting, such as stream.chunk_size_m=32,64,128.
     #[arg(long, value_name = "KEY=A,B,C", value_parser = cli::key_and_value)]
     sweep: Option<(String, String)>,
@@ -64,16 +65,16 @@ enum Workload {
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<()> {
-    let (spec, settings) = (args.level.spec()?, args.graphics.apply(settings.clone()));
+    let (order, settings) = (args.level.order()?, args.graphics.apply(settings.clone()));
     let mut results = match &args.sweep {
-        None => measure(args.name, args, &spec, &settings)?,
+        None => measure(args.name, args, &order, &settings)?,
         Some((key, values)) => {
             let vary = |value: &str| {
                 Ok((value.to_owned(), settings.with("--sweep", &[(key.clone(), value.into())])?))
             };
             let variants = split_values(values).map(vary).collect::<Result<Vec<_>>>()?;
             let run = |(value, settings)| {
-                Ok(joined(json!({ "value": value }), measure(args.name, args, &spec, &settings)?))
+                Ok(joined(json!({ "value": value }), measure(args.name, args, &order, &settings)?))
             };
             json!({ "sweep": key, "runs": variants.into_iter().map(run).collect::<Result<Vec<_>>>()? })
         }
@@ -88,7 +89,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
             "threads": rayon::current_num_threads(),
             "simd": simd::name(),
             "preset": args.level.preset.to_string_lossy(),
-            "seed": spec.seed,
+            "seed": order.spec.seed,
             "settings": settings,
         }),
     );
@@ -98,15 +99,15 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
 fn measure(
     workload: Workload,
     args: &Args,
-    spec: &LevelSpec,
+    order: &Order,
     settings: &Settings,
 ) -> Result<Value> {
     match workload {
-        Workload::Erosion => Ok(erosion::measure(spec.seed)),
-        Workload::Load => load::measure(spec, &settings.stream),
-        Workload::Chunks => chunks::measure(spec, &settings.stream),
-        Workload::Stream => stream::measure(spec, &settings.stream, args.speed, args.seconds),
-        Workload::Frame => frame::measure(spec, settings, args),
+        Workload::Erosion => Ok(erosion::measure(order.spec.seed)),
+        Workload::Load => load::measure(order, &settings.stream),
+        Workload::Chunks => chunks::measure(order, &settings.stream),
+        Workload::Stream => stream::measure(order, &settings.stream, args.speed, args.seconds),
+        Workload::Frame => frame::measure(order, settings, args),
         Workload::All => {
             let each =
                 Workload::value_variants().iter().filter(|&&workload| workload != Workload::All);
@@ -115,7 +116,7 @@ fn measure(
                     .to_possible_value()
                     .map(|value| value.get_name().to_owned())
                     .unwrap_or_default();
-                Ok((name, measure(workload, args, spec, settings)?))
+                Ok((name, measure(workload, args, order, settings)?))
             };
             Ok(each.map(named).collect::<Result<Map<_, _>>>()?.into())
         }

@@ -8,21 +8,22 @@ use std::{
 use anyhow::Result;
 use serde_json::{Value, json};
 use talweg_world::{StreamSettings, Streamer};
-use talweg_worldgen::{LevelSpec, Patch};
+use talweg_worldgen::{Patch};
 
 use super::{
     flight::{self, FRAME_SECONDS},
     spread, timed,
 };
-use crate::{cli, output};
+use crate::{output};
+use crate::level::Order;
 
 pub fn measure(
-    spec: &LevelSpec,
+    order: &Order,
     settings: &StreamSettings,
     speed: f32,
     seconds: f32,
 ) -> Result<Value> {
-    let level = Arc::new(cli::generate(spec)?);
+    let level = Arc::new(order.generate()?);
     let mut streamer = Streamer::new(Arc::clone(&level), settings, None)?;
     let first = flight::viewer(&level, speed, 0);
     streamer.wait(&[first], |streamer| streamer.is_ready(first.position));

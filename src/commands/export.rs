@@ -7,12 +7,12 @@ use glam::Vec2;
 use serde_json::json;
 use talweg_worldgen::{Lattice, Rect, flow::MAX_SIDE};
 
-use crate::{cli, geotiff, output};
+use crate::{cli, level::LevelArgs, geotiff, output};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    level: cli::LevelArgs,
+    level: LevelArgs,
     /// The format.
     #[arg(long)]
     to: Target,
@@ -51,7 +51,7 @@ fn area(text: &str) -> Result<Rect, String> {
 
 pub fn run(args: &Args) -> Result<()> {
     let Target::Geotiff = args.to;
-    let spec = args.level.spec()?;
+    let order = args.level.order()?;
     let (heights_path, facts_path) = (args.out.join("height.tif"), args.out.join("export.json"));
     for path in [&heights_path, &facts_path] {
         ensure!(
@@ -60,7 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
             path.display()
         );
     }
-    let window_size = Vec2::new(spec.preset.window.width_m, spec.preset.window.depth_m);
+    let window_size = Vec2::new(order.spec.preset.window.width_m, order.spec.preset.window.depth_m);
     let Lattice { columns, rows, .. } =
         args.area.unwrap_or(Rect::around(Vec2::ZERO, window_size)).lattice(args.resolution);
     ensure!(
@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
         MAX_SIDE + 1
     );
 
-    let level = cli::generate(&spec)?;
+    let level = order.generate()?;
     let (area, land) = (args.area.unwrap_or(level.window), level.ground.region().bounds());
     ensure!(
         land.contains(area.min) && land.contains(area.max),
@@ -102,7 +102,7 @@ pub fn run(args: &Args) -> Result<()> {
     let facts = json!({
         "format": "geotiff",
         "heights": "height.tif",
-        "seed": spec.seed,
+        "seed": order.spec.seed,
         "samples": [lattice.columns, lattice.rows],
         "resolution_m": lattice.spacing_m,
         "area": [sampled.min.x, sampled.min.y, sampled.max.x, sampled.max.y],

@@ -1,35 +1,65 @@
 //! `talweg info`.
 
 use anyhow::Result;
-use serde_json::json;
-use talweg_worldgen::GENERATOR_VERSION;
+use glam::Vec3;
+use serde_json::{Value, json};
+use talweg_worldgen::{GENERATOR_VERSION, Skeleton, layout::{Node, Pace, Tease, Times}};
 
-use crate::{cli, output};
+use crate::{level::LevelArgs, output};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    level: cli::LevelArgs,
+    level: LevelArgs,
     /// Print one JSON object.
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let spec = args.level.spec()?;
-    let level = cli::generate(&spec)?;
+    let order = args.level.order()?;
+    let level = order.generate()?;
     let (region, window) = (level.ground.region().finest().lattice, level.window);
     let under_window = window.lattice(region.spacing_m);
     let (lowest, highest) = under_window.par_bands(|band| level.ground.heights(band)).range();
-    let facts = json!({
-        "seed": spec.seed,
+    let ([water, rock, forest, plain], pace) = (level.cover.shares(), Pace::of(&level));
+    let times = |times: Times| json!({ "tour_minutes": times.tour_minutes, "farthest_minutes": times.farthest_minutes });
+    let mut facts = json!({
+        "seed": order.spec.seed,
         "generator_version": GENERATOR_VERSION,
         "signature": level.signature(),
-        "palette": spec.preset.palette,
+        "palette": order.spec.preset.palette,
         "region": { "cells": [region.columns, region.rows], "cell_size_m": region.spacing_m },
         "window": [window.min.x, window.min.y, window.max.x, window.max.y],
         "window_heights_m": [lowest, highest],
         "spawn": level.spawn.to_array(),
+        "cover": { "water": water, "rock": rock, "forest": forest, "plain": plain },
+        "reach": level.layout.reach(),
+        "pace": { "trail_length_m": pace.trail_length_m, "on_trails": times(pace.on_trails), "over_open_ground": times(pace.over_open_ground) },
+        "relaxations": level.layout.districts.iter().flat_map(|district| &district.relaxations).collect::<Vec<_>>(),
+        "shortfalls": level.shortfalls(),
     });
+    for (name, items) in lists(&level) {
+        // Thousands of points are of use only to a program.
+        facts[name] = if args.json || !matches!(name, "trails" | "creeks" | "boulders") { items.into() } else { items.len().into() };
+    }
     output::report(&facts, args.json)
+}
+
+fn lists(level: &Skeleton) -> [(&str, Vec<Value>); 6] {
+    let (layout, water) = (&level.layout, level.ground.water());
+    let line = |points: &mut dyn Iterator<Item = Vec3>| json!(points.map(|point| point.to_array()).collect::<Vec<_>>());
+    let node = |Node { id, kind, position, pad_radius_m, items }: &Node| {
+        json!({ "id": id, "kind": kind.name(), "position": position.to_array(), "pad_radius_m": pad_radius_m, "items": items })
+    };
+    let tease = |Tease { from, to, straight_m, walked_m, .. }: &Tease| json!({ "from": from, "to": to, "straight_m": straight_m, "walked_m": walked_m });
+    let runs = water.creeks.iter().flat_map(|creek| creek.points.split(|point| !level.window.contains(point.at)));
+    [
+        ("lakes", water.lakes.iter().map(|lake| json!({ "level_m": lake.level_m, "area_ha": lake.area_ha })).collect()),
+        ("nodes", layout.nodes().map(node).collect()),
+        ("teases", layout.teases().map(tease).collect()),
+        ("trails", layout.trails().map(|trail| line(&mut trail.iter().copied())).collect()),
+        ("creeks", runs.filter(|run| run.len() > 1).map(|run| line(&mut run.iter().map(|point| point.surface()))).collect()),
+        ("boulders", layout.boulders().map(|boulder| json!({ "position": boulder.centre.to_array(), "radius_m": boulder.radius_m })).collect()),
+    ]
 }

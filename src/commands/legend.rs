@@ -6,18 +6,18 @@ use embedded_graphics::{
     mono_font::{MonoTextStyle, iso_8859_1::FONT_9X15},
     pixelcolor::Rgb888,
     prelude::*,
-    primitives::{Circle, PrimitiveStyle, PrimitiveStyleBuilder, Rectangle},
+    primitives::{Circle, Polyline, PrimitiveStyle, PrimitiveStyleBuilder, Rectangle},
     text::Text,
 };
 use glam::Vec2;
 use image::{Rgb, RgbImage};
 use talweg_worldgen::{
     Lattice, Rect,
-    map::{Map, colour_at},
+    map::{Colour, Map, colour_at},
 };
 
 const PANEL_WIDTH: u32 = 256;
-const LEAST_HEIGHT: u32 = 520;
+const LEAST_HEIGHT: u32 = 560;
 const LINE: i32 = 18;
 const LEGEND_STEP: i32 = 40;
 const INK: Rgb888 = Rgb888::new(25, 25, 30);
@@ -25,6 +25,8 @@ const INK: Rgb888 = Rgb888::new(25, 25, 30);
 pub struct Sheet {
     picture: RgbImage,
     lattice: Lattice,
+    /// Where the next line of the panel goes.
+    pen: Point,
 }
 
 impl Sheet {
@@ -37,20 +39,38 @@ impl Sheet {
                 [246, 244, 238]
             })
         });
-        let mut sheet = Self { picture, lattice: *lattice };
+        let mut sheet = Self { picture, lattice: *lattice, pen: Point::zero() };
         let mut at = Point::new(width as i32 + 18, 30);
         for line in heading.iter().chain(&["", map.title]) {
             sheet.text(line, at, INK);
             at.y += LINE;
         }
-        let below_legend = sheet.legend(map, at);
-        sheet.scale(below_legend + Point::new(0, 3 * LINE));
+        sheet.pen = at;
+        if map.is_categorical {
+            map.legend.iter().for_each(|(meaning, colour)| sheet.key(*colour, meaning));
+        } else {
+            sheet.pen = sheet.legend(map, at);
+        }
+        sheet.scale(sheet.pen + Point::new(0, 2 * LINE));
+        sheet.pen.y += 6 * LINE;
         sheet
     }
 
     pub fn outline(&mut self, area: &Rect) {
         let frame = Rectangle::with_corners(self.pixel(area.min), self.pixel(area.max));
         self.paint(&frame.into_styled(PrimitiveStyle::with_stroke(INK, 1)));
+    }
+
+    pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>, [r, g, b]: Colour, width: u32) {
+        let pixels: Vec<_> = points.into_iter().map(|point| self.pixel(point)).collect();
+        self.paint(&Polyline::new(&pixels).into_styled(PrimitiveStyle::with_stroke(Rgb888::new(r, g, b), width)));
+    }
+
+    /// Adds a colour and its meaning to the panel.
+    pub fn key(&mut self, [r, g, b]: Colour, meaning: &str) {
+        self.fill(self.pen - Point::new(0, 10), Size::new(24, 12), Rgb888::new(r, g, b));
+        self.text(meaning, self.pen + Point::new(34, 0), INK);
+        self.pen.y += LINE;
     }
 
     pub fn mark(&mut self, point: Vec2, label: &str) {
@@ -61,9 +81,7 @@ impl Sheet {
             .build();
         let at = self.pixel(point);
         self.paint(&Circle::with_center(at, 9).into_styled(style));
-        for halo in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
-            self.text(label, at + Point::new(10, 4) + Point::from(halo), Rgb888::WHITE);
-        }
+        self.fill(at + Point::new(8, -8), Size::new(9 * label.len() as u32 + 4 * u32::from(!label.is_empty()), 16), Rgb888::WHITE);
         self.text(label, at + Point::new(10, 4), INK);
     }
 

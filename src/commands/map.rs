@@ -6,16 +6,17 @@ use anyhow::Result;
 use glam::Vec3Swizzles;
 use talweg_worldgen::{
     Lattice, Rect, Skeleton,
+    layout::NodeKind,
     map::{Map, MapLayer},
 };
 
 use super::legend::Sheet;
-use crate::{cli, output};
+use crate::{cli, level::LevelArgs, output};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    level: cli::LevelArgs,
+    level: LevelArgs,
     /// What to show.
     #[arg(long, value_name = "NAME", default_value = "relief", value_parser = cli::named(&MapLayer::ALL))]
     layer: MapLayer,
@@ -45,8 +46,8 @@ const TEXT_COLUMNS: f32 = 96.0;
 
 pub fn run(args: &Args) -> Result<()> {
     args.out.as_deref().map(output::check_target).transpose()?;
-    let spec = args.level.spec()?;
-    let level = cli::generate(&spec)?;
+    let order = args.level.order()?;
+    let level = order.generate()?;
     let area = match args.extent {
         Extent::Window => level.window,
         Extent::Region => level.ground.region().finest().lattice.bounds(),
@@ -58,10 +59,10 @@ pub fn run(args: &Args) -> Result<()> {
         let mut sheet = Sheet::new(
             &args.layer.draw(&level, &lattice),
             &lattice,
-            &[&name, &format!("seed {}", spec.seed)],
+            &[&name, &format!("seed {}", order.spec.seed)],
         );
         sheet.outline(&level.window);
-        sheet.mark(level.spawn.xz(), "spawn");
+        annotate(&mut sheet, &level, lattice.spacing_m < 2.0);
         output::write_png(path, &sheet.into_picture())?;
     }
     if args.ascii {
@@ -70,9 +71,24 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
+/// Draws the layout. Only a large scale has room for the nodes' names.
+fn annotate(sheet: &mut Sheet, level: &Skeleton, is_large_scale: bool) {
+    let (trail, sight) = ([120, 60, 15], [230, 30, 130]);
+    for points in level.layout.trails() {
+        sheet.line(points.iter().map(|point| point.xz()), trail, 1 + u32::from(is_large_scale));
+    }
+    level.layout.teases().for_each(|tease| sheet.line(tease.sight_line.map(|end| end.xz()), sight, 2));
+    for node in level.layout.nodes() {
+        let is_named = is_large_scale || matches!(node.kind, NodeKind::Spawn | NodeKind::Key | NodeKind::Exit | NodeKind::Ruin);
+        sheet.mark(node.position.xz(), if is_named { node.kind.name() } else { "" });
+    }
+    sheet.key(trail, "trail");
+    sheet.key(sight, "tease's sight line");
+}
+
 /// Characters are about twice as tall as wide, so every other row is left out.
 fn as_text(layer: MapLayer, level: &Skeleton, area: &Rect) -> String {
-    const SHADES: &[u8] = b".:-=+*#%";
+    const SHADES: &[u8] = b".:-=+*#%~";
     let lattice: Lattice = area.lattice(area.size().max_element() / TEXT_COLUMNS);
     let Map { title, legend, levels, .. } = layer.draw(level, &lattice);
     let shade = |place: f32| char::from(SHADES[(place.round() as usize).min(SHADES.len() - 1)]);

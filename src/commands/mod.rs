@@ -1,5 +1,6 @@
 //! The commands that need no window.
 
+pub mod check;
 pub mod erode;
 pub mod export;
 pub mod info;

@@ -11,7 +11,7 @@ use talweg_render::{Picture, TimeOfDay};
 use talweg_world::{Input, OrbitCamera, Viewer, World};
 use talweg_worldgen::{Skeleton, Viewpoint, vista};
 
-use crate::{cli, output, scenery::Scenery, settings::Settings};
+use crate::{cli, level::LevelArgs, output, scenery::Scenery, settings::Settings};
 
 /// Frames drawn before the first picture, for anti-aliasing to settle.
 const SETTLING_FRAMES: u32 = 8;
@@ -22,9 +22,9 @@ const SEQUENCE_STEP_M: f32 = 0.25;
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    level: cli::LevelArgs,
+    level: LevelArgs,
     /// Draw the scene of ramps, steps and gaps instead of a level.
-    #[arg(long, conflicts_with_all = ["preset", "seed"])]
+    #[arg(long, conflicts_with_all = ["preset", "seed", "regenerate", "fear"])]
     greybox: bool,
     /// Where to look from.
     #[arg(long, value_name = "NAME", default_value = "spawn")]
@@ -63,9 +63,9 @@ enum View {
 pub fn run(args: &Args, settings: Settings) -> Result<()> {
     output::check_target(&args.out)?;
     let settings = args.graphics.apply(settings);
-    let spec = (!args.greybox).then(|| args.level.spec()).transpose()?;
+    let order = (!args.greybox).then(|| args.level.order()).transpose()?;
     let gpu = args.graphics.headless()?;
-    let level = spec.map_or_else(|| Ok(Skeleton::greybox()), |spec| cli::generate(&spec))?;
+    let level = order.map_or_else(|| Ok(Skeleton::greybox()), |order| order.generate())?;
     let mut world = World::new(Arc::new(level), &settings.stream, None)?;
     (0..30).for_each(|_| world.tick_when_ready(Input::default()));
     let mut view = match args.camera {

@@ -1,6 +1,7 @@
 //! The keyboard and the mouse. Keys are known by where they lie, not by their letters.
 
 use glam::Vec2;
+use talweg_worldgen::layout::RegenerationKind;
 use winit::{
     event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent},
     keyboard::{KeyCode, PhysicalKey},
@@ -22,6 +23,7 @@ pub struct Intent {
     pub movement: Vec2,
     pub sprint: bool,
     pub jump: bool,
+    pub regenerate: Option<RegenerationKind>,
     /// Radians to the right and up.
     pub turn: Vec2,
     /// The same for each second.
@@ -48,7 +50,7 @@ impl Controls {
     pub fn window_event(&mut self, window: &Window, event: &WindowEvent) {
         match *event {
             WindowEvent::KeyboardInput {
-                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, .. },
+                event: KeyEvent { physical_key: PhysicalKey::Code(key), state, repeat: false, .. },
                 ..
             } => {
                 self.key(key, state.is_pressed());
@@ -94,6 +96,7 @@ impl Controls {
             ),
             sprint: any(&[ShiftLeft, ShiftRight]),
             jump: any(&[Space]),
+            regenerate: [(KeyR, RegenerationKind::Here), (KeyF, RegenerationKind::Fear)].into_iter().find(|(key, _)| pressed.contains(key)).map(|(_, kind)| kind),
             turn_rate: Vec2::new(axis(&[KeyE], &[KeyQ]), 0.0) * KEY_TURN_RATE,
             turn: std::mem::take(&mut self.mouse) * flip * mouse.sensitivity.to_radians(),
             zoom: ZOOM_PER_NOTCH.powf(std::mem::take(&mut self.notches)),

@@ -2,15 +2,19 @@
 
 use glam::Vec3;
 use talweg_render::{RenderSettings, TimeOfDay};
-use talweg_world::{Input, OrbitCamera, World};
+use talweg_world::{Input, OrbitCamera, World, WorldEvent};
 
 use super::{controls::Intent, screen::Screen};
 use crate::scenery::Scenery;
+
+const NOTICE_SECONDS: f32 = 4.0;
 
 pub struct Game {
     world: World,
     camera: OrbitCamera,
     scenery: Scenery,
+    /// Words for the player, and the seconds that they have left.
+    notice: Option<(String, f32)>,
 }
 
 impl Game {
@@ -27,7 +31,7 @@ impl Game {
             scope.spawn(|| world.streamer_mut().wait(&[viewer], |_| false));
             Scenery::new(&screen.gpu, screen.format(), settings, time, &level, pool)
         });
-        Self { camera: OrbitCamera::new(world.skeleton().spawn_heading), world, scenery }
+        Self { camera: OrbitCamera::new(world.skeleton().spawn_heading), world, scenery, notice: None }
     }
 
     pub fn frame(&mut self, seconds: f32, intent: Intent, target: &wgpu::TextureView) {
@@ -38,15 +42,28 @@ impl Game {
         let direction = ahead * intent.movement.y + ahead.perp() * intent.movement.x;
         self.world.frame(
             seconds,
-            Input { direction, sprint: intent.sprint, jump: intent.jump },
+            Input { direction, sprint: intent.sprint, jump: intent.jump, regenerate: intent.regenerate },
             ahead,
         );
+        self.notice = self.notice.take().map(|(words, left)| (words, left - seconds)).filter(|&(_, left)| left > 0.0);
+        for event in self.world.drain_events() {
+            let words = match event {
+                WorldEvent::Regenerated => "the ways have changed".into(),
+                WorldEvent::NotRegenerated(error) => error.to_string(),
+            };
+            self.notice = Some((words, NOTICE_SECONDS));
+        }
         let (view, viewer) =
             (self.camera.follow(&self.world, seconds), self.world.viewer().position);
         self.scenery.draw(&mut self.world, view, viewer, target);
     }
 
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_ref().map(|(words, _)| words.as_str())
+    }
+
     pub fn feet(&self) -> Vec3 {
-        self.world.player().feet
+        // Adding zero keeps "-0" out of what is shown.
+        (self.world.player().feet * 10.0).round() / 10.0 + 0.0
     }
 }

@@ -7,7 +7,8 @@ use std::{
 
 use anyhow::{Result, anyhow};
 use talweg_world::{StreamSettings, World};
-use talweg_worldgen::{LevelSpec, Progress, Skeleton};
+use talweg_worldgen::{Progress, Skeleton};
+use crate::level::Order;
 
 /// A level on its way. Dropping this calls it off.
 pub struct Loading {
@@ -16,14 +17,14 @@ pub struct Loading {
 }
 
 impl Loading {
-    /// With no spec, loads the greybox.
-    pub fn start(spec: Option<LevelSpec>, settings: &StreamSettings) -> Self {
+    /// With no order, loads the greybox.
+    pub fn start(order: Option<Order>, settings: &StreamSettings) -> Self {
         let (progress, settings) = (Arc::<Progress>::default(), settings.clone());
         let watched = Arc::clone(&progress);
         let worker = thread::spawn(move || {
-            let level = spec.map_or_else(
+            let level = order.map_or_else(
                 || Ok(Skeleton::greybox()),
-                |spec| Skeleton::generate(&spec, &watched),
+                |order| order.make(&watched),
             )?;
             let mut world = World::new(Arc::new(level), &settings, None)?;
             world.wait_until_ready();

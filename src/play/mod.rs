@@ -18,7 +18,7 @@ use winit::{
     window::WindowId,
 };
 
-use crate::{cli, settings::Settings};
+use crate::{cli, level::LevelArgs, settings::Settings};
 use controls::Controls;
 use game::Game;
 use loading::Loading;
@@ -27,9 +27,9 @@ use screen::Screen;
 #[derive(clap::Parser)]
 pub struct Args {
     #[command(flatten)]
-    level: cli::LevelArgs,
+    level: LevelArgs,
     /// Play a scene of ramps, steps and gaps instead of a level.
-    #[arg(long, conflicts_with_all = ["preset", "seed"])]
+    #[arg(long, conflicts_with_all = ["preset", "seed", "regenerate", "fear"])]
     greybox: bool,
     /// The time of day. The sun is up from about 05:00 to 19:00.
     #[arg(long, value_name = "HH:MM", default_value = "16:00")]
@@ -39,10 +39,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, settings: Settings) -> Result<()> {
-    let spec = (!args.greybox).then(|| args.level.spec()).transpose()?;
+    let order = (!args.greybox).then(|| args.level.order()).transpose()?;
     let name = args.level.preset.file_stem().unwrap_or_default().to_string_lossy();
     let title =
-        spec.as_ref().map_or("greybox".into(), |spec| format!("{name}, seed {}", spec.seed));
+        order.as_ref().map_or("greybox".into(), |order| format!("{name}, seed {}", order.spec.seed));
     let events = EventLoop::new().map_err(|_| {
         anyhow!("no display was found; playing needs a desktop, but shot, map, info, walk, export and bench do not")
     })?;
@@ -50,7 +50,7 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
     let mut app = App {
         args,
         title,
-        stage: Stage::Loading(Loading::start(spec, &settings.stream)),
+        stage: Stage::Loading(Loading::start(order, &settings.stream)),
         settings,
         screen: None,
         controls: Controls::default(),
@@ -102,7 +102,7 @@ impl App<'_> {
                 game.frame(seconds, self.controls.take(&self.settings.mouse), frame.view());
                 let (feet, show_keys) = (game.feet(), !self.controls.holds_mouse());
                 screen
-                    .present(frame, false, |ui| overlay::playing(ui, &self.title, feet, show_keys));
+                    .present(frame, false, |ui| overlay::playing(ui, &self.title, feet, show_keys, game.notice()));
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ const NIGHT: Color32 = Color32::from_rgb(18, 24, 28);
 const PAPER: Color32 = Color32::from_rgb(232, 228, 216);
 const FADED: Color32 = Color32::from_rgb(140, 150, 150);
 
-const KEYS: &str = "WASD or arrows move  ·  Shift sprints  ·  Space jumps  ·  click to look round  ·  wheel zooms  ·  Esc leaves";
+const KEYS: &str = "WASD or arrows move  ·  Shift sprints  ·  Space jumps  ·  click to look round  ·  wheel zooms  ·  R regenerates  ·  Esc leaves";
 
 pub fn loading(ui: &mut Ui, title: &str, progress: &Progress) {
     let (painter, screen) = (ui.painter(), ui.max_rect());
@@ -35,7 +35,7 @@ pub fn loading(ui: &mut Ui, title: &str, progress: &Progress) {
     line(52.0, &format!("{stage}  ·  Esc cancels"), 15.0, FADED);
 }
 
-pub fn playing(ui: &mut Ui, title: &str, feet: Vec3, show_keys: bool) {
+pub fn playing(ui: &mut Ui, title: &str, feet: Vec3, show_keys: bool, notice: Option<&str>) {
     let (painter, screen) = (ui.painter(), ui.max_rect().shrink(16.0));
     let label = |at, anchor: Align2, text: String| {
         let words = painter.layout(text, FontId::proportional(14.0), PAPER, screen.width());
@@ -43,6 +43,9 @@ pub fn playing(ui: &mut Ui, title: &str, feet: Vec3, show_keys: bool) {
         painter.rect_filled(place.expand2(vec2(8.0, 4.0)), 5.0, NIGHT.gamma_multiply(0.5));
         painter.galley(place.min, words, PAPER);
     };
+    if let Some(notice) = notice {
+        label(screen.center_top() + vec2(0.0, 40.0), Align2::CENTER_TOP, notice.into());
+    }
     if show_keys {
         label(
             screen.min,

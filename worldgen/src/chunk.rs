@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::{Grid, Ground, Lattice, Rect, math::quantise, simd::vectorised};
+use crate::{Grid, Ground, Lattice, Rect, Surface, math::{at_least, quantise, saturate}, resample::Resampler, simd::vectorised};
 
 /// How many shading texels lie along one cell of a chunk's mesh.
 pub const TEXELS_PER_CELL: usize = 2;
@@ -74,7 +74,9 @@ pub struct Chunk {
     /// [`TEXELS_PER_CELL`] times finer than the mesh. From the lowest bit up, 10 bits each of the
     /// normal's x and z, from -1 to 1, and of how hollow the ground is, with level at a half.
     pub normals: Grid<u32>,
-    /// At each vertex: moisture, sediment and bareness, and one byte unused.
+    /// At the same texels: how much of each is trail, and how much is the bed or shore of water.
+    pub marks: Grid<[u8; 2]>,
+    /// At each vertex: moisture, sediment, stoniness and woodedness.
     pub cover: Grid<[u8; 4]>,
 }
 
@@ -84,19 +86,14 @@ impl Chunk {
         let lattice = key.lattice(cells);
         let heights = ground.heights(&lattice);
         let quarter_ranges = quarter_ranges(&heights);
-        Self {
-            key,
-            heights,
-            quarter_ranges,
-            normals: normals(ground, &lattice),
-            cover: cover(ground, &lattice),
-        }
+        let (normals, marks) = shading(ground, &lattice);
+        Self { key, heights, quarter_ranges, normals, marks, cover: cover(ground, &lattice) }
     }
 
     /// How much memory the grids of a chunk of `cells` a side take.
     pub fn bytes(cells: u32) -> usize {
         let (vertices, texels) = (cells as usize + 1, cells as usize * TEXELS_PER_CELL + 1);
-        8 * vertices * vertices + 4 * texels * texels
+        8 * vertices * vertices + 6 * texels * texels
     }
 }
 
@@ -108,12 +105,11 @@ fn quarter_ranges(heights: &Grid<f32>) -> [(f32, f32); 4] {
     })
 }
 
-/// Normals from heights that reach one texel past the edges, so both sides of an edge agree.
-pub fn normals(ground: &Ground, vertices: &Lattice) -> Grid<u32> {
+/// Normals and marks, from ground that reaches one texel past the edges, so both sides agree.
+pub fn shading(ground: &Ground, vertices: &Lattice) -> (Grid<u32>, Grid<[u8; 2]>) {
     let spacing_m = vertices.spacing_m / TEXELS_PER_CELL as f32;
     let texels = (vertices.columns - 1) * TEXELS_PER_CELL + 1;
-    let heights =
-        ground.heights(&Lattice::square(vertices.origin - spacing_m, texels + 2, spacing_m));
+    let Surface { heights, wet, trail_m } = ground.surface(&Lattice::square(vertices.origin - spacing_m, texels + 2, spacing_m));
     let mut normals = Grid::filled(texels, texels, 0);
     let per_run = 0.5 / spacing_m;
     vectorised!(for (row, out) in normals.rows_mut().enumerate() {
@@ -127,7 +123,18 @@ pub fn normals(ground: &Ground, vertices: &Lattice) -> Grid<u32> {
             *out = bits(x * half_y) | bits(z * half_y) << 10 | bits(hollow * half_y * 2.0) << 20;
         }
     });
-    normals
+    let mut marks = Grid::filled(texels, texels, [0; 2]);
+    // A texel wider than a trail takes its share of the colour, so far trails thin out evenly.
+    let (soft_m, thinning) = (spacing_m.max(0.8), (1.6 / spacing_m).min(1.0));
+    for (channel, distances, from_m, strength) in [(0, trail_m, 0.0, thinning), (1, wet.map(|wet| wet.shore_m), 0.9, thinning.sqrt())] {
+        let Some(distances) = distances else { continue };
+        vectorised!(for (row, marks) in marks.rows_mut().enumerate() {
+            for (mark, distance_m) in marks.iter_mut().zip(&distances.row(row + 1)[1..]) {
+                mark[channel] = quantise(strength * saturate(0.5 - 0.5 * (distance_m - from_m) / soft_m), 255.0) as u8;
+            }
+        });
+    }
+    (normals, marks)
 }
 
 /// What erosion left at each vertex, as [`Chunk::cover`] holds it.
@@ -136,16 +143,14 @@ pub fn cover(ground: &Ground, vertices: &Lattice) -> Grid<[u8; 4]> {
     let moisture = sampler.read(|layer| &layer.moisture);
     let sediment = sampler.read(|layer| &layer.sediment_m);
     let bareness = sampler.read(|layer| &layer.bareness);
+    let in_window = Resampler::new(&ground.cover().lattice, vertices);
+    let [rock, forest] = ground.cover().blends.each_ref().map(|blend| in_window.read(blend));
     let mut cover = vertices.grid([0; 4]);
-    let fields = moisture.cells().iter().zip(sediment.cells()).zip(bareness.cells());
-    vectorised!(for (out, ((moisture, sediment), bareness)) in
-        cover.cells_mut().iter_mut().zip(fields)
-    {
+    let fields = moisture.cells().iter().zip(sediment.cells()).zip(bareness.cells()).zip(rock.cells()).zip(forest.cells());
+    vectorised!(for (out, ((((moisture, sediment), bareness), rock), forest)) in cover.cells_mut().iter_mut().zip(fields) {
         let byte = |value: f32, full: f32| quantise(value * (1.0 / full), 255.0);
-        let packed = byte(*moisture, 255.0)
-            | byte(*sediment, FULL_SEDIMENT_M) << 8
-            | byte(*bareness, 255.0) << 16;
-        *out = packed.to_le_bytes();
+        let stony = byte(at_least(0.6 * bareness, *rock), 255.0);
+        *out = (byte(*moisture, 255.0) | byte(*sediment, FULL_SEDIMENT_M) << 8 | stony << 16 | byte(*forest, 255.0) << 24).to_le_bytes();
     });
     cover
 }
@@ -185,7 +190,11 @@ impl Patch {
 pub enum ChunkEvent {
     /// This chunk may be drawn from now on.
     Arrived(Chunk),
-    /// This chunk will not be drawn again.
+    /// This chunk was made from a new layout. It is not drawn before the next `Swapped`.
+    Staged(Chunk),
+    /// All staged chunks now replace those of their keys, so neighbours change together.
+    Swapped,
+    /// This chunk will not be drawn again, nor will one that is staged for it.
     Left(ChunkKey),
 }
 

@@ -10,9 +10,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Grid, Lattice, Region, Seed,
-    math::{mix, saturate, smoothstep, split},
-    noise::Fbm,
+    Cover, Grid, Lattice, Region, Seed,
+    math::{at_least, mix, saturate, smoothstep, split},
+    layout::Earthworks, noise::Fbm, water::{Water, Wet},
     simd::vectorised,
 };
 
@@ -57,17 +57,54 @@ impl DetailSettings {
     }
 }
 
-/// The height of the land anywhere: the region, read cubically, plus escarpments and fine noise.
+/// The height of the land anywhere: the region, read cubically, plus escarpments and fine noise, and
+/// then the beds of lakes and creeks, and then pads and trails.
 #[derive(Clone, Debug)]
 pub struct Ground {
     region: Arc<Region>,
     detail: DetailSettings,
     noise: Fbm,
+    cover: Arc<Cover>,
+    water: Arc<Water>,
+    earthworks: Vec<Arc<Earthworks>>,
+}
+
+/// The ground on a lattice, with what was done to it.
+#[derive(Clone, Debug)]
+pub struct Surface {
+    /// Metres.
+    pub heights: Grid<f32>,
+    /// Creeks and lakes, if any are near.
+    pub wet: Option<Wet>,
+    /// The distance to the edge of a trail or pad, negative on it, if any are near.
+    pub trail_m: Option<Grid<f32>>,
+}
+
+/// How much of a creek's bed or a trail's bench a lattice shows. A coarse one would show only pits.
+pub(crate) fn edit_strength(lattice: &Lattice) -> f32 {
+    saturate((8.0 - lattice.spacing_m) / 6.0)
 }
 
 impl Ground {
-    pub(crate) fn new(region: Arc<Region>, detail: &DetailSettings, seed: Seed) -> Self {
-        Self { region, detail: detail.clone(), noise: detail.noise(seed) }
+    pub(crate) fn new(region: Arc<Region>, cover: Arc<Cover>, detail: &DetailSettings, seed: Seed) -> Self {
+        Self { region, cover, detail: detail.clone(), noise: detail.noise(seed), water: Arc::default(), earthworks: Vec::new() }
+    }
+
+    pub(crate) fn with_water(&self, water: Water) -> Self {
+        Self { water: Arc::new(water), ..self.clone() }
+    }
+
+    pub(crate) fn with_earthworks(&self, earthworks: Vec<Arc<Earthworks>>) -> Self {
+        Self { earthworks, ..self.clone() }
+    }
+
+    pub(crate) fn cover(&self) -> &Cover {
+        &self.cover
+    }
+
+    /// Its creeks and lakes.
+    pub fn water(&self) -> &Water {
+        &self.water
     }
 
     /// The eroded land under the detail.
@@ -80,6 +117,18 @@ impl Ground {
     /// A point gets the same bits from every lattice of the same spacing. On the 1 m lattice these
     /// are the corners of the true ground's triangles.
     pub fn heights(&self, lattice: &Lattice) -> Grid<f32> {
+        self.surface(lattice).heights
+    }
+
+    /// Those heights, with the distances to water and trails that shaped them.
+    pub fn surface(&self, lattice: &Lattice) -> Surface {
+        let mut heights = self.untouched(lattice);
+        let wet = self.water.carve(lattice, &mut heights);
+        let trail_m = Earthworks::carve(&self.earthworks, lattice, &mut heights, wet.as_ref());
+        Surface { heights, wet, trail_m }
+    }
+
+    fn untouched(&self, lattice: &Lattice) -> Grid<f32> {
         let sampler = self.region.sampler(lattice);
         let mut heights = sampler.read(|layer| &layer.heights);
         let (bareness, noise) = (sampler.read(|layer| &layer.bareness), self.noise.on(lattice));
@@ -99,7 +148,7 @@ impl Ground {
             let bareness = bareness * (1.0 / 255.0);
             let face = mix(0.011, 0.05, bareness) * softness;
             *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness)
-                + escarpment_m * escarpment(strata + 0.07 * noise, face);
+                + escarpment_m * saturate(0.75 + 1.5 * noise) * escarpment(strata + 0.11 * noise, face);
         });
         heights
     }
@@ -134,11 +183,12 @@ impl Ground {
 
 /// A sawtooth that leaps by 1 within `face` of each whole number, and sinks back evenly between.
 ///
-/// Added to a slope, it makes a cliff with a shelf above and below. A wide face leaves nothing.
+/// Added to a slope, it makes a cliff with a shelf above and scree below. A wide face leaves nothing.
 #[inline(always)]
 fn escarpment(strata: f32, face: f32) -> f32 {
     let from_face = split(strata + 0.5).1 - 0.5;
-    (smoothstep(-face, face, from_face) - 0.5 - from_face) * saturate(2.0 - 4.0 * face)
+    let scree = smoothstep(at_least(-9.0 * face, -0.5), face, from_face);
+    (0.72 * smoothstep(-face, face, from_face) + 0.28 * scree - 0.5 - from_face) * saturate(2.0 - 4.0 * face)
 }
 
 /// The height of a grid's triangles at a position in cells, short of its last column and row.

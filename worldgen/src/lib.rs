@@ -14,39 +14,55 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod board;
+mod boundary;
 mod catalogue;
+mod check;
 pub mod chunk;
 pub mod config;
+mod cover;
+mod curve;
 pub mod erosion;
 pub mod figure;
 pub mod flow;
 pub mod greybox;
 mod grid;
 mod ground;
+pub mod layout;
 mod look;
 pub mod map;
+pub mod marker;
 pub mod math;
 mod mesh;
 pub mod noise;
+pub mod passability;
+mod patches;
 mod plan;
 mod preset;
 mod progress;
 mod region;
 pub mod relief;
 mod resample;
+mod search;
 mod seed;
+mod signature;
 pub mod simd;
 mod skeleton;
 mod viewpoint;
 pub mod vista;
+pub mod water;
 mod window;
 
+pub use board::{Board, Tile};
+pub use boundary::{Boundary, BoundarySettings};
+pub use cover::{Cover, CoverKind, CoverSettings};
+pub use passability::{Barrier, Passability};
 pub use catalogue::Catalogued;
 pub use chunk::{Chunk, ChunkEvent, ChunkKey, ChunkPool, Patch};
 pub use config::Document;
 pub use glam;
 pub use grid::Grid;
-pub use ground::{DetailSettings, Ground, on_triangles};
+pub use ground::{DetailSettings, Ground, Surface, on_triangles};
 pub use look::{Albedo, Look, Palette};
 pub use mesh::{Mesh, Solid, Vertex};
 pub use plan::{Lattice, Rect};
@@ -56,7 +72,7 @@ pub use region::{Layer, Region, RegionSettings, Sampler};
 pub use seed::{Seed, SeedError};
 pub use skeleton::{GENERATOR_VERSION, GenerateError, LevelSpec, Skeleton};
 pub use viewpoint::Viewpoint;
-pub use window::WindowSettings;
+pub use window::{WindowSettings, WindowWeights};
 
 #[cfg(test)]
 mod tests;

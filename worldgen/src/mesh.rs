@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Quat, Vec3};
 
+use crate::Seed;
+
 /// One corner of a triangle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -37,6 +39,23 @@ impl Mesh {
             let outwards = (point - core).normalize();
             (core + outwards * roundness, outwards)
         });
+    }
+
+    /// A weathered block within the unit ball: a ball with faces sliced off it.
+    pub fn rock(seed: Seed, albedo: Vec3) -> Self {
+        let cut = |i: i64| {
+            let draw = |axis: i64| 2.0 * seed.nth(i).nth(axis).unit() - 1.0;
+            (Vec3::new(draw(0), draw(1), draw(2)).normalize_or(Vec3::Y), 0.8 + 0.12 * draw(3))
+        };
+        let cuts: Vec<_> = (0..26).map(cut).collect();
+        let mut mesh = Self::default();
+        mesh.add_sides(Affine3A::IDENTITY, albedo, 7, |point, _| {
+            let outwards = point.normalize();
+            let faces = cuts.iter().map(|&(normal, depth)| (depth / normal.dot(outwards).max(1e-3), normal));
+            let (radius, normal) = faces.fold((1.0, outwards), |nearest, face| if face.0 < nearest.0 { face } else { nearest });
+            (outwards * radius, normal + 0.4 * outwards)
+        });
+        mesh
     }
 
     /// Adds a cube's six sides, each as a grid whose points `shape` turns into position and normal.

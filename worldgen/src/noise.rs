@@ -64,8 +64,13 @@ impl Fbm {
     }
 
     /// The noise at one point, with every octave.
+    #[inline(always)]
     pub fn at(&self, point: Vec2) -> f32 {
-        self.octaves.iter().fold(0.0, |sum, octave| sum + octave.at(point.x, point.y))
+        let mut sum = 0.0;
+        for octave in &self.octaves {
+            sum += octave.at(point.x, point.y);
+        }
+        sum
     }
 
     /// Adds the noise at each (x, z) to `out`, without octaves too fine for `spacing_m`.

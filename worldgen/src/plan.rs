@@ -1,5 +1,7 @@
 //! Points and rectangles on the ground plan.
 
+use std::ops::Range;
+
 use glam::Vec2;
 use rayon::prelude::*;
 
@@ -52,6 +54,27 @@ impl Lattice {
         Rect { min: self.origin, max: self.point(self.columns - 1, self.rows - 1) }
     }
 
+    /// The column and row of the point nearest to a position.
+    #[inline(always)]
+    pub fn nearest(&self, position: Vec2) -> (usize, usize) {
+        let cell = (position - self.origin) / self.spacing_m + 0.5;
+        ((cell.x as usize).min(self.columns - 1), (cell.y as usize).min(self.rows - 1))
+    }
+
+    /// The columns and rows of the points in an area.
+    pub fn span(&self, area: &Rect) -> (Range<usize>, Range<usize>) {
+        let (first, end) = (((area.min - self.origin) / self.spacing_m).ceil(), (area.max - self.origin) / self.spacing_m + 1.0);
+        let within = |first: f32, end: f32, count: usize| (first as usize).min(end as usize).min(count)..(end as usize).min(count);
+        (within(first.x, end.x, self.columns), within(first.y, end.y, self.rows))
+    }
+
+    /// The column and row of each point within `radius_m` of a position.
+    pub fn disc(self, centre: Vec2, radius_m: f32) -> impl Iterator<Item = (usize, usize)> {
+        let (columns, rows) = self.span(&Rect::around(centre, Vec2::splat(2.0 * radius_m)));
+        let cells = rows.flat_map(move |row| columns.clone().map(move |column| (column, row)));
+        cells.filter(move |&(column, row)| self.point(column, row).distance_squared(centre) <= radius_m * radius_m)
+    }
+
     /// A grid with `value` at each point.
     pub fn grid<T: Clone>(&self, value: T) -> Grid<T> {
         Grid::filled(self.columns, self.rows, value)
@@ -76,7 +99,7 @@ impl Lattice {
 }
 
 /// A rectangle on the ground plan, in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     /// The north-western corner.
     pub min: Vec2,
@@ -88,6 +111,18 @@ impl Rect {
     /// The rectangle of this size round a centre.
     pub fn around(centre: Vec2, size: Vec2) -> Self {
         Self { min: centre - size / 2.0, max: centre + size / 2.0 }
+    }
+
+    /// The smallest rectangle that holds some points.
+    pub fn holding(points: impl IntoIterator<Item = Vec2>) -> Self {
+        let none = Self { min: Vec2::MAX, max: Vec2::MIN };
+        points.into_iter().fold(none, |rect, point| Self { min: rect.min.min(point), max: rect.max.max(point) })
+    }
+
+    /// The part that it shares with another.
+    #[must_use]
+    pub fn within(&self, other: &Self) -> Self {
+        Self { min: other.nearest(self.min), max: other.nearest(self.max) }
     }
 
     /// Its width and depth.

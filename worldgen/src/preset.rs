@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    DetailSettings, Palette, RegionSettings, WindowSettings,
+    BoundarySettings, CoverSettings, layout::LayoutSettings, water::WaterSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
     catalogue::Catalogued,
     config::{Document, Refusal},
     erosion::ErosionSettings,
@@ -27,6 +27,14 @@ pub struct Preset {
     pub erosion: ErosionSettings,
     /// Noise finer than the region's cells.
     pub detail: DetailSettings,
+    /// Creeks and lakes.
+    pub water: WaterSettings,
+    /// What covers the window. Each seed draws its own shares from these bands.
+    pub cover: CoverSettings,
+    /// The edge of the level.
+    pub boundary: BoundarySettings,
+    /// Where there is to go, and the ways there. Counts are for each district.
+    pub layout: LayoutSettings,
 }
 
 impl Default for Preset {
@@ -38,6 +46,10 @@ impl Default for Preset {
             relief: ReliefSettings::default(),
             erosion: ErosionSettings::default(),
             detail: DetailSettings::default(),
+            water: WaterSettings::default(),
+            cover: CoverSettings::default(),
+            boundary: BoundarySettings::default(),
+            layout: LayoutSettings::default(),
         }
     }
 }
@@ -67,8 +79,19 @@ impl Document for Preset {
             Refusal::unless(size_m <= room_m, field, size_m, accepted)?;
         }
 
-        Refusal::unless_rising("window.relief_m", self.window.relief_m)?;
-        Refusal::unless_rising("window.median_slope_deg", self.window.median_slope_deg)?;
+        let bands = [
+            ("window.relief_m", self.window.relief_m),
+            ("window.median_slope_deg", self.window.median_slope_deg),
+            ("water.shallows_apart_m", self.water.shallows_apart_m),
+            ("cover.water", self.cover.water),
+            ("cover.rock", self.cover.rock),
+            ("cover.forest", self.cover.forest),
+            ("layout.regeneration.move_tiles", self.layout.regeneration.move_tiles.map(|tiles| tiles as f32)),
+        ];
+        bands.into_iter().try_for_each(|(field, band)| Refusal::unless_rising(field, band))?;
+        let teases = &self.layout.teases;
+        let accepted = format_args!("at most wanted, which is {}", teases.wanted);
+        Refusal::unless(teases.least <= teases.wanted, "layout.teases.least", teases.least, accepted)?;
 
         let rock = &self.erosion.rock;
         let accepted = format_args!("at least talus_deg, which is {}", rock.talus_deg);

@@ -46,6 +46,8 @@ pub struct Layer {
     pub heights: Grid<f32>,
     /// The area that drains through each cell.
     pub drainage_m2: Grid<f32>,
+    /// The neighbour that each cell drains to.
+    pub(crate) receivers: Grid<u8>,
     /// The depth of loose material over the rock.
     pub sediment_m: Grid<f32>,
     /// From 0 on a dry crest to 255 beside a river.
@@ -79,11 +81,13 @@ impl Region {
         Self { layers }
     }
 
-    /// Multiplies every height.
-    pub(crate) fn stretch(&mut self, factor: f32) {
-        for layer in &mut self.layers {
+    /// The same land with every height multiplied.
+    pub(crate) fn stretched(&self, factor: f32) -> Self {
+        let mut stretched = self.clone();
+        for layer in &mut stretched.layers {
             crate::grid::combine(&mut layer.heights, [], |height, []| height * factor);
         }
+        stretched
     }
 
     /// Level land at height 0.
@@ -96,11 +100,7 @@ impl Region {
             heights,
             drainage_m2,
             sediment_m,
-            moisture,
-            bareness,
-            strata,
-            escarpment_m,
-        }])
+            moisture, bareness, strata, escarpment_m, receivers: lattice.grid(crate::flow::Receiver::NONE.0) }])
     }
 
     /// The finest heightfield, which holds the window.
@@ -123,7 +123,7 @@ impl Region {
     pub fn sampler(&self, lattice: &Lattice) -> Sampler<'_> {
         let area = lattice.bounds();
         let covers = |layer: &Layer| {
-            let core = layer.lattice.bounds().grown(-layer.blend_m());
+            let core = layer.core();
             core.contains(area.min) && core.contains(area.max)
         };
         let first = self.layers.iter().rposition(covers).unwrap_or(0);
@@ -136,6 +136,11 @@ impl Region {
 }
 
 impl Layer {
+    /// The part in which no coarser layer is blended in.
+    pub fn core(&self) -> Rect {
+        self.lattice.bounds().grown(-self.blend_m())
+    }
+
     fn blend_m(&self) -> f32 {
         self.lattice.bounds().size().x * BLEND_SHARE
     }

@@ -3,18 +3,27 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use sha2::{Digest, Sha256};
 
 use crate::{
-    Cancelled, Ground, Lattice, Look, Preset, Progress, Rect, Region, Seed, Solid,
+    Board, Boundary, Cancelled, Cover, Ground, Lattice, Look, Passability, Preset, Progress, Rect, Region, Seed, Solid,
     config::{ConfigError, Document, Refusal},
     erosion,
+    layout::{Land, Layout, LayoutError, NodeKind, RegenerateError, Regeneration, RegenerationKind},
+    passability::Terrain,
     relief::Relief,
-    vista, window,
+    vista,
+    water::Water,
+    window::{self, Candidate},
 };
 
 /// Rises whenever the same preset and seed give another level.
 pub const GENERATOR_VERSION: u32 = 1;
+
+/// The most windows that are given a layout, in search of one that keeps every guarantee.
+const MOST_WINDOWS: usize = 12;
+
+/// The share of the progress bar that erosion takes.
+pub(crate) const EROSION_SHARE: f32 = 0.7;
 
 /// All that a level is made from.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,23 +43,34 @@ pub enum GenerateError {
     /// Something that the preset names cannot be read.
     #[error(transparent)]
     Config(#[from] ConfigError),
+    /// No window can have a layout.
+    #[error(transparent)]
+    Layout(#[from] LayoutError),
     /// [`Progress::cancel`] was called.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
 
-/// A level's land, shared read-only by all that streams it.
+/// A level, shared read-only by all that streams it. Clones share their large parts.
 #[derive(Clone, Debug)]
 pub struct Skeleton {
-    /// The height of the land anywhere.
+    /// What it was made from.
+    pub spec: Arc<LevelSpec>,
+    /// The height of the land anywhere, with its water and earthworks.
     pub ground: Ground,
     /// The playable part.
     pub window: Rect,
+    /// What covers the window.
+    pub cover: Arc<Cover>,
+    /// The hidden wall. Without one, only the window's edge stops the player.
+    pub boundary: Option<Boundary>,
+    /// Nodes, trails and barriers.
+    pub layout: Layout,
     /// Where the player's feet start.
     pub spawn: Vec3,
     /// Where the player first looks, in radians clockwise from north.
     pub spawn_heading: f32,
-    /// Fixed shapes that stand on the ground.
+    /// Fixed boxes that stand on the ground.
     pub solids: Vec<Solid>,
     /// Colours and textures.
     pub look: Look,
@@ -58,75 +78,122 @@ pub struct Skeleton {
 
 impl Skeleton {
     /// Makes a level, on the current rayon pool.
+    ///
+    /// If no window keeps every guarantee, the level is the one that breaks the fewest, and
+    /// [`Skeleton::shortfalls`] lists them.
     pub fn generate(spec: &LevelSpec, progress: &Progress) -> Result<Self, GenerateError> {
         let &LevelSpec { ref preset, seed } = spec;
         preset.check()?;
         let look = Look::draw(&preset.palette, seed)?;
-        let whole = erosion::coarsest_lattice(&preset.region);
-        let relief = progress.stage("relief", || Relief::new(&preset.relief, seed, &whole));
-        let mut region = progress.stage("erosion", || {
-            erosion::evolve(&relief, &preset.region, &preset.erosion, seed, progress)
-        })?;
-        let window = progress
-            .stage("window", || window::choose(&mut region, &preset.region, &preset.window));
-        let site = progress.stage("spawn", || window::spawn_site(&region, &window));
-        let ground = Ground::new(Arc::new(region), &preset.detail, seed);
-        let spawn = ground.point_at(site);
+        let relief = progress.stage("relief", || Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region)));
+        let region = Arc::new(progress.stage("erosion", || erosion::evolve(&relief, &preset.region, &preset.erosion, seed, progress))?);
+        let candidates = progress.stage("window", || window::candidates(region.finest(), &preset.window, &preset.water));
+
+        if std::env::var("DBGW").is_ok() { let c=&candidates[0]; let l=region.finest(); let (cs,rs)=l.lattice.span(&c.window); let mut n=0.0; let mut t=0.0; for r in rs {for x in cs.clone() {t+=1.0; if c.stretch*l.heights.gradient(x,r).length()/8.0>0.7 {n+=1.0}}} eprint!("[x{:.2} steep {:.2}] ",c.stretch,n/t); std::process::exit(0);} // DBG
+        let mut tried = Vec::new();
+        for candidate in candidates.iter().take(MOST_WINDOWS) {
+            progress.advance(1.0 - (1.0 - EROSION_SHARE) / (tried.len() + 1) as f32)?;
+            let level = Self::in_window(spec, &region, candidate, look.clone(), progress);
+            let shortfalls = level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
+            tried.push((shortfalls, level));
+            if shortfalls == 0 {
+                break;
+            }
+            // Only the best so far is kept whole.
+            tried.sort_by_key(|&(shortfalls, _)| shortfalls);
+            tried.iter_mut().skip(1).for_each(|worse| *worse = (usize::MAX, Err(LayoutError::NoSpawn)));
+        }
+        progress.advance(1.0)?;
+        Ok(tried.into_iter().min_by_key(|&(shortfalls, _)| shortfalls).map_or(Err(LayoutError::NoSpawn), |(_, level)| level)?)
+    }
+
+    fn in_window(spec: &LevelSpec, region: &Arc<Region>, candidate: &Candidate, look: Look, progress: &Progress) -> Result<Self, LayoutError> {
+        let (&LevelSpec { ref preset, seed }, window) = (spec, candidate.window);
+        let region = if candidate.stretch != 1.0 { Arc::new(region.stretched(candidate.stretch)) } else { Arc::clone(region) };
+        let cover = progress.stage("cover", || Arc::new(Cover::new(&region, &window, &preset.cover, seed)));
+        let ground = Ground::new(region, Arc::clone(&cover), &preset.detail, seed);
+        let ground = progress.stage("water", || ground.with_water(Water::new(&ground, &cover, &preset.water, seed)));
+        let boundary = Boundary::new(&preset.boundary, window, seed);
+        let land = Land { ground: &ground, window, boundary: &boundary, cover: &cover, settings: &preset.layout };
+        let layout = progress.stage("layout", || Layout::plan(&land, seed))?;
+        let spawn = layout.first(NodeKind::Spawn).ok_or(LayoutError::NoSpawn)?.position;
         Ok(Self {
-            spawn,
+            spec: Arc::new(spec.clone()),
             spawn_heading: vista::best_heading(&ground, spawn),
-            ground,
+            ground: ground.with_earthworks(layout.earthworks()),
+            solids: layout.districts.iter().flat_map(|district| district.walls.clone()).collect(),
+            boundary: Some(boundary),
             window,
-            solids: Vec::new(),
+            cover,
+            layout,
+            spawn,
             look,
         })
     }
 
     /// Level ground with ramps, steps and gaps, for tuning the controller.
     pub fn greybox() -> Self {
-        let Preset { palette, mut detail, .. } = Preset::default();
-        detail.octaves = 0;
+        let mut spec = LevelSpec { preset: Preset::default(), seed: Seed(0) };
+        spec.preset.detail.octaves = 0;
+        let window = Rect::around(Vec2::ZERO, Vec2::splat(160.0));
+        let (region, cover) = (Arc::new(Region::flat(Lattice::centred(32, 256.0))), Arc::new(Cover::plain(&window)));
         Self {
-            ground: Ground::new(
-                Arc::new(Region::flat(Lattice::centred(32, 256.0))),
-                &detail,
-                Seed(0),
-            ),
-            window: Rect::around(Vec2::ZERO, Vec2::splat(160.0)),
+            ground: Ground::new(region, Arc::clone(&cover), &spec.preset.detail, spec.seed),
+            window,
+            cover,
+            boundary: None,
+            layout: Layout::default(),
             spawn: Vec3::ZERO,
             spawn_heading: 0.0,
             solids: crate::greybox::solids(),
-            look: Look::draw(&palette, Seed(0)).expect("the default palette is built in"),
+            look: Look::draw(&spec.preset.palette, spec.seed).expect("the default palette is built in"),
+            spec: Arc::new(spec),
         }
     }
 
-    /// The SHA-256, in hex, of every layer, the window, the spawn and the ground round it.
-    pub fn signature(&self) -> String {
-        let mut hasher = Sha256::new();
-        let mut floats = |values: &[f32]| {
-            hasher.update(values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>());
-        };
-        let layers = self.ground.region().layers();
-        for layer in layers {
-            [
-                &layer.heights,
-                &layer.drainage_m2,
-                &layer.sediment_m,
-                &layer.strata,
-                &layer.escarpment_m,
-            ]
-            .iter()
-            .for_each(|grid| floats(grid.cells()));
+    /// The board of tiles.
+    pub fn board(&self) -> Board {
+        Board { edge_m: self.spec.preset.layout.tile_edge_m }
+    }
+
+    /// What can be passed in an area.
+    pub fn passability(&self, area: &Rect) -> Passability {
+        let near: Vec<_> = self.layout.districts.iter().filter(|district| district.area.touches(area)).collect();
+        let boulders: Vec<_> = near.iter().flat_map(|district| &district.boulders).copied().collect();
+        let walls: Vec<_> = near.iter().flat_map(|district| &district.walls).copied().collect();
+        Passability::new(&Terrain { ground: &self.ground, boundary: self.boundary.as_ref(), boulders: &boulders, walls: &walls }, area)
+    }
+
+    /// The step of history that a regeneration with the player at this point would be.
+    pub fn regeneration_at(&self, point: Vec2, kind: RegenerationKind) -> Result<Regeneration, RegenerateError> {
+        if self.layout.districts.is_empty() || !self.window.contains(point) {
+            return Err(RegenerateError::Outside);
         }
-        floats(&[self.window.min.to_array(), self.window.max.to_array()].concat());
-        floats(&self.spawn.to_array());
-        floats(
-            self.ground.heights(&Lattice::square(self.window.centre().floor(), 64, 1.0)).cells(),
-        );
-        for layer in layers {
-            hasher.update(layer.moisture.cells());
-            hasher.update(layer.bareness.cells());
+        if self.layout.is_on_crossing(point) {
+            return Err(RegenerateError::OnCrossing);
         }
-        hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        Ok(Regeneration { tile: self.board().tile(point), kind })
+    }
+
+    /// The same land with its layout drawn again.
+    pub fn regenerated(&self, step: Regeneration) -> Result<Self, RegenerateError> {
+        let bare = self.ground.with_earthworks(Vec::new());
+        let layout = self.layout.regenerated(&self.land(&bare).ok_or(RegenerateError::Outside)?, step, self.spec.seed)?;
+        Ok(Self { ground: bare.with_earthworks(layout.earthworks()), layout, ..self.clone() })
+    }
+
+    /// Rectangles that hold every trail, pad and boulder in which it differs from an earlier layout.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<Rect> {
+        let mut changes = Vec::new();
+        for (new, old) in self.layout.districts.iter().zip(&earlier.layout.districts).filter(|(new, old)| !Arc::ptr_eq(new, old)) {
+            changes.extend(new.earthworks.difference(&old.earthworks));
+            let moved = [(new, old), (old, new)].into_iter().flat_map(|(a, b)| a.boulders.iter().filter(|boulder| !b.boulders.contains(boulder)));
+            changes.extend(moved.map(|boulder| Rect::around(Vec2::new(boulder.centre.x, boulder.centre.z), Vec2::splat(2.0 * boulder.radius_m + 2.0))));
+        }
+        changes
+    }
+
+    pub(crate) fn land<'a>(&'a self, ground: &'a Ground) -> Option<Land<'a>> {
+        Some(Land { ground, window: self.window, boundary: self.boundary.as_ref()?, cover: &self.cover, settings: &self.spec.preset.layout })
     }
 }

@@ -1,13 +1,13 @@
-//! The playable part of the region, and where in it the player starts.
+//! Chooses the playable part of the region.
 
 use glam::{IVec2, Vec2};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Grid, Lattice, Layer, Rect, Region, RegionSettings};
+use crate::{Grid, Layer, Rect, math::mix, water::WaterSettings};
 
-/// The playable part of the region.
+/// The playable part of the region: the best of 81 candidates that can be given a layout.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct WindowSettings {
@@ -23,110 +23,109 @@ pub struct WindowSettings {
     /// The band that its highest point minus its lowest should lie in.
     #[schemars(inner(range(min = 0.0, max = 10_000.0)), extend("unit" = "metres"))]
     pub relief_m: [f32; 2],
-    /// If the best window has less relief than this, all the land is stretched until it has.
-    #[schemars(range(min = 0.0, max = 10_000.0), extend("unit" = "metres"))]
-    pub least_relief_m: f32,
+    /// Whether all the land is stretched or squashed until the chosen window's relief is in that band.
+    pub stretch: bool,
     /// The band that its median slope should lie in.
     #[schemars(inner(range(min = 0.0, max = 60.0)), extend("unit" = "degrees"))]
     pub median_slope_deg: [f32; 2],
+    /// What else makes a candidate better or worse.
+    pub weights: WindowWeights,
+}
+
+/// What makes a candidate better or worse. Each measure runs from 0 to about 1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct WindowWeights {
+    /// For creeks, up to 2 km of them in a square kilometre.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    pub creeks: f32,
+    /// For the share of those that has low banks to ford at.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    pub fords: f32,
+    /// For escarpments, which show as drops.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    pub drops: f32,
+    /// Against a river too large to cross.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    pub river: f32,
+    /// Against slopes too steep to climb, for each tenth of the land.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    pub steep: f32,
 }
 
 impl Default for WindowSettings {
     fn default() -> Self {
-        Self {
-            width_m: 1024.0,
-            depth_m: 1152.0,
-            search_radius_m: 900.0,
-            relief_m: [70.0, 160.0],
-            least_relief_m: 0.0,
-            median_slope_deg: [8.0, 12.0],
-        }
+        Self { width_m: 1024.0, depth_m: 1152.0, search_radius_m: 1000.0, relief_m: [80.0, 170.0], stretch: false, median_slope_deg: [9.0, 12.5], weights: WindowWeights::default() }
+    }
+}
+
+impl Default for WindowWeights {
+    fn default() -> Self {
+        Self { creeks: 1.5, fords: 0.5, drops: 0.5, river: 1.0, steep: 1.0 }
     }
 }
 
 /// Candidates lie on a square grid of this many steps from its centre, cut to a disc.
 const SEARCH_STEPS: i32 = 5;
+/// The most cells along a window's side that are looked at.
+const MOST_SAMPLES: usize = 160;
 
-/// The best of 81 windows round the region's centre. Its corners lie on the 1 m lattice.
-pub(crate) fn choose(
-    region: &mut Region,
-    shape: &RegionSettings,
-    settings: &WindowSettings,
-) -> Rect {
+/// A window that could be played.
+pub(crate) struct Candidate {
+    /// Its corners lie on the 1 m lattice.
+    pub window: Rect,
+    /// What the land's heights must be multiplied by for its relief to be in the band.
+    pub stretch: f32,
+    score: f32,
+}
+
+/// The distinct windows round the region's centre, the best first.
+pub(crate) fn candidates(land: &Layer, settings: &WindowSettings, water: &WaterSettings) -> Vec<Candidate> {
     let size = Vec2::new(settings.width_m, settings.depth_m).round();
-    let reach = ((shape.core_width_m() - size) / 2.0)
-        .clamp(Vec2::ZERO, Vec2::splat(settings.search_radius_m));
+    let reach = ((land.core().size() - size) / 2.0 - land.lattice.spacing_m).clamp(Vec2::ZERO, Vec2::splat(settings.search_radius_m));
     let steps = || -SEARCH_STEPS..=SEARCH_STEPS;
-    let offsets = steps()
-        .flat_map(|z| steps().map(move |x| IVec2::new(x, z).as_vec2() / SEARCH_STEPS as f32));
-    let candidates: Vec<_> = offsets.filter(|offset| offset.length_squared() < 1.001).collect();
-    let land = region.finest();
-    let scored = candidates.par_iter().map(|&offset| {
+    let offsets = steps().flat_map(|z| steps().map(move |x| IVec2::new(x, z).as_vec2() / SEARCH_STEPS as f32));
+    let offsets: Vec<_> = offsets.filter(|offset| offset.length_squared() < 1.001).collect();
+    let scored = |&offset: &Vec2| {
         let min = (offset * reach - size / 2.0).floor();
-        let window = Rect { min, max: min + size };
-        (fit(land, &window, settings) - 0.1 * offset.length(), window)
-    });
-    let best = scored.collect::<Vec<_>>().into_iter().max_by(|a, b| a.0.total_cmp(&b.0));
-    let (_, window) = best.expect("the centre is always a candidate");
-    let (low, high) = cells_under(land, &window).map(|&cell| land.heights[cell]).range();
-    if high - low < settings.least_relief_m && high - low > 1.0 {
-        region.stretch(settings.least_relief_m / (high - low));
-    }
-    window
+        let candidate = judge(land, Rect { min, max: min + size }, settings, water);
+        Candidate { score: candidate.score - 0.1 * offset.length(), ..candidate }
+    };
+    let mut candidates: Vec<_> = offsets.par_iter().map(scored).collect();
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
+    candidates.dedup_by_key(|candidate| candidate.window);
+    candidates
 }
 
-/// An even sample of the region's cells in a window.
-fn cells_under(land: &Layer, window: &Rect) -> Grid<(usize, usize)> {
-    let samples = window.lattice(window.size().max_element() / 48.0);
-    Grid::from_fn(samples.columns, samples.rows, |column, row| {
-        let cell =
-            ((samples.point(column, row) - land.lattice.origin) / land.lattice.spacing_m).round();
-        (cell.x as usize, cell.y as usize)
-    })
-}
-
-/// 0 for a window whose relief and slope lie in their bands, and less for any other.
-fn fit(land: &Layer, window: &Rect, settings: &WindowSettings) -> f32 {
-    let (cell_m, cells) = (land.lattice.spacing_m, cells_under(land, window));
+fn judge(land: &Layer, window: Rect, settings: &WindowSettings, water: &WaterSettings) -> Candidate {
+    let ((columns, rows), cell_m) = (land.lattice.span(&window), land.lattice.spacing_m);
+    let stride = columns.len().max(rows.len()).div_ceil(MOST_SAMPLES).max(1);
+    let cells = Grid::from_fn(columns.len().div_ceil(stride), rows.len().div_ceil(stride), |i, j| (columns.start + i * stride, rows.start + j * stride));
     let (low, high) = cells.map(|&cell| land.heights[cell]).range();
-    let mut slopes =
-        cells.map(|&(column, row)| land.heights.gradient(column, row).length() / cell_m);
-    let middle = slopes.cells().len() / 2;
-    let median = *slopes.cells_mut().select_nth_unstable_by(middle, f32::total_cmp).1;
-    let miss = |value: f32, [from, to]: [f32; 2]| {
-        (from - value).max(value - to).max(0.0) / (from + to).max(1.0)
-    };
-    -10.0
-        * (miss(high - low, settings.relief_m)
-            + miss(libm::atanf(median).to_degrees(), settings.median_slope_deg))
-}
+    let stretch = if settings.stretch && high - low > 1.0 { (high - low).clamp(settings.relief_m[0], settings.relief_m[1]) / (high - low) } else { 1.0 };
+    let mut slopes = cells.map(|&(column, row)| stretch * land.heights.gradient(column, row).length() / cell_m);
 
-/// A gentle spot in the window's central third that stands above the land round it.
-pub(crate) fn spawn_site(region: &Region, window: &Rect) -> Vec2 {
-    const REACH: usize = 6;
-    let third = Rect::around(window.centre(), window.size() / 3.0);
-    let spacing_m = (third.size().max_element() / 64.0).ceil().max(4.0);
-    let area = third.grown(REACH as f32 * spacing_m);
-    let lattice: Lattice = Rect { min: area.min.ceil(), ..area }.lattice(spacing_m);
-    let heights: Grid<f32> = region.sampler(&lattice).read(|layer| &layer.heights);
-    let merit = |&(column, row): &(usize, usize)| {
-        let around = |reach: usize| {
-            [
-                (column - reach, row),
-                (column + reach, row),
-                (column, row - reach),
-                (column, row + reach),
-            ]
-        };
-        let slope = |(column, row)| heights.gradient(column, row).length() / spacing_m;
-        let steepest = around(1).map(slope).into_iter().fold(slope((column, row)), f32::max);
-        let above = heights[(column, row)]
-            - around(REACH).map(|cell| heights[cell]).iter().sum::<f32>() / 4.0;
-        (above / (REACH as f32 * spacing_m)).min(0.15) - 2.0 * (steepest - 0.12).max(0.0)
-    };
-    let inner = |count: usize| REACH..count - REACH;
-    let cells =
-        inner(lattice.rows).flat_map(|row| inner(lattice.columns).map(move |column| (column, row)));
-    let best = cells.map(|cell| (merit(&cell), cell)).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(window.centre(), |(_, (column, row))| lattice.point(column, row))
+    // Creeks count only away from the edge, where the level's boundary cuts them off.
+    let (inland, count) = (window.grown(-0.1 * window.size().min_element()), cells.cells().len().max(1) as f32);
+    let [mut creeks, mut fords, mut drops, mut river, mut steep] = [0f32; 5];
+    for (&cell, &slope) in cells.cells().iter().zip(slopes.cells()) {
+        let drained_ha = land.drainage_m2[cell] / 1e4;
+        if drained_ha >= water.source_ha && inland.contains(land.lattice.point(cell.0, cell.1)) {
+            creeks += 1.0;
+            fords += f32::from(slope < 0.08);
+            river = river.max(f32::from(drained_ha > water.river_ha));
+        }
+        drops += f32::from(land.escarpment_m[cell] > 3.0 && (land.strata[cell].rem_euclid(1.0) - 0.5).abs() > 0.45);
+        steep += f32::from(slope > 0.7);
+    }
+    let middle = slopes.cells().len() / 2;
+    let median_deg = libm::atanf(*slopes.cells_mut().select_nth_unstable_by(middle, f32::total_cmp).1).to_degrees();
+
+    let miss = |value: f32, [from, to]: [f32; 2]| (from - value).max(value - to).max(0.0) / (from + to).max(1.0);
+    let (weights, creek_km_per_km2) = (&settings.weights, 1.2 * creeks / count / cell_m * 1e3);
+    let score = weights.creeks * (creek_km_per_km2 / 2.0).min(1.0) + weights.fords * fords / creeks.max(1.0) + weights.drops * (drops / count / 0.02).min(1.0)
+        - weights.river * river
+        - weights.steep * 10.0 * steep / count
+        - 10.0 * (miss(mix(high - low, stretch * (high - low), 0.8), settings.relief_m) + miss(median_deg, settings.median_slope_deg));
+    Candidate { window, stretch, score }
 }

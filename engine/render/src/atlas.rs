@@ -1,6 +1,6 @@
 //! The pool of GPU memory that chunks are kept in.
 //!
-//! Each chunk has a slot: the same tile of the same page in three texture arrays. A slot that is
+//! Each chunk has a slot: the same tile of the same page in four texture arrays. A slot that is
 //! given up is used again, so the pool only grows when more chunks are held at once than before.
 
 use rustc_hash::FxHashMap;
@@ -15,8 +15,10 @@ const PAGE_SLOTS: u32 = PAGE_SIDE * PAGE_SIDE;
 
 pub(crate) struct Atlas {
     pub cells: u32,
-    /// Heights, normals and cover.
-    pub textures: [wgpu::Texture; 3],
+    /// Heights, normals, marks and cover.
+    pub textures: [wgpu::Texture; 4],
+    /// Chunks that will replace those of their keys at the next swap.
+    staged: FxHashMap<ChunkKey, Held>,
     held: FxHashMap<ChunkKey, Held>,
     free: Vec<u32>,
 }
@@ -31,16 +33,16 @@ impl Atlas {
     pub fn new(gpu: &Gpu, cells: u32, chunks: usize) -> Self {
         let pages = (chunks as u32).div_ceil(PAGE_SLOTS).max(1);
         let free = (0..pages * PAGE_SLOTS).rev().collect();
-        Self { cells, textures: textures(gpu, cells, pages), held: FxHashMap::default(), free }
+        Self { cells, textures: textures(gpu, cells, pages), held: FxHashMap::default(), staged: FxHashMap::default(), free }
     }
 
     pub fn get(&self, key: ChunkKey) -> Option<&Held> {
         self.held.get(&key)
     }
 
-    /// Uploads a chunk. Returns whether the textures were replaced by larger ones.
-    pub fn insert(&mut self, gpu: &Gpu, chunk: &Chunk) -> bool {
-        self.remove(chunk.key);
+    /// Uploads a chunk, for use now or after the next swap. Returns whether the textures were
+    /// replaced by larger ones.
+    pub fn insert(&mut self, gpu: &Gpu, chunk: &Chunk, is_staged: bool) -> bool {
         let is_full = self.free.is_empty();
         let slot = self.free.pop().unwrap_or_else(|| self.grow(gpu));
         let corner = |side: usize| {
@@ -50,16 +52,24 @@ impl Atlas {
                 slot / PAGE_SLOTS,
             ]
         };
-        let [heights, normals, cover] = &self.textures;
+        let [heights, normals, marks, cover] = &self.textures;
         gpu.write_texels(heights, 0, corner(chunk.heights.width()), &chunk.heights);
         gpu.write_texels(normals, 0, corner(chunk.normals.width()), &chunk.normals);
+        gpu.write_texels(marks, 0, corner(chunk.marks.width()), &chunk.marks);
         gpu.write_texels(cover, 0, corner(chunk.cover.width()), &chunk.cover);
-        self.held.insert(chunk.key, Held { slot, quarter_ranges: chunk.quarter_ranges });
+        let place = if is_staged { &mut self.staged } else { &mut self.held };
+        self.free.extend(place.insert(chunk.key, Held { slot, quarter_ranges: chunk.quarter_ranges }).map(|old| old.slot));
         is_full
     }
 
     pub fn remove(&mut self, key: ChunkKey) {
-        self.free.extend(self.held.remove(&key).map(|held| held.slot));
+        self.free.extend([self.held.remove(&key), self.staged.remove(&key)].into_iter().flatten().map(|held| held.slot));
+    }
+
+    pub fn swap(&mut self) {
+        for (key, staged) in self.staged.drain() {
+            self.free.extend(self.held.insert(key, staged).map(|old| old.slot));
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -84,11 +94,12 @@ impl Atlas {
     }
 }
 
-fn textures(gpu: &Gpu, cells: u32, pages: u32) -> [wgpu::Texture; 3] {
+fn textures(gpu: &Gpu, cells: u32, pages: u32) -> [wgpu::Texture; 4] {
     let (vertices, texels) = (cells + 1, cells * TEXELS_PER_CELL as u32 + 1);
     [
         ("chunk heights", vertices, TextureFormat::R32Float),
         ("chunk normals", texels, TextureFormat::Rgb10a2Unorm),
+        ("chunk marks", texels, TextureFormat::Rg8Unorm),
         ("chunk cover", vertices, TextureFormat::Rgba8Unorm),
     ]
     .map(|(label, side, format)| {

@@ -156,7 +156,7 @@ impl Gpu {
         })
     }
 
-    /// Writes a grid of four-byte texels with its first one at a column, row and layer.
+    /// Writes a grid of texels with its first one at a column, row and layer.
     pub(crate) fn write_texels(
         &self,
         texture: &wgpu::Texture,
@@ -174,7 +174,7 @@ impl Gpu {
             bytemuck::cast_slice(texels.cells()),
             wgpu::TexelCopyBufferLayout {
                 offset: 0,
-                bytes_per_row: Some(4 * width),
+                bytes_per_row: Some(size_of_val(texels.row(0)) as u32),
                 rows_per_image: None,
             },
             wgpu::Extent3d { width, height, depth_or_array_layers: 1 },

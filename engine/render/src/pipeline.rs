@@ -97,6 +97,7 @@ pub(crate) struct Program<'a> {
     name: &'static str,
     module: wgpu::ShaderModule,
     buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    blend: Option<wgpu::BlendState>,
 }
 
 /// Which of its pipelines geometry is drawn with.
@@ -118,7 +119,7 @@ impl<'a> Program<'a> {
             label: Some(shader.name),
             source,
         });
-        Self { gpu, name: shader.name, module, buffers }
+        Self { gpu, name: shader.name, module, buffers, blend: None }
     }
 
     /// A pipeline for each [`Phase`].
@@ -135,6 +136,12 @@ impl<'a> Program<'a> {
             ),
             self.pipeline(groups, "colour_vertex", Some(("colour_fragment", targets::HDR)), same),
         ]
+    }
+
+    /// A pipeline that lays premultiplied colour over what is behind it.
+    pub fn blended(mut self, groups: &[&Group]) -> wgpu::RenderPipeline {
+        self.blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        self.pipeline(groups, "colour_vertex", Some(("colour_fragment", targets::HDR)), Some((CompareFunction::Greater, false)))
     }
 
     /// A pipeline for one triangle over the whole target.
@@ -162,7 +169,7 @@ impl<'a> Program<'a> {
             bind_group_layouts: &layouts,
             immediate_size: 0,
         };
-        let targets = [fragment.map(|(_, format)| format.into())];
+        let targets = [fragment.map(|(_, format)| wgpu::ColorTargetState { blend: self.blend, ..format.into() })];
         let casts_shadow = fragment.is_none();
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&label),

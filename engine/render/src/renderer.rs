@@ -11,7 +11,7 @@ use crate::{
     frame::{Frame, Timeline},
     passes::{
         Depth, Pass, Recorder, antialias::Antialias, ground::Ground, objects::Objects, sky::Sky,
-        tonemap::Tonemap,
+        tonemap::Tonemap, water::Water,
     },
     pipeline::Phase,
     targets::Targets,
@@ -42,6 +42,7 @@ pub struct Renderer {
     sky: Sky,
     ground: Ground,
     objects: Objects,
+    water: Water,
     antialias: Antialias,
     tonemap: Tonemap,
     profiler: Option<GpuProfiler>,
@@ -73,6 +74,7 @@ impl Renderer {
                 Atlas::new(gpu, pool.cells, pool.capacity),
             ),
             objects: Objects::new(gpu, frame),
+            water: Water::new(gpu, frame, &level.ground.water().surface()),
             antialias: Antialias::new(gpu, frame),
             tonemap: Tonemap::new(gpu, frame, format),
             views,
@@ -94,7 +96,7 @@ impl Renderer {
     pub fn render(&mut self, scene: &Scene<'_>, target: &wgpu::TextureView) -> FrameStats {
         let frame =
             self.prepare(scene, UVec2::new(target.texture().width(), target.texture().height()));
-        let Self { gpu, views, targets, sky, ground, objects, .. } = self;
+        let Self { gpu, views, targets, sky, ground, objects, water, .. } = self;
         let encoder = gpu
             .device
             .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
@@ -129,6 +131,7 @@ impl Renderer {
             |pass| {
                 geometry(pass, Phase::Colour, CAMERA);
                 sky.draw(pass);
+                water.draw(gpu, pass, targets);
             },
         );
         self.antialias.record(gpu, &mut recorder, camera, targets);
@@ -151,7 +154,7 @@ impl Renderer {
 
     /// The GPU memory of its textures and buffers.
     pub fn memory_bytes(&self) -> u64 {
-        self.targets.bytes() + self.views.bytes() + self.ground.bytes() + self.objects.bytes()
+        self.targets.bytes() + self.views.bytes() + self.ground.bytes() + self.objects.bytes() + self.water.bytes()
     }
 
     /// Times each pass from now on. Returns false if the adapter cannot.

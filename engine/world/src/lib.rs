@@ -17,13 +17,15 @@ pub mod bot;
 mod camera;
 mod physics;
 pub mod player;
+mod regeneration;
 pub mod stream;
 mod world;
 
 pub use camera::OrbitCamera;
 pub use player::{Input, Player};
 pub use stream::{StreamSettings, Streamer, Viewer};
-pub use world::{TICK_SECONDS, World};
+pub use regeneration::COMMIT_TICKS;
+pub use world::{TICK_SECONDS, World, WorldEvent};
 
 #[cfg(test)]
 mod tests;

@@ -1,13 +1,13 @@
 //! The rapier world: fixed solids, and heightfields of the true ground near the player.
 
-use std::{collections::BTreeMap, f32::consts::SQRT_2};
+use std::{collections::BTreeMap, f32::consts::SQRT_2, sync::Arc};
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::{
     parry::{query::ShapeCastOptions, shape::HeightFieldFlags, utils::Array2},
     prelude::*,
 };
-use talweg_worldgen::{ChunkKey, Ground, Solid};
+use talweg_worldgen::{ChunkKey, Passability, Skeleton, Solid};
 
 /// Metres, and so cells, along the side of a heightfield. No setting changes it.
 pub(crate) const CELLS: u32 = 32;
@@ -23,18 +23,30 @@ pub(crate) fn cells_round(point: Vec2) -> impl Iterator<Item = ChunkKey> {
     ChunkKey::within(point, RADIUS_M, 0, CELLS)
 }
 
-/// The true ground of one square, round that square's centre.
-pub(crate) fn heightfield(ground: &Ground, key: ChunkKey) -> SharedShape {
-    let heights = ground.heights(&key.lattice(CELLS));
-    let heights =
-        Array2::from_fn(heights.height(), heights.width(), |row, column| heights[(column, row)]);
-    let scale = Vec3::new(CELLS as f32, 1.0, CELLS as f32);
-    SharedShape::heightfield_with_flags(heights, scale, HeightFieldFlags::FIX_INTERNAL_EDGES)
+/// All that the player meets in one square.
+pub(crate) struct Slab {
+    /// The true ground and the boulders, each with its place.
+    shapes: Vec<(Vec3, SharedShape)>,
+    mask: Passability,
+}
+
+impl Slab {
+    pub fn new(level: &Skeleton, key: ChunkKey) -> Arc<Self> {
+        let bounds = key.bounds(CELLS);
+        let mask = level.passability(&bounds);
+        let heights = Array2::from_fn(mask.lattice.rows, mask.lattice.columns, |row, column| mask.heights[(column, row)]);
+        let ground = SharedShape::heightfield_with_flags(heights, Vec3::new(CELLS as f32, 1.0, CELLS as f32), HeightFieldFlags::FIX_INTERNAL_EDGES);
+        let districts = level.layout.districts.iter().filter(|district| district.area.touches(&bounds));
+        let boulders = districts.flat_map(|district| &district.boulders).filter(|boulder| ChunkKey::containing(boulder.centre.xz(), 0, CELLS) == key);
+        let balls = boulders.map(|boulder| (boulder.placement().translation.into(), SharedShape::ball(0.9 * boulder.radius_m)));
+        let centre = Vec3::new(bounds.centre().x, 0.0, bounds.centre().y);
+        Arc::new(Self { shapes: std::iter::once((centre, ground)).chain(balls).collect(), mask })
+    }
 }
 
 pub(crate) struct Physics {
     world: PhysicsWorld,
-    ground: BTreeMap<ChunkKey, ColliderHandle>,
+    ground: BTreeMap<ChunkKey, (Arc<Slab>, Vec<ColliderHandle>)>,
 }
 
 impl Physics {
@@ -50,34 +62,31 @@ impl Physics {
     /// Holds exactly the heightfields round a point. If one is missing, changes nothing and is false.
     ///
     /// They go in and out in sorted order, so rapier's state never depends on when they were made.
-    pub fn hold_ground<'a>(
-        &mut self,
-        point: Vec2,
-        shape: impl Fn(ChunkKey) -> Option<&'a SharedShape>,
-    ) -> bool {
-        if cells_round(point).eq(self.ground.keys().copied()) {
-            return true;
-        }
-        let Some(needed) = cells_round(point)
-            .map(|key| Some((key, shape(key)?)))
-            .collect::<Option<BTreeMap<_, _>>>()
-        else {
+    pub fn hold_ground<'a>(&mut self, point: Vec2, slab: impl Fn(ChunkKey) -> Option<&'a Arc<Slab>>) -> bool {
+        let Some(needed) = cells_round(point).map(|key| Some((key, slab(key)?))).collect::<Option<BTreeMap<_, _>>>() else {
             return false;
         };
-        for (_, handle) in self.ground.extract_if(.., |key, _| !needed.contains_key(key)) {
+        let is_stale = |key: &ChunkKey, held: &Arc<Slab>| needed.get(key).is_none_or(|slab| !Arc::ptr_eq(slab, held));
+        if needed.len() == self.ground.len() && !self.ground.iter().any(|(key, (held, _))| is_stale(key, held)) {
+            return true;
+        }
+        for handle in self.ground.extract_if(.., |key, (held, _)| is_stale(key, held)).flat_map(|(_, (_, handles))| handles) {
             self.world.remove_collider(handle);
         }
-        for (key, shape) in needed {
+        for (&key, slab) in &needed {
             self.ground.entry(key).or_insert_with(|| {
-                let centre = key.bounds(CELLS).centre();
-                let collider = ColliderBuilder::new(shape.clone())
-                    .translation(Vec3::new(centre.x, 0.0, centre.y));
-                self.world.insert_collider(collider, None)
+                let insert = |(at, shape): &(Vec3, SharedShape)| self.world.insert_collider(ColliderBuilder::new(shape.clone()).translation(*at), None);
+                (Arc::clone(slab), slab.shapes.iter().map(insert).collect())
             });
         }
         // Queries see a change only after a step.
         self.world.step();
         true
+    }
+
+    /// Whether the mask of barriers lets the player be at a point near them.
+    pub fn allows(&self, point: Vec2) -> bool {
+        self.ground.get(&ChunkKey::containing(point, 0, CELLS)).is_some_and(|(slab, _)| slab.mask.allows(point))
     }
 
     pub fn queries(&self) -> QueryPipeline<'_> {

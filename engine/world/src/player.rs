@@ -2,6 +2,9 @@
 //!
 //! A tick moves it across and then up or down, as two separate sweeps. In one sweep a jump's rise
 //! would let it glide up slopes that it may not climb.
+//!
+//! It also keeps to the level's mask of barriers, in the air too: it stops at the brink of a cliff
+//! or a bank, and at the depth of its waist.
 
 use std::f32::consts::{PI, TAU};
 
@@ -10,7 +13,8 @@ use rapier3d::{
     control::{CharacterLength, KinematicCharacterController},
     prelude::*,
 };
-use talweg_worldgen::Rect;
+pub use talweg_worldgen::passability::SLOPE_LIMIT_DEG;
+use talweg_worldgen::{Rect, layout::RegenerationKind};
 
 use crate::{TICK_SECONDS, physics::Physics};
 
@@ -24,8 +28,6 @@ pub const EASE_SECONDS: f32 = 0.08;
 pub const JUMP_HEIGHT_M: f32 = 1.0;
 /// The highest ledge that can be walked onto.
 pub const STEP_HEIGHT_M: f32 = 0.4;
-/// The steepest ground that can be climbed or stood on.
-pub const SLOPE_LIMIT_DEG: f32 = 40.0;
 /// The capsule's radius.
 pub const RADIUS_M: f32 = 0.35;
 /// The capsule's height.
@@ -47,6 +49,8 @@ pub struct Input {
     pub sprint: bool,
     /// Whether to jump, if standing.
     pub jump: bool,
+    /// Asks for the layout to be drawn again.
+    pub regenerate: Option<RegenerationKind>,
 }
 
 /// All of the player's state.
@@ -81,10 +85,21 @@ impl Player {
 
         let level = level.grown(-RADIUS_M);
         let across = level.nearest(start + self.velocity.xz() * TICK_SECONDS) - start;
+        // One who was put down on a barrier may go anywhere until they are off it.
+        let is_bound = physics.allows(start);
+        let across = if is_bound { along_barriers(physics, start, across) } else { across };
+        let before = self;
         if across != Vec2::ZERO {
             self.walk(physics, Vec3::new(across.x, 0.0, across.y));
         }
-        let is_wedged = !self.standing && self.fall(physics);
+        if is_bound && !physics.allows(self.feet.xz()) {
+            self.feet = before.feet;
+        }
+        let before = self;
+        let mut is_wedged = !self.standing && self.fall(physics);
+        if is_bound && !physics.allows(self.feet.xz()) {
+            (self.feet, is_wedged) = (before.feet, true);
+        }
         let inside = level.nearest(self.feet.xz());
         (self.feet.x, self.feet.z) = (inside.x, inside.y);
 
@@ -193,6 +208,12 @@ impl Player {
     fn centre(&self) -> Vec3 {
         self.feet + Vec3::Y * (HEIGHT_M / 2.0 + SKIN_M)
     }
+}
+
+/// The part of a step that barriers leave: all of it, or its share along the least turn that is free.
+fn along_barriers(physics: &Physics, from: Vec2, step: Vec2) -> Vec2 {
+    let turns = [0.0f32, 17.0, -17.0, 34.0, -34.0, 51.0, -51.0, 68.0, -68.0].map(|degrees| Vec2::from_angle(degrees.to_radians()));
+    turns.into_iter().map(|turn| turn.rotate(step) * turn.x).find(|&step| physics.allows(from + step)).unwrap_or(Vec2::ZERO)
 }
 
 fn is_level(normal: Vec3) -> bool {

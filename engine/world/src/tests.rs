@@ -34,7 +34,7 @@ fn greybox_at(x: f32, z: f32) -> World {
 fn mountains() -> Arc<Skeleton> {
     Arc::new(Skeleton {
         window: Rect::around(Vec2::new(2600.0, 2600.0), Vec2::splat(600.0)),
-        ..Skeleton::clone(&VALLEY)
+        boundary: None, ..Skeleton::clone(&VALLEY)
     })
 }
 
@@ -55,7 +55,7 @@ fn diagonals_are_as_fast_as_straight_lines() {
     for (sprint, speed) in [(false, 3.6), (true, 7.0)] {
         for direction in [Vec2::X, Vec2::Y, Vec2::ONE, Vec2::new(-1.0, 1.0)] {
             let mut world = greybox_at(0.0, 10.0);
-            hold(&mut world, Input { direction, sprint, jump: false }, 5.0);
+            hold(&mut world, Input { direction, sprint, ..Input::default() }, 5.0);
             let distance_m = world.player().feet.xz().distance(Vec2::new(0.0, 10.0));
             assert!((distance_m - speed * (5.0 - 0.072)).abs() < 0.02, "{direction}: {distance_m}");
         }
@@ -102,7 +102,7 @@ fn ramps_are_climbed_up_to_the_slope_limit_and_no_jumping_gets_past_it() {
     for (x, degrees) in greybox::RAMPS {
         for (sprint, jump) in [(false, false), (true, false), (true, true)] {
             let highest =
-                hold(&mut greybox_at(x, -5.0), Input { direction: NORTH, sprint, jump }, 8.0);
+                hold(&mut greybox_at(x, -5.0), Input { direction: NORTH, sprint, jump, regenerate: None }, 8.0);
             let expected = if degrees < SLOPE_LIMIT_DEG { 2.99..4.1 } else { 0.0..2.0 };
             assert!(
                 expected.contains(&highest),
@@ -118,7 +118,7 @@ fn steps_are_climbed_up_to_the_step_height() {
         for sprint in [false, true] {
             let highest = hold(
                 &mut greybox_at(x, -5.0),
-                Input { direction: NORTH, sprint, jump: false },
+                Input { direction: NORTH, sprint, ..Input::default() },
                 4.0,
             );
             let expected = if rise_m < STEP_HEIGHT_M { 4.0 * rise_m } else { 0.0 };
@@ -138,7 +138,7 @@ fn a_sprinting_jump_clears_gaps_up_to_four_and_a_half_metres() {
             let z = world.player().feet.z;
             let jump = (greybox::GAP_Z - 0.3..greybox::GAP_Z - 0.05).contains(&z);
             let direction = if z > greybox::GAP_Z - width_m - 3.0 { NORTH } else { Vec2::ZERO };
-            world.tick_when_ready(Input { direction, sprint: true, jump });
+            world.tick_when_ready(Input { direction, sprint: true, jump, regenerate: None });
         }
         assert_eq!(world.player().feet.y > 1.4, width_m <= 4.5, "a gap of {width_m} m");
     }
@@ -148,7 +148,7 @@ fn a_sprinting_jump_clears_gaps_up_to_four_and_a_half_metres() {
 fn the_player_cannot_leave_the_level() {
     for direction in [Vec2::X, -Vec2::X, Vec2::Y, Vec2::ONE] {
         let mut world = greybox_at(70.0 * direction.x, 70.0 * direction.y);
-        hold(&mut world, Input { direction, sprint: true, jump: true }, 4.0);
+        hold(&mut world, Input { direction, sprint: true, jump: true, regenerate: None }, 4.0);
         assert!((world.player().feet.xz().abs().max_element() - (80.0 - RADIUS_M)).abs() < 1e-3);
     }
 }
@@ -228,7 +228,7 @@ fn the_camera_never_enters_the_ground() {
         world.streamer_mut().wait(&[viewer], |streamer| streamer.is_solid(viewer.position));
         world.frame(
             TICK_SECONDS,
-            Input { direction: camera.facing(), sprint: true, jump: draw("jump") > 0.3 },
+            Input { direction: camera.facing(), sprint: true, jump: draw("jump") > 0.3, regenerate: None },
             NORTH,
         );
         let eye = camera.follow(&world, TICK_SECONDS).eye;

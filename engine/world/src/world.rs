@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3Swizzles};
 use rayon::ThreadPool;
-use talweg_worldgen::{Seed, Skeleton, config::Refusal, figure::Gait};
+use talweg_worldgen::{Seed, Skeleton, config::Refusal, figure::Gait, layout::{RegenerateError, RegenerationKind}};
 
-use crate::{Input, Player, StreamSettings, Streamer, Viewer, physics::Physics, player::turned};
+use crate::{Input, Player, StreamSettings, Streamer, Viewer, physics::Physics, player::turned, regeneration::Pending};
 
 /// The length of one step of the simulation.
 pub const TICK_SECONDS: f32 = 1.0 / 60.0;
@@ -24,8 +24,20 @@ pub struct World {
     ticks: u64,
     /// Time that frames have brought and no tick has used yet.
     spare_seconds: f32,
-    /// A jump asked for in a frame too short to hold a tick.
-    jump_waiting: bool,
+    /// A jump or regeneration asked for in a frame too short to hold a tick.
+    waiting: Input,
+    pool: Option<Arc<ThreadPool>>,
+    regeneration: Option<Pending>,
+    events: Vec<WorldEvent>,
+}
+
+/// Something that happened in a tick.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WorldEvent {
+    /// The layout was drawn again, and [`World::skeleton`] is the new one.
+    Regenerated,
+    /// A regeneration that was asked for did not happen.
+    NotRegenerated(RegenerateError),
 }
 
 impl World {
@@ -37,14 +49,17 @@ impl World {
     ) -> Result<Self, Refusal> {
         let player = Player { heading: skeleton.spawn_heading, ..Player::at(skeleton.spawn) };
         Ok(Self {
-            streamer: Streamer::new(Arc::clone(&skeleton), settings, pool)?,
+            streamer: Streamer::new(Arc::clone(&skeleton), settings, pool.clone())?,
             physics: Physics::new(&skeleton.solids),
             skeleton,
             player,
             previous: player,
             ticks: 0,
             spare_seconds: 0.0,
-            jump_waiting: false,
+            waiting: Input::default(),
+            pool,
+            regeneration: None,
+            events: Vec::new(),
         })
     }
 
@@ -53,23 +68,26 @@ impl World {
     /// `facing` is where the camera looks on the plan. Returns false if a tick had to wait.
     pub fn frame(&mut self, seconds: f32, input: Input, facing: Vec2) -> bool {
         self.spare_seconds += seconds.min(LONGEST_FRAME_SECONDS);
-        self.jump_waiting |= input.jump;
+        self.waiting = Input { jump: input.jump || self.waiting.jump, regenerate: input.regenerate.or(self.waiting.regenerate), ..input };
         let mut kept_up = true;
         while self.spare_seconds >= TICK_SECONDS && kept_up {
-            kept_up = self.tick(Input { jump: self.jump_waiting, ..input });
+            kept_up = self.tick(self.waiting);
             self.spare_seconds =
                 if kept_up { self.spare_seconds - TICK_SECONDS } else { TICK_SECONDS };
-            self.jump_waiting = input.jump;
+            if kept_up {
+                self.waiting = Input { regenerate: None, ..input };
+            }
         }
         self.streamer.update(&[Viewer { facing, ..self.viewer() }], seconds);
         kept_up
     }
 
-    /// Runs one tick, unless ground that it needs is missing. Returns whether it ran.
+    /// Runs one tick, unless ground or a layout that it needs is missing. Returns whether it ran.
     pub fn tick(&mut self, input: Input) -> bool {
-        if !self.physics.hold_ground(self.player.feet.xz(), |key| self.streamer.collider(key)) {
+        if !self.commit_regeneration() || !self.physics.hold_ground(self.player.feet.xz(), |key| self.streamer.collider(key)) {
             return false;
         }
+        input.regenerate.into_iter().for_each(|kind| self.start_regeneration(kind));
         self.previous = self.player;
         self.player = self.player.after(input, &self.physics, &self.skeleton.window);
         self.ticks += 1;
@@ -79,6 +97,7 @@ impl World {
     /// Runs one tick, first blocking for any ground that it needs.
     pub fn tick_when_ready(&mut self, input: Input) {
         while !self.tick(input) {
+            self.regeneration.iter().filter(|pending| pending.due == self.ticks).for_each(Pending::wait);
             let here = self.player.feet.xz();
             self.streamer.wait(&[Viewer { position: here, ..self.viewer() }], |streamer| {
                 streamer.is_solid(here)
@@ -100,6 +119,36 @@ impl World {
             ..Player::at(self.skeleton.ground.point_at(to))
         };
         self.previous = self.player;
+    }
+
+    /// One that is asked for while another is under way is ignored.
+    fn start_regeneration(&mut self, kind: RegenerationKind) {
+        match self.skeleton.regeneration_at(self.player.feet.xz(), kind) {
+            _ if self.regeneration.is_some() => {}
+            Ok(step) => self.regeneration = Some(Pending::start(Arc::clone(&self.skeleton), step, self.ticks, self.pool.as_deref())),
+            Err(error) => self.events.push(WorldEvent::NotRegenerated(error)),
+        }
+    }
+
+    /// Returns false if one is due and not finished.
+    fn commit_regeneration(&mut self) -> bool {
+        let Some(pending) = self.regeneration.as_ref().filter(|pending| pending.due == self.ticks) else { return true };
+        let Some(outcome) = pending.take() else { return false };
+        self.regeneration = None;
+        self.events.push(match outcome {
+            Ok((level, changes)) => {
+                self.streamer.change_level(&level, changes, self.player.feet.xz());
+                self.skeleton = level;
+                WorldEvent::Regenerated
+            }
+            Err(error) => WorldEvent::NotRegenerated(error),
+        });
+        true
+    }
+
+    /// Takes what happened since the last call.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = WorldEvent> {
+        self.events.drain(..)
     }
 
     /// The player after the last tick.
@@ -152,6 +201,7 @@ impl World {
             .iter()
             .map(|value| i64::from(value.to_bits()))
             .chain([walked_m.to_bits() as i64]);
-        words.fold(Seed(self.ticks as i64), Seed::nth).0 as u64
+        let steps = self.skeleton.layout.history.iter().flat_map(|step| [step.tile.q.into(), step.tile.r.into(), step.kind as i64]);
+        words.chain(steps).fold(Seed(self.ticks as i64), Seed::nth).0 as u64
     }
 }

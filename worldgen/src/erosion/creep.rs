@@ -11,7 +11,7 @@ use crate::{Grid, simd::vectorised};
 const EXPLICIT_STEP: f32 = 0.2;
 
 /// Diffuses `heights` by `amount` = D dt / dx². `scratch` has the same shape, and is overwritten.
-pub(super) fn creep(heights: &mut Grid<f32>, scratch: &mut Grid<f32>, amount: f32) {
+pub(crate) fn creep(heights: &mut Grid<f32>, scratch: &mut Grid<f32>, amount: f32) {
     if amount <= 0.0 {
         return;
     }

@@ -148,7 +148,7 @@ impl<'a> Land<'a> {
             },
         );
         mobility.border().for_each(|cell| mobility[cell] = 0.0);
-        for _ in 0..2 {
+        for _ in 0..self.settings.rock.slides {
             talus::mobilise(heights, critical, mobility);
             talus::slide(heights, mobility, scratch, talus::mean);
         }

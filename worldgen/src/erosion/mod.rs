@@ -15,11 +15,12 @@ mod solver;
 mod survey;
 mod talus;
 
+pub(crate) use creep::creep;
 pub(crate) use ladder::coarsest_lattice;
 pub use settings::{Deposition, ErosionSettings, RockSettings};
 pub use solver::{Rate, Solver, Step};
 
-use crate::{Cancelled, Progress, Region, RegionSettings, Seed, relief::Relief};
+use crate::{Cancelled, Progress, Region, RegionSettings, Seed, relief::Relief, skeleton::EROSION_SHARE};
 use land::Land;
 
 /// Erodes `relief` into the region and the coarser land round it.
@@ -38,7 +39,7 @@ pub fn evolve(
     for rung in &rungs {
         let mut land = Land::new(coarser.take(), rung, relief, settings, seed);
         for step in 0..rung.steps {
-            progress.advance(done / total)?;
+            progress.advance(EROSION_SHARE * done / total)?;
             land.step(step);
             done += rung.step_cost();
         }
@@ -47,7 +48,7 @@ pub fn evolve(
         }
         coarser = Some(land.into_surface());
     }
-    progress.advance(1.0)?;
+    progress.advance(EROSION_SHARE)?;
     Ok(Region::new(layers))
 }
 

@@ -50,6 +50,9 @@ pub struct RockSettings {
     /// The steepest slope that the hardest rock keeps.
     #[schemars(range(min = 15.0, max = 85.0), extend("unit" = "degrees"))]
     pub cliff_deg: f32,
+    /// How often slopes slide in each step. With few, mountains that rise fast stay steeper than their rock.
+    #[schemars(range(min = 0, max = 64))]
+    pub slides: u32,
     /// The height of the cliff where a hard layer crops out on a hillside: at most half a layer.
     #[schemars(range(min = 0.0, max = 50.0), extend("unit" = "metres"))]
     pub escarpment_m: f32,
@@ -77,7 +80,7 @@ impl Default for ErosionSettings {
             uplift_m_per_year: 0.002,
             erodibility: 3.6e-5,
             area_exponent: 0.4,
-            creep_m2_per_year: 0.002,
+            creep_m2_per_year: 0.0012,
             rock: RockSettings::default(),
             deposition: Deposition::default(),
         }
@@ -86,12 +89,12 @@ impl Default for ErosionSettings {
 
 impl Default for RockSettings {
     fn default() -> Self {
-        Self { contrast: 0.6, layer_m: 40.0, talus_deg: 33.0, cliff_deg: 62.0, escarpment_m: 9.0 }
+        Self { contrast: 0.6, layer_m: 40.0, talus_deg: 33.0, cliff_deg: 62.0, slides: 2, escarpment_m: 9.0 }
     }
 }
 
 impl Default for Deposition {
     fn default() -> Self {
-        Self { fan_grade: 0.2, floor_depth_m: 4.0 }
+        Self { fan_grade: 0.14, floor_depth_m: 2.0 }
     }
 }

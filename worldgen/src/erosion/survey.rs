@@ -67,6 +67,7 @@ pub(super) fn layer(
         lattice,
         strata: strata.position(&heights),
         escarpment_m,
+        receivers: flow.receivers().clone(),
         heights,
         drainage_m2,
         sediment_m,

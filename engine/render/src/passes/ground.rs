@@ -86,8 +86,9 @@ impl Ground {
     pub fn apply(&mut self, gpu: &Gpu, event: &ChunkEvent) {
         match event {
             ChunkEvent::Left(key) => self.atlas.remove(*key),
-            ChunkEvent::Arrived(chunk) => {
-                if self.atlas.insert(gpu, chunk) {
+            ChunkEvent::Swapped => self.atlas.swap(),
+            ChunkEvent::Arrived(chunk) | ChunkEvent::Staged(chunk) => {
+                if self.atlas.insert(gpu, chunk, matches!(event, ChunkEvent::Staged(_))) {
                     self.group = self.materials.bind(gpu, &self.atlas);
                 }
             }
@@ -176,7 +177,7 @@ impl Materials {
             layout: Group::new(
                 gpu,
                 "ground",
-                &[ExactLayers, Layers, Layers, Texture, Sampler, Uniform],
+                &[ExactLayers, Layers, Layers, Layers, Texture, Sampler, Uniform],
             ),
             grain: crate::grain::texture(gpu, look.texture_seed).create_view(&Default::default()),
             repeating: linear_sampler(gpu, "repeating", |sampler| {
@@ -191,15 +192,9 @@ impl Materials {
     }
 
     fn bind(&self, gpu: &Gpu, atlas: &Atlas) -> wgpu::BindGroup {
-        let [heights, normals, cover] = atlas.textures.each_ref().map(array_view);
-        let [heights, normals, cover, grain] =
-            [&heights, &normals, &cover, &self.grain].map(BindingResource::TextureView);
-        let resources = [
-            heights,
-            normals,
-            cover,
-            grain,
-            BindingResource::Sampler(&self.repeating),
+        let [heights, normals, marks, cover] = atlas.textures.each_ref().map(array_view);
+        let [heights, normals, marks, cover, grain] = [&heights, &normals, &marks, &cover, &self.grain].map(BindingResource::TextureView);
+        let resources = [heights, normals, marks, cover, grain, BindingResource::Sampler(&self.repeating),
             self.palette.as_entire_binding(),
         ];
         self.layout.bind(gpu, &resources)

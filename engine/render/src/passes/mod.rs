@@ -5,6 +5,7 @@ pub(crate) mod ground;
 pub(crate) mod objects;
 pub(crate) mod sky;
 pub(crate) mod tonemap;
+pub(crate) mod water;
 
 use wgpu_profiler::GpuProfiler;
 

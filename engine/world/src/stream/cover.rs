@@ -34,6 +34,10 @@ impl Cover {
         self.grown.contains_key(&key)
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = ChunkKey> {
+        self.grown.keys().copied()
+    }
+
     pub fn len(&self) -> usize {
         self.grown.len()
     }

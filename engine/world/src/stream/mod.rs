@@ -6,19 +6,21 @@
 mod cover;
 mod schedule;
 mod settings;
+mod swap;
 mod workers;
 
 use std::{num::NonZero, sync::Arc};
 
 use glam::Vec2;
-use rapier3d::geometry::SharedShape;
 use rayon::ThreadPool;
 use rustc_hash::FxHashMap;
 use talweg_worldgen::{
     Chunk, ChunkEvent, ChunkKey, ChunkPool, Document, Patch, Skeleton, config::Refusal,
 };
 
-use crate::physics;
+use crate::physics::{self, Slab};
+pub(crate) use swap::Changes;
+use swap::Swap;
 use cover::Cover;
 use schedule::Piece;
 pub use schedule::Viewer;
@@ -45,7 +47,8 @@ pub struct Streamer {
     frame_threads: usize,
     workers: Workers,
     cover: Cover,
-    colliders: FxHashMap<ChunkKey, SharedShape>,
+    colliders: FxHashMap<ChunkKey, Arc<Slab>>,
+    swap: Option<Swap>,
     /// Each piece that is wanted and not here, with the time at which it was first asked for.
     asked: FxHashMap<Piece, f64>,
     clock_seconds: f64,
@@ -73,6 +76,7 @@ impl Streamer {
             workers,
             cover: Cover::default(),
             colliders: FxHashMap::default(),
+            swap: None,
             asked: FxHashMap::default(),
             clock_seconds: 0.0,
             events: Vec::new(),
@@ -143,17 +147,33 @@ impl Streamer {
         &self.stats
     }
 
-    pub(crate) fn collider(&self, key: ChunkKey) -> Option<&SharedShape> {
+    pub(crate) fn collider(&self, key: ChunkKey) -> Option<&Arc<Slab>> {
         self.colliders.get(&key)
+    }
+
+    /// Goes over to a new layout. The colliders round `player` are remade at once, so no tick waits.
+    pub(crate) fn change_level(&mut self, level: &Arc<Skeleton>, changes: Changes, player: Vec2) {
+        self.workers.set_level(Arc::clone(level));
+        self.colliders.retain(|&key, _| !changes.touch(key, physics::CELLS));
+        for key in physics::cells_round(player) {
+            self.colliders.entry(key).or_insert_with(|| Slab::new(level, key));
+        }
+        for key in self.swap.get_or_insert_default().add(changes, self.cover.keys(), self.rings.cells) {
+            self.announce_left(key);
+        }
     }
 
     fn exchange(&mut self, viewers: &[Viewer], budget: usize, threads: usize) {
         self.let_go(viewers);
         self.take_in(viewers, budget);
-        let missing = schedule::missing(&self.rings, viewers, |piece| match piece {
+        self.finish_swap();
+        let (stale, staged) = self.swap.as_ref().map(|swap| (&swap.stale, &swap.staged)).unzip();
+        let mut missing = schedule::missing(&self.rings, viewers, |piece| match piece {
             Piece::Collider(key) => self.colliders.contains_key(&key),
-            Piece::Ground(key) => self.cover.contains(key),
+            Piece::Ground(key) => self.cover.contains(key) || staged.is_some_and(|staged| staged.contains(&key)),
         });
+        let after_colliders = missing.iter().take_while(|piece| matches!(piece, Piece::Collider(_))).count();
+        missing.splice(after_colliders..after_colliders, stale.into_iter().flatten().copied().map(Piece::Ground));
         let mut before = std::mem::take(&mut self.asked);
         let since = |&piece: &Piece| (piece, before.remove(&piece).unwrap_or(self.clock_seconds));
         self.asked = missing.iter().map(since).collect();
@@ -164,13 +184,28 @@ impl Streamer {
     fn let_go(&mut self, viewers: &[Viewer]) {
         self.colliders
             .retain(|&key, _| schedule::keeps(&self.rings, viewers, Piece::Collider(key)));
-        for key in self.cover.evict(|key| schedule::keeps(&self.rings, viewers, Piece::Ground(key)))
-        {
-            let unheard = |event: &ChunkEvent| matches!(event, ChunkEvent::Arrived(chunk) if chunk.key == key);
-            match self.events.iter().position(unheard) {
-                Some(index) => drop(self.events.remove(index)),
-                None => self.events.push(ChunkEvent::Left(key)),
-            }
+        let keeps = |key| schedule::keeps(&self.rings, viewers, Piece::Ground(key));
+        let mut left = self.cover.evict(keeps);
+        if let Some(swap) = &mut self.swap {
+            swap.stale.retain(|&key| keeps(key));
+            left.extend(swap.staged.extract_if(|&key| !keeps(key)));
+        }
+        left.into_iter().for_each(|key| self.announce_left(key));
+    }
+
+    fn announce_left(&mut self, key: ChunkKey) {
+        let is_unheard = |event: &mut ChunkEvent| matches!(event, ChunkEvent::Arrived(chunk) | ChunkEvent::Staged(chunk) if chunk.key == key);
+        let arrivals = self.events.extract_if(.., is_unheard).filter(|event| matches!(event, ChunkEvent::Arrived(_))).count();
+        if arrivals == 0 {
+            self.events.push(ChunkEvent::Left(key));
+        }
+    }
+
+    fn finish_swap(&mut self) {
+        if let Some(swap) = self.swap.take_if(|swap| swap.stale.is_empty()) {
+            let new: Vec<_> = swap.staged.into_iter().filter(|&key| !self.cover.contains(key)).collect();
+            new.into_iter().for_each(|key| self.cover.insert(key));
+            self.events.push(ChunkEvent::Swapped);
         }
     }
 
@@ -190,8 +225,14 @@ impl Streamer {
                             .waits_seconds
                             .extend(asked_at.map(|at| (self.clock_seconds - at) as f32));
                     }
-                    self.cover.insert(chunk.key);
-                    self.events.push(ChunkEvent::Arrived(chunk));
+                    if let Some(swap) = self.swap.as_mut().filter(|swap| swap.changes.touch(chunk.key, self.rings.cells)) {
+                        swap.stale.remove(&chunk.key);
+                        swap.staged.insert(chunk.key);
+                        self.events.push(ChunkEvent::Staged(chunk));
+                    } else {
+                        self.cover.insert(chunk.key);
+                        self.events.push(ChunkEvent::Arrived(chunk));
+                    }
                 }
             }
         }

@@ -7,19 +7,18 @@ use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
-use rapier3d::geometry::SharedShape;
 use rayon::ThreadPool;
 use rustc_hash::FxHashSet;
 use talweg_worldgen::{Chunk, ChunkKey, Skeleton};
 
 use super::schedule::Piece;
-use crate::physics;
+use crate::physics::Slab;
 
 /// The most pieces that are being made or waiting to be taken in, which bounds their memory.
 pub(super) const BACKLOG: usize = 48;
 
 pub(super) enum Made {
-    Collider(ChunkKey, SharedShape),
+    Collider(ChunkKey, Arc<Slab>),
     Ground(Chunk),
 }
 
@@ -32,24 +31,26 @@ impl Made {
     }
 }
 
+/// A piece, and the level that it was made from.
+type Delivery = (Made, Arc<Skeleton>);
+
 pub(super) struct Workers {
     shared: Arc<Shared>,
     pool: Option<Arc<ThreadPool>>,
-    colliders: Receiver<Made>,
-    ground: Receiver<Made>,
+    colliders: Receiver<Delivery>,
+    ground: Receiver<Delivery>,
 }
 
 struct Shared {
-    skeleton: Arc<Skeleton>,
     cells: u32,
     queue: Mutex<Queue>,
     /// Colliders have their own channel, so that no tick waits behind a frame's budget for ground.
-    colliders: Sender<Made>,
-    ground: Sender<Made>,
+    colliders: Sender<Delivery>,
+    ground: Sender<Delivery>,
 }
 
-#[derive(Default)]
 struct Queue {
+    level: Arc<Skeleton>,
     /// The most urgent is last.
     waiting: Vec<Piece>,
     /// Begun, and not yet taken in.
@@ -61,14 +62,16 @@ impl Workers {
     pub fn new(skeleton: Arc<Skeleton>, cells: u32, pool: Option<Arc<ThreadPool>>) -> Self {
         let (to_colliders, colliders) = crossbeam_channel::unbounded();
         let (to_ground, ground) = crossbeam_channel::unbounded();
-        let shared = Shared {
-            skeleton,
-            cells,
-            queue: Mutex::default(),
+        let shared = Shared { cells, queue: Mutex::new(Queue { level: skeleton, waiting: Vec::new(), begun: FxHashSet::default(), tasks: 0 }),
             colliders: to_colliders,
             ground: to_ground,
         };
         Self { shared: Arc::new(shared), pool, colliders, ground }
+    }
+
+    /// Makes all pieces from now on from another level, and none that were begun before count.
+    pub fn set_level(&self, level: Arc<Skeleton>) {
+        self.shared.queue.lock().level = level;
     }
 
     pub fn threads(&self) -> usize {
@@ -80,7 +83,7 @@ impl Workers {
     /// Replaces all work not yet begun by `pieces`, most urgent first, for up to `threads` threads.
     pub fn request(&self, pieces: &[Piece], threads: usize) {
         let mut queue = self.shared.queue.lock();
-        let Queue { waiting, begun, tasks } = &mut *queue;
+        let Queue { waiting, begun, tasks, .. } = &mut *queue;
         waiting.clear();
         waiting.extend(pieces.iter().rev().filter(|piece| !begun.contains(piece)));
         let more = threads.min(waiting.len()).saturating_sub(*tasks);
@@ -97,13 +100,14 @@ impl Workers {
 
     /// A finished collider, or else finished ground if `with_ground`.
     pub fn take(&self, with_ground: bool) -> Option<Made> {
-        let made = self
-            .colliders
-            .try_recv()
-            .ok()
-            .or_else(|| with_ground.then(|| self.ground.try_recv().ok())?)?;
-        self.shared.queue.lock().begun.remove(&made.piece());
-        Some(made)
+        loop {
+            let (made, level) = self.colliders.try_recv().ok().or_else(|| with_ground.then(|| self.ground.try_recv().ok())?)?;
+            let mut queue = self.shared.queue.lock();
+            queue.begun.remove(&made.piece());
+            if Arc::ptr_eq(&level, &queue.level) {
+                return Some(made);
+            }
+        }
     }
 
     /// Sleeps until there is something to take. Something must have been requested.
@@ -123,21 +127,16 @@ impl Drop for Workers {
 
 impl Shared {
     fn work(&self) {
-        while let Some(piece) = self.next() {
-            let ground = &self.skeleton.ground;
+        while let Some((piece, level)) = self.next() {
             // A send fails only when the streamer is gone, and then nobody wants the piece.
             let _ = match piece {
-                Piece::Collider(key) => {
-                    self.colliders.send(Made::Collider(key, physics::heightfield(ground, key)))
-                }
-                Piece::Ground(key) => {
-                    self.ground.send(Made::Ground(Chunk::generate(ground, key, self.cells)))
-                }
+                Piece::Collider(key) => self.colliders.send((Made::Collider(key, Slab::new(&level, key)), level)),
+                Piece::Ground(key) => self.ground.send((Made::Ground(Chunk::generate(&level.ground, key, self.cells)), level)),
             };
         }
     }
 
-    fn next(&self) -> Option<Piece> {
+    fn next(&self) -> Option<(Piece, Arc<Skeleton>)> {
         let mut queue = self.queue.lock();
         let has_room = queue.begun.len() < BACKLOG;
         let next = queue.waiting.pop_if(|piece| has_room || matches!(piece, Piece::Collider(_)));
@@ -145,6 +144,6 @@ impl Shared {
             Some(piece) => drop(queue.begun.insert(piece)),
             None => queue.tasks -= 1,
         }
-        next
+        next.map(|piece| (piece, Arc::clone(&queue.level)))
     }
 }

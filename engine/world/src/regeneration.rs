@@ -1,0 +1,53 @@
+//! A regeneration in play: made on the workers, and committed a fixed number of ticks later.
+
+use std::sync::Arc;
+
+use crossbeam_channel::Receiver;
+use rayon::ThreadPool;
+use talweg_worldgen::{
+    Skeleton,
+    layout::{RegenerateError, Regeneration},
+};
+
+use crate::stream::Changes;
+
+/// Half a second. A sprinting player cannot get off pinned ground in that time.
+pub const COMMIT_TICKS: u64 = 30;
+
+type Outcome = Result<(Arc<Skeleton>, Changes), RegenerateError>;
+
+pub(crate) struct Pending {
+    /// The tick before which it commits. That tick waits for it if need be.
+    pub due: u64,
+    outcome: Receiver<Outcome>,
+}
+
+impl Pending {
+    pub fn start(level: Arc<Skeleton>, step: Regeneration, now: u64, pool: Option<&ThreadPool>) -> Self {
+        let (sender, outcome) = crossbeam_channel::bounded(1);
+        let work = move || {
+            let with_changes = |next: Skeleton| {
+                let changes = Changes::new(&next.changes_since(&level));
+                (Arc::new(next), changes)
+            };
+            // A send fails only when the world is gone.
+            let _ = sender.send(level.regenerated(step).map(with_changes));
+        };
+        match pool {
+            Some(pool) => pool.spawn(work),
+            None => rayon::spawn(work),
+        }
+        Self { due: now + COMMIT_TICKS, outcome }
+    }
+
+    pub fn take(&self) -> Option<Outcome> {
+        self.outcome.try_recv().ok()
+    }
+
+    /// Sleeps until there is an outcome to take.
+    pub fn wait(&self) {
+        let mut select = crossbeam_channel::Select::new();
+        select.recv(&self.outcome);
+        select.ready();
+    }
+}

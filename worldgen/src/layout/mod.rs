@@ -1,0 +1,261 @@
+//! Nodes, trails and barriers: the only part of a level that changes while it is played.
+//!
+//! The window is cut into districts that meet at fixed gates. Each is founded once, with what never
+//! moves (`founding`), and then drawn (`drawing`): teases, other nodes, trails, earthworks. Every
+//! draw is audited on the finished ground, and drawn again if it breaks a guarantee.
+
+mod audit;
+mod boulders;
+mod drawing;
+mod earthworks;
+mod founding;
+mod gates;
+mod network;
+mod pace;
+mod placing;
+mod profile;
+mod regenerate;
+mod router;
+mod ruin;
+mod settings;
+mod sites;
+mod teases;
+mod trails;
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+
+use crate::{Board, Boundary, Cover, Ground, Rect, Seed, Solid, passability::Terrain};
+pub(crate) use audit::audit;
+pub use boulders::Boulder;
+pub(crate) use earthworks::Earthworks;
+pub use network::Network;
+pub use pace::{Pace, Times};
+pub use regenerate::{RegenerateError, Regeneration, RegenerationKind};
+pub use settings::*;
+pub use sites::suitability;
+
+/// What a node is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NodeKind {
+    /// Where the player starts.
+    Spawn,
+    /// The point of interest that holds the key.
+    Key,
+    /// A point of interest where someone lives.
+    Npc,
+    /// A point of interest that stands for Fear.
+    Fear,
+    /// An overlook or a quiet spot.
+    Bench,
+    /// A ford over the main creek.
+    Crossing,
+    /// The way out.
+    Exit,
+    /// The ruin, which no trail leads to.
+    Ruin,
+}
+
+impl NodeKind {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        ["spawn", "key", "npc", "fear", "bench", "crossing", "exit", "ruin"][self as usize]
+    }
+
+    /// Whether it is a point of interest.
+    pub fn is_of_interest(self) -> bool {
+        matches!(self, Self::Key | Self::Npc | Self::Fear)
+    }
+
+    /// Whether no regeneration moves it.
+    pub fn is_fixed(self) -> bool {
+        matches!(self, Self::Spawn | Self::Crossing | Self::Ruin)
+    }
+}
+
+/// A place to go to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    /// Stays the same when the node moves.
+    pub id: u32,
+    /// What it is for.
+    pub kind: NodeKind,
+    /// The middle of its pad.
+    pub position: Vec3,
+    /// How far the level ground reaches. A crossing's is the bed of its ford.
+    pub pad_radius_m: f32,
+    /// What lies there. It moves with the node.
+    pub items: Vec<String>,
+}
+
+impl Node {
+    /// The height of the eye that looks from a node.
+    pub const EYE_M: f32 = 1.7;
+    /// The height of what marks a point of interest.
+    pub const MARK_M: f32 = 3.0;
+}
+
+/// A point of interest that can be seen from an earlier node, and takes a long walk to reach.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tease {
+    /// The node that it is seen from.
+    pub from: u32,
+    /// The point of interest.
+    pub to: u32,
+    /// From the eye to the mark. Nothing may grow across it.
+    pub sight_line: [Vec3; 2],
+    /// The straight distance on the plan.
+    pub straight_m: f32,
+    /// At most the shortest walk, over all passable ground.
+    pub walked_m: f32,
+}
+
+/// A centreline with its heights, a point every 2 m or closer. Trails join where they share a point.
+pub type Trail = Vec<Vec3>;
+
+/// A part of the window that is planned on its own.
+#[derive(Clone, Debug, Default)]
+pub struct District {
+    /// The ground that it covers.
+    pub area: Rect,
+    /// Where its trails meet those of its neighbours, the one nearest the spawn first.
+    pub gates: Vec<Vec3>,
+    /// Its nodes, in the order of their ids.
+    pub nodes: Vec<Node>,
+    /// Its trails.
+    pub trails: Vec<Trail>,
+    /// Its teases.
+    pub teases: Vec<Tease>,
+    /// Its boulders.
+    pub boulders: Vec<Boulder>,
+    /// The walls of its ruin, if it has the ruin.
+    pub walls: Vec<Solid>,
+    /// The bounds that had to be relaxed, in words.
+    pub relaxations: Vec<String>,
+    /// The guarantees that its best draw still breaks, in words.
+    pub faults: Vec<String>,
+    /// The square metres of its dry land that can be reached, and that there are.
+    pub reach_m2: [u32; 2],
+    pub(crate) earthworks: Arc<Earthworks>,
+}
+
+impl District {
+    /// Where the player comes in: the spawn, or else the gate nearest to it.
+    pub fn entry(&self) -> Vec2 {
+        let spawn = self.nodes.iter().find(|node| node.kind == NodeKind::Spawn).map(|node| node.position);
+        spawn.or(self.gates.first().copied()).map_or(self.area.centre(), Vec3Swizzles::xz)
+    }
+
+    fn node(&self, id: u32) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.id == id)
+    }
+}
+
+/// Why a window cannot have a layout.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LayoutError {
+    /// Nowhere to start.
+    #[error("the window's central third has no dry, open ground gentle enough for the spawn; widen the window or raise layout.nodes.steepest_deg")]
+    NoSpawn,
+    /// Nowhere for the ruin.
+    #[error("no site fits the ruin, even {0} m from the spawn; widen the window, or lower layout.ruin.from_spawn_m or raise layout.ruin.steepest_deg")]
+    NoRuin(u32),
+}
+
+/// The land that a layout is planned on. Its ground has water, and no earthworks.
+#[derive(Clone, Copy)]
+pub(crate) struct Land<'a> {
+    pub ground: &'a Ground,
+    pub window: Rect,
+    pub boundary: &'a Boundary,
+    pub cover: &'a Cover,
+    pub settings: &'a LayoutSettings,
+}
+
+impl Land<'_> {
+    fn board(&self) -> Board {
+        Board { edge_m: self.settings.tile_edge_m }
+    }
+
+    /// The part of a district in which nodes are sure to be far enough from those of its neighbours.
+    fn room_for_nodes(&self, area: &Rect) -> Rect {
+        let margin_m = (0.87 * (self.settings.nodes.apart_tiles - 1) as f32 + 1.0) * self.settings.tile_edge_m;
+        let inset = |is_shared| Vec2::select(is_shared, Vec2::splat(margin_m), Vec2::ZERO);
+        Rect { min: area.min + inset(area.min.cmpgt(self.window.min)), max: area.max - inset(area.max.cmplt(self.window.max)) }
+    }
+
+    /// What can be passed in a district, with only its own earthworks and obstacles.
+    fn survey(&self, district: &District) -> crate::Passability {
+        let ground = self.ground.with_earthworks(vec![Arc::clone(&district.earthworks)]);
+        let terrain = Terrain { ground: &ground, boundary: Some(self.boundary), boulders: &district.boulders, walls: &district.walls };
+        crate::Passability::new(&terrain, &district.area)
+    }
+}
+
+/// Nodes, trails and barriers.
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// Row by row from the north-west. A regeneration replaces one, and shares the rest.
+    pub districts: Vec<Arc<District>>,
+    /// The regenerations that led to it, in order.
+    pub history: Vec<Regeneration>,
+}
+
+impl Layout {
+    pub(crate) fn plan(land: &Land<'_>, seed: Seed) -> Result<Self, LayoutError> {
+        let seed = seed.stream("layout");
+        let plots = gates::divide(land);
+        let roles = founding::Roles::deal(&plots, land, seed);
+        let district = |(number, plot): (usize, District)| {
+            let seed = seed.nth(number as i64);
+            let brief = founding::found(land, plot, number, &roles, seed)?;
+            Ok(Arc::new(drawing::best(land, &brief, seed)))
+        };
+        let districts: Vec<_> = plots.into_par_iter().enumerate().map(district).collect();
+        Ok(Self { districts: districts.into_iter().collect::<Result<_, _>>()?, history: Vec::new() })
+    }
+
+    /// Every node, in the order of their ids.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.districts.iter().flat_map(|district| &district.nodes)
+    }
+
+    /// Every trail.
+    pub fn trails(&self) -> impl Iterator<Item = &Trail> {
+        self.districts.iter().flat_map(|district| &district.trails)
+    }
+
+    /// Every tease.
+    pub fn teases(&self) -> impl Iterator<Item = &Tease> {
+        self.districts.iter().flat_map(|district| &district.teases)
+    }
+
+    /// Every boulder.
+    pub fn boulders(&self) -> impl Iterator<Item = &Boulder> {
+        self.districts.iter().flat_map(|district| &district.boulders)
+    }
+
+    /// The first node of a kind.
+    pub fn first(&self, kind: NodeKind) -> Option<&Node> {
+        self.nodes().find(|node| node.kind == kind)
+    }
+
+    /// The share of the window's dry land that can be reached without leaving each district.
+    pub fn reach(&self) -> f32 {
+        let [reached, dry] = [0, 1].map(|i| self.districts.iter().map(|district| f64::from(district.reach_m2[i])).sum::<f64>());
+        (reached / dry.max(1.0)) as f32
+    }
+
+    pub(crate) fn earthworks(&self) -> Vec<Arc<Earthworks>> {
+        self.districts.iter().map(|district| Arc::clone(&district.earthworks)).collect()
+    }
+
+    /// The guarantees that it breaks, by its districts' last audits and as a whole.
+    pub(crate) fn faults(&self, window: &Rect, settings: &LayoutSettings) -> Vec<String> {
+        let mut faults: Vec<_> = self.districts.iter().flat_map(|district| district.faults.clone()).collect();
+        faults.extend(audit::whole(self, window, settings));
+        faults
+    }
+}
