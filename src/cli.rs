@@ -5,7 +5,7 @@ use std::{fmt::Display, ops::RangeInclusive, path::PathBuf, str::FromStr};
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum, builder::TypedValueParser};
 use glam::UVec2;
-use talweg_render::{Gpu, Quality};
+use talweg_render::{Gpu, GpuError, Quality};
 use talweg_worldgen::{Document, simd};
 
 use crate::{bench, commands, play, settings::Settings};
@@ -67,16 +67,16 @@ pub struct Common {
 enum SimdLimit {
     Baseline,
     Avx2,
+    Avx512,
 }
 
 impl Common {
     /// Sets up the process, and reads the settings.
     pub fn start(&self) -> Result<Settings> {
-        if let Some(limit) = self.simd {
-            simd::limit(match limit {
-                SimdLimit::Baseline => simd::Limit::Baseline,
-                SimdLimit::Avx2 => simd::Limit::Avx2,
-            });
+        match self.simd {
+            Some(SimdLimit::Baseline) => drop(simd::limit(simd::Limit::Baseline)),
+            Some(SimdLimit::Avx2) => drop(simd::limit(simd::Limit::Avx2)),
+            Some(SimdLimit::Avx512) | None => {}
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0));
         pool.build_global().context("the worker threads could not be started")?;
@@ -128,7 +128,17 @@ impl GraphicsArgs {
 
     /// Opens an adapter with no window.
     pub fn headless(&self) -> Result<Gpu> {
-        Ok(Gpu::open(&self.instance(), None, self.adapter.as_deref())?)
+        self.explained(Gpu::open(&self.instance(), None, self.adapter.as_deref()))
+    }
+
+    /// Lays a missing adapter on `--backend`, if that was given.
+    pub fn explained<T>(&self, result: Result<T, GpuError>) -> Result<T> {
+        match result {
+            Err(GpuError::NoAdapter) if self.backend.is_some() => anyhow::bail!(
+                "--backend: no graphics adapter here has that API; leave it out to use any"
+            ),
+            other => Ok(other?),
+        }
     }
 
     pub fn apply(&self, mut settings: Settings) -> Settings {

@@ -2,10 +2,10 @@
 
 use std::{fs::File, io::BufReader, path::Path};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use talweg_worldgen::{Grid, Lattice, flow::MAX_SIDE};
 use tiff::{
-    ColorType,
+    ColorType, TiffError,
     decoder::{Decoder, DecodingResult, Limits},
     encoder::{TiffEncoder, colortype::Gray32Float},
     tags::Tag,
@@ -21,6 +21,13 @@ const RASTER_TYPE: u16 = 1025;
 const PIXEL_IS_AREA: u16 = 1;
 const LINEAR_UNITS: u16 = 3076;
 const METRE: u16 = 9001;
+const PROJECTION: u16 = 3072;
+/// The EPSG codes of the UTM zones on ETRS89, NAD83 and WGS 84, which are all in metres.
+const UTM: [std::ops::RangeInclusive<u16>; 4] =
+    [25_828..=25_838, 26_901..=26_923, 32_601..=32_660, 32_701..=32_760];
+
+/// A value beyond this marks a cell with no data, whether or not the file says so.
+const HIGHEST_M: f32 = 30_000.0;
 
 /// The tags that put a raster on a map. Each is empty if the file has none.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +76,14 @@ impl Placement {
             key(LINEAR_UNITS).is_none_or(|unit| unit == METRE),
             "its cells are not measured in metres"
         );
+        if let Some(code) =
+            key(PROJECTION).filter(|code| !UTM.iter().any(|zones| zones.contains(code)))
+        {
+            ensure!(
+                key(LINEAR_UNITS).is_some() && code != 3857,
+                "the cells of EPSG:{code} may not be metres on the ground"
+            );
+        }
         ensure!(
             width > 0.0 && (width / depth - 1.0).abs() < 1e-3,
             "its cells of {width} x {depth} are not square"
@@ -79,7 +94,18 @@ impl Placement {
 
 /// Reads finite heights, with 3 to [`MAX_SIDE`] cells a side.
 pub fn read(path: &Path) -> Result<(Grid<f32>, Placement)> {
-    decode(path).with_context(|| format!("{}: cannot be read as a TIFF of heights", path.display()))
+    let plainly = |error: anyhow::Error| match error.downcast_ref() {
+        Some(TiffError::IoError(error)) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+            anyhow!("the file is cut short")
+        }
+        Some(TiffError::UnsupportedError(error)) => {
+            anyhow!("{error}; it may be uncompressed, LZW, deflate or PackBits")
+        }
+        _ => anyhow!("{error}"),
+    };
+    decode(path)
+        .map_err(plainly)
+        .with_context(|| format!("{}: cannot be read as a TIFF of heights", path.display()))
 }
 
 fn decode(path: &Path) -> Result<(Grid<f32>, Placement)> {
@@ -96,6 +122,11 @@ fn decode(path: &Path) -> Result<(Grid<f32>, Placement)> {
         "it must have one band, of 8 bits or more"
     );
 
+    ensure!(
+        file.get_tag_u32(Tag::PhotometricInterpretation)? != 0,
+        "it is a picture with white as zero, so its heights would be upside down"
+    );
+
     macro_rules! as_floats {
         ($($kind:ident),*) => {
             match file.read_image()? {
@@ -108,10 +139,15 @@ fn decode(path: &Path) -> Result<(Grid<f32>, Placement)> {
     let cells: Vec<f32> = as_floats!(U8, U16, U32, U64, I8, I16, I32, I64, F64);
     let no_data =
         file.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse().ok());
-    if let Some(cell) =
-        cells.iter().position(|&height| !height.is_finite() || Some(height) == no_data)
+    if let Some(cell) = cells
+        .iter()
+        .position(|&height| !(-HIGHEST_M..=HIGHEST_M).contains(&height) || Some(height) == no_data)
     {
-        bail!("column {}, row {} has no height; every cell needs one", cell % width, cell / width);
+        bail!(
+            "column {}, row {} has no height; every cell needs one, within {HIGHEST_M} m of 0",
+            cell % width,
+            cell / width
+        );
     }
     let placement = Placement {
         pixel_scale: file.get_tag_f64_vec(Tag::ModelPixelScaleTag).unwrap_or_default(),

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use glam::Vec2;
-use talweg_worldgen::{Catalogued, LevelSpec, Preset, Progress, Seed, Skeleton, layout::RegenerationKind};
+use talweg_worldgen::{
+    Catalogued, LevelSpec, Preset, Progress, Seed, Skeleton, layout::RegenerationKind,
+};
 
 use crate::{cli::numbers, output};
 
@@ -26,14 +28,26 @@ pub struct LevelArgs {
 struct History(Vec<(RegenerationKind, Vec2)>);
 
 const HISTORY_FLAGS: [(&str, RegenerationKind, &str); 2] = [
-    ("regenerate", RegenerationKind::Here, "Draw the layout again, keeping all near this point. Repeatable"),
-    ("fear", RegenerationKind::Fear, "Draw the layout again, keeping only this point's tile. Repeatable"),
+    (
+        "regenerate",
+        RegenerationKind::Here,
+        "Draw the layout again, keeping all near this point. Repeatable",
+    ),
+    (
+        "fear",
+        RegenerationKind::Fear,
+        "Draw the layout again, keeping only this point's tile. Repeatable",
+    ),
 ];
 
 impl clap::Args for History {
     fn augment_args(command: clap::Command) -> clap::Command {
         command.args(HISTORY_FLAGS.map(|(name, _, help)| {
-            let flag = clap::Arg::new(name).long(name).help(help).value_name("X,Z").action(clap::ArgAction::Append);
+            let flag = clap::Arg::new(name)
+                .long(name)
+                .help(help)
+                .value_name("X,Z")
+                .action(clap::ArgAction::Append);
             flag.allow_hyphen_values(true).value_parser(numbers::<2>)
         }))
     }
@@ -47,7 +61,11 @@ impl clap::FromArgMatches for History {
     fn from_arg_matches(matches: &clap::ArgMatches) -> Result<Self, clap::Error> {
         let mut steps = Vec::new();
         for (name, kind, _) in HISTORY_FLAGS {
-            let given = matches.indices_of(name).into_iter().flatten().zip(matches.get_many::<[f32; 2]>(name).into_iter().flatten());
+            let given = matches
+                .indices_of(name)
+                .into_iter()
+                .flatten()
+                .zip(matches.get_many::<[f32; 2]>(name).into_iter().flatten());
             steps.extend(given.map(|(index, &point)| (index, (kind, Vec2::from(point)))));
         }
         steps.sort_by_key(|&(index, _)| index);
@@ -95,7 +113,10 @@ impl Order {
             let next = level.regeneration_at(at, kind).and_then(|step| level.regenerated(step));
             level = next.with_context(|| format!("--{flag} {},{}", at.x, at.y))?;
         }
-        level.shortfalls().iter().for_each(|shortfall| eprintln!("this level falls short: {shortfall}"));
+        level
+            .shortfalls()
+            .iter()
+            .for_each(|shortfall| eprintln!("this level falls short: {shortfall}"));
         Ok(level)
     }
 
@@ -105,4 +126,3 @@ impl Order {
         output::watch("generating", || progress.share(), || self.make(&progress))
     }
 }
-

@@ -27,10 +27,33 @@ pub fn report(results: &Value, json: bool) -> Result<()> {
     if json {
         return print(&format!("{results}\n"));
     }
-    let mut rows = Vec::new();
-    flatten("", results, &mut rows);
+    let rows_of = |value: &Value| {
+        let mut rows = Vec::new();
+        flatten("", value, &mut rows);
+        rows
+    };
+    // The runs of a sweep stand side by side.
+    let mut rest = results.clone();
+    let runs = rest.as_object_mut().and_then(|fields| fields.shift_remove("runs"));
+    let runs: Vec<_> = runs.iter().filter_map(Value::as_array).flatten().map(rows_of).collect();
+    let across = |(row, (name, _)): (usize, &(String, String))| {
+        (
+            name.clone(),
+            runs.iter()
+                .filter_map(|run| run.get(row))
+                .map(|(_, value)| format!("{value:14} "))
+                .collect::<String>(),
+        )
+    };
+    let rows: Vec<_> =
+        runs.iter().take(1).flatten().enumerate().map(across).chain(rows_of(&rest)).collect();
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-    print(&rows.iter().map(|(name, value)| format!("{name:width$}  {value}\n")).collect::<String>())
+    print(
+        &rows
+            .iter()
+            .map(|(name, value)| format!("{name:width$}  {}\n", value.trim_end()))
+            .collect::<String>(),
+    )
 }
 
 fn flatten(path: &str, value: &Value, rows: &mut Vec<(String, String)>) {
@@ -39,7 +62,14 @@ fn flatten(path: &str, value: &Value, rows: &mut Vec<(String, String)>) {
     match value {
         Value::Object(fields) => fields.iter().for_each(|(name, value)| nested(name, value)),
         Value::Array(items) if items.iter().all(is_flat_object) && !items.is_empty() => {
-            let row = |item: &Value| item.as_object().into_iter().flatten().map(|(name, value)| format!("{name} {}", cell(value))).collect::<Vec<_>>().join("; ");
+            let row = |item: &Value| {
+                item.as_object()
+                    .into_iter()
+                    .flatten()
+                    .map(|(name, value)| format!("{name} {}", cell(value)))
+                    .collect::<Vec<_>>()
+                    .join("; ")
+            };
             rows.extend(items.iter().map(|item| (path.into(), row(item))));
         }
         Value::Array(items) if items.iter().any(Value::is_object) => {
@@ -125,9 +155,14 @@ pub fn write_png(path: &Path, picture: &image::RgbImage) -> Result<()> {
     write_file(path, |file| Ok(picture.write_to(file, image::ImageFormat::Png)?))
 }
 
-/// Parses the path of a PNG to write.
-pub fn png_path(text: &str) -> Result<std::path::PathBuf, &'static str> {
-    let is_png =
-        Path::new(text).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
-    if is_png { Ok(text.into()) } else { Err("it must end in .png") }
+/// Parses the path of a file to write, which must have one of these extensions.
+pub fn ending_in(
+    extensions: &'static [&str],
+) -> impl Fn(&str) -> Result<std::path::PathBuf, String> + Clone {
+    move |text| {
+        let fits = Path::new(text).extension().is_some_and(|found| {
+            extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted))
+        });
+        if fits { Ok(text.into()) } else { Err(format!("it must end in .{}", extensions[0])) }
+    }
 }

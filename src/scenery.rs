@@ -36,9 +36,23 @@ impl Scenery {
         let mut renderer = Renderer::new(gpu, format, settings, level, pool);
         let figure = figure::parts().map(|part| renderer.add_mesh(&part));
         let solids = renderer.add_mesh(&level.solids.iter().copied().collect());
-        let boulders = Boulder::shapes(level.look.palette.rock.0.into()).iter().map(|shape| renderer.add_mesh(shape)).collect();
-        let markers = marker::all().iter().map(|(kind, mesh)| (*kind, renderer.add_mesh(mesh))).collect();
-        Self { renderer, time, figure, solids, boulders, markers, fixed: (Vec::new(), None), previous_gait: None, patches: Vec::new() }
+        let boulders = Boulder::shapes(glam::Vec3::from(level.look.palette.rock.0) * 0.65)
+            .iter()
+            .map(|shape| renderer.add_mesh(shape))
+            .collect();
+        let markers =
+            marker::all().iter().map(|(kind, mesh)| (*kind, renderer.add_mesh(mesh))).collect();
+        Self {
+            renderer,
+            time,
+            figure,
+            solids,
+            boulders,
+            markers,
+            fixed: (Vec::new(), None),
+            previous_gait: None,
+            patches: Vec::new(),
+        }
     }
 
     fn list_fixed(&mut self, level: &Skeleton) {
@@ -48,10 +62,22 @@ impl Scenery {
         let still = |mesh, placement| Object { mesh, placement, previous_placement: placement };
         let mut objects = vec![still(self.solids, Affine3A::IDENTITY)];
         for (shape, &mesh) in self.boulders.iter().enumerate() {
-            objects.extend(level.layout.boulders().filter(|boulder| boulder.shape == shape).map(|boulder| still(mesh, boulder.placement())));
+            objects.extend(
+                level
+                    .layout
+                    .boulders()
+                    .filter(|boulder| boulder.shape == shape)
+                    .map(|boulder| still(mesh, boulder.placement())),
+            );
         }
         for &(kind, mesh) in &self.markers {
-            objects.extend(level.layout.nodes().filter(|node| node.kind == kind).map(|node| still(mesh, Affine3A::from_translation(node.position))));
+            objects.extend(
+                level
+                    .layout
+                    .nodes()
+                    .filter(|node| node.kind == kind)
+                    .map(|node| still(mesh, Affine3A::from_translation(node.position))),
+            );
         }
         self.fixed = (objects, Some(level.layout.history.len()));
     }

@@ -36,7 +36,8 @@ pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let by_lod: Vec<_> = (0..8)
         .map(|lod| rate(lod, &|key| drop(black_box(Chunk::generate(ground, key, cells)))))
         .collect();
-    let (detail, plain) = (order.spec.preset.detail.noise(order.spec.seed), plain_noise(&order.spec.preset.detail));
+    let (detail, plain) =
+        (order.spec.preset.detail.noise(order.spec.seed), plain_noise(&order.spec.preset.detail));
     Ok(json!({
         "chunks_per_second": by_lod[0],
         "baseline_chunks_per_second": rate(0, &|key| drop(black_box(baseline(&plain, &key.lattice(cells))))),

@@ -12,8 +12,8 @@ use super::{
     flight::{self, FRAME_SECONDS},
     spread, timed,
 };
-use crate::{output, scenery::Scenery, settings::Settings};
 use crate::level::Order;
+use crate::{output, scenery::Scenery, settings::Settings};
 
 /// Frames that are not counted, while shaders compile and the first chunks go up.
 const WARM_UP: u32 = 2;

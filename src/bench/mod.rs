@@ -5,6 +5,7 @@ mod erosion;
 mod flight;
 mod frame;
 mod load;
+mod regeneration;
 mod stream;
 
 use std::time::Instant;
@@ -15,8 +16,8 @@ use glam::UVec2;
 use serde_json::{Map, Value, json};
 use talweg_worldgen::{Document, simd};
 
-use crate::{cli, level::LevelArgs, output, settings::Settings};
 use crate::level::Order;
+use crate::{cli, level::LevelArgs, output, settings::Settings};
 
 #[derive(clap::Args)]
 #[command(mut_arg("seed", |seed| seed.default_value("1").help("Any 64-bit integer")))]
@@ -54,6 +55,8 @@ enum Workload {
     Erosion,
     /// From nothing to a spawn that can be stood on.
     Load,
+    /// Drawing the layout again, "here" and by Fear in turn.
+    Regeneration,
     /// Making chunks, at each LOD and by stage.
     Chunks,
     /// The main thread's streaming work on a flight, with no GPU.
@@ -96,15 +99,11 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
     output::report(&results, args.json)
 }
 
-fn measure(
-    workload: Workload,
-    args: &Args,
-    order: &Order,
-    settings: &Settings,
-) -> Result<Value> {
+fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) -> Result<Value> {
     match workload {
         Workload::Erosion => Ok(erosion::measure(order.spec.seed)),
         Workload::Load => load::measure(order, &settings.stream),
+        Workload::Regeneration => regeneration::measure(order),
         Workload::Chunks => chunks::measure(order, &settings.stream),
         Workload::Stream => stream::measure(order, &settings.stream, args.speed, args.seconds),
         Workload::Frame => frame::measure(order, settings, args),

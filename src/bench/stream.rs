@@ -8,14 +8,14 @@ use std::{
 use anyhow::Result;
 use serde_json::{Value, json};
 use talweg_world::{StreamSettings, Streamer};
-use talweg_worldgen::{Patch};
+use talweg_worldgen::Patch;
 
 use super::{
     flight::{self, FRAME_SECONDS},
     spread, timed,
 };
-use crate::{output};
 use crate::level::Order;
+use crate::output;
 
 pub fn measure(
     order: &Order,

@@ -28,29 +28,45 @@ pub struct Args {
 }
 
 fn seeds(text: &str) -> Result<RangeInclusive<i128>, String> {
-    let number = |text: &str| text.parse::<Seed>().map(|_| text.trim().parse::<i128>().unwrap_or_default()).map_err(|error| error.to_string());
-    let range = match text.split_once("..").map(|(first, rest)| (first, rest, rest.strip_prefix('='))) {
-        Some((first, _, Some(last))) => number(first)?..=number(last)?,
-        Some((first, end, None)) => number(first)?..=number(end)? - 1,
-        None => number(text)?..=number(text)?,
+    let number = |text: &str| {
+        text.parse::<Seed>()
+            .map(|_| text.trim().parse::<i128>().unwrap_or_default())
+            .map_err(|error| error.to_string())
     };
+    let range =
+        match text.split_once("..").map(|(first, rest)| (first, rest, rest.strip_prefix('='))) {
+            Some((first, _, Some(last))) => number(first)?..=number(last)?,
+            Some((first, end, None)) => number(first)?..=number(end)? - 1,
+            None => number(text)?..=number(text)?,
+        };
     let holds_some = (0..MOST_SEEDS).contains(&(range.end() - range.start()));
-    if holds_some { Ok(range) } else { Err(format!("a range must hold from 1 to {MOST_SEEDS} seeds, and A..B leaves B out")) }
+    if holds_some {
+        Ok(range)
+    } else {
+        Err(format!("a range must hold from 1 to {MOST_SEEDS} seeds, and A..B leaves B out"))
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let preset = Preset::find(&args.preset)?;
-    let seeds: Vec<_> = args.seeds.iter().cloned().flatten().map(|seed| Seed(seed as i64)).collect();
+    let seeds: Vec<_> =
+        args.seeds.iter().cloned().flatten().map(|seed| Seed(seed as i64)).collect();
     let bar = output::bar("checking", seeds.len() as u64);
     let failures_of = |&seed: &Seed| {
-        let level = Skeleton::generate(&LevelSpec { preset: preset.clone(), seed }, &Progress::default());
-        let reasons = level.map_or_else(|error| vec![error.to_string()], |level| level.check_with_regenerations(args.regenerations));
+        let level =
+            Skeleton::generate(&LevelSpec { preset: preset.clone(), seed }, &Progress::default());
+        let reasons = level.map_or_else(
+            |error| vec![error.to_string()],
+            |level| level.check_with_regenerations(args.regenerations),
+        );
         bar.inc(1);
         reasons.into_iter().map(move |reason| json!({ "seed": seed, "reason": reason }))
     };
     // A few levels at a time keep every thread busy, and bound the memory.
     let batches = seeds.chunks(rayon::current_num_threads().min(8));
-    let failures: Vec<_> = batches.flat_map(|batch| batch.par_iter().flat_map_iter(failures_of).collect::<Vec<_>>()).collect();
+    let failures: Vec<_> = batches
+        .flat_map(|batch| batch.par_iter().flat_map_iter(failures_of).collect::<Vec<_>>())
+        .collect();
     bar.finish_and_clear();
     output::report(&json!({ "seeds": seeds.len(), "failures": failures }), args.json)?;
     ensure!(failures.is_empty(), "{} guarantees are broken", failures.len());

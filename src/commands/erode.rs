@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(value_name = "IN")]
     input: PathBuf,
     /// The float32 TIFF to write.
-    #[arg(long, value_name = "OUT.tif")]
+    #[arg(long, value_name = "OUT.tif", value_parser = output::ending_in(&["tif", "tiff"]))]
     out: PathBuf,
     /// How many steps to take.
     #[arg(long, value_name = "N", value_parser = within(0..=1_000_000u32))]
@@ -45,7 +45,7 @@ pub struct Args {
     #[arg(long, value_name = "M", value_parser = within(0.001..=1e6f32))]
     cell_size: Option<f32>,
     /// Also write the input's drainage area, in square metres.
-    #[arg(long, value_name = "F.tif")]
+    #[arg(long, value_name = "F.tif", value_parser = output::ending_in(&["tif", "tiff"]))]
     area_out: Option<PathBuf>,
     /// Print one JSON object.
     #[arg(long)]
@@ -56,7 +56,13 @@ pub fn run(args: &Args) -> Result<()> {
     std::iter::once(&args.out)
         .chain(&args.area_out)
         .try_for_each(|path| output::check_target(path))?;
-    ensure!(args.area_out.as_ref() != Some(&args.out), "--area-out and --out must be two files");
+    let resolved = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+    let files: Vec<_> =
+        [&args.input, &args.out].into_iter().chain(&args.area_out).map(resolved).collect();
+    ensure!(
+        (1..files.len()).all(|i| !files[..i].contains(&files[i])),
+        "IN, --out and --area-out must be different files"
+    );
     let (heights, placement) = geotiff::read(&args.input)?;
     let ask_for_it =
         |cause| anyhow!("{}: {cause}; give --cell-size in metres", args.input.display());

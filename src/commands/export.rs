@@ -7,7 +7,7 @@ use glam::Vec2;
 use serde_json::json;
 use talweg_worldgen::{Lattice, Rect, flow::MAX_SIDE};
 
-use crate::{cli, level::LevelArgs, geotiff, output};
+use crate::{cli, geotiff, level::LevelArgs, output};
 
 #[derive(clap::Args)]
 pub struct Args {

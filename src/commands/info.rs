@@ -3,7 +3,10 @@
 use anyhow::Result;
 use glam::Vec3;
 use serde_json::{Value, json};
-use talweg_worldgen::{GENERATOR_VERSION, Skeleton, layout::{Node, Pace, Tease, Times}};
+use talweg_worldgen::{
+    GENERATOR_VERSION, Skeleton,
+    layout::{Node, Pace, Tease, Times},
+};
 
 use crate::{level::LevelArgs, output};
 
@@ -41,19 +44,26 @@ pub fn run(args: &Args) -> Result<()> {
     });
     for (name, items) in lists(&level) {
         // Thousands of points are of use only to a program.
-        facts[name] = if args.json || !matches!(name, "trails" | "creeks" | "boulders") { items.into() } else { items.len().into() };
+        facts[name] = if args.json || !matches!(name, "trails" | "creeks" | "boulders") {
+            items.into()
+        } else {
+            items.len().into()
+        };
     }
     output::report(&facts, args.json)
 }
 
 fn lists(level: &Skeleton) -> [(&str, Vec<Value>); 6] {
     let (layout, water) = (&level.layout, level.ground.water());
-    let line = |points: &mut dyn Iterator<Item = Vec3>| json!(points.map(|point| point.to_array()).collect::<Vec<_>>());
-    let node = |Node { id, kind, position, pad_radius_m, items }: &Node| {
-        json!({ "id": id, "kind": kind.name(), "position": position.to_array(), "pad_radius_m": pad_radius_m, "items": items })
+    let line = |points: &mut dyn Iterator<Item = Vec3>| {
+        json!(points.map(|point| point.to_array()).collect::<Vec<_>>())
     };
+    let node = |Node { id, kind, position, pad_radius_m, items }: &Node| json!({ "id": id, "kind": kind.name(), "position": position.to_array(), "pad_radius_m": pad_radius_m, "items": items });
     let tease = |Tease { from, to, straight_m, walked_m, .. }: &Tease| json!({ "from": from, "to": to, "straight_m": straight_m, "walked_m": walked_m });
-    let runs = water.creeks.iter().flat_map(|creek| creek.points.split(|point| !level.window.contains(point.at)));
+    let runs = water
+        .creeks
+        .iter()
+        .flat_map(|creek| creek.points.split(|point| !level.window.contains(point.at)));
     [
         ("lakes", water.lakes.iter().map(|lake| json!({ "level_m": lake.level_m, "area_ha": lake.area_ha })).collect()),
         ("nodes", layout.nodes().map(node).collect()),

@@ -63,7 +63,10 @@ impl Sheet {
 
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec2>, [r, g, b]: Colour, width: u32) {
         let pixels: Vec<_> = points.into_iter().map(|point| self.pixel(point)).collect();
-        self.paint(&Polyline::new(&pixels).into_styled(PrimitiveStyle::with_stroke(Rgb888::new(r, g, b), width)));
+        self.paint(
+            &Polyline::new(&pixels)
+                .into_styled(PrimitiveStyle::with_stroke(Rgb888::new(r, g, b), width)),
+        );
     }
 
     /// Adds a colour and its meaning to the panel.
@@ -81,7 +84,11 @@ impl Sheet {
             .build();
         let at = self.pixel(point);
         self.paint(&Circle::with_center(at, 9).into_styled(style));
-        self.fill(at + Point::new(8, -8), Size::new(9 * label.len() as u32 + 4 * u32::from(!label.is_empty()), 16), Rgb888::WHITE);
+        self.fill(
+            at + Point::new(8, -8),
+            Size::new(9 * label.len() as u32 + 4 * u32::from(!label.is_empty()), 16),
+            Rgb888::WHITE,
+        );
         self.text(label, at + Point::new(10, 4), INK);
     }
 

@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, default_value = "window")]
     extent: Extent,
     /// The PNG to write.
-    #[arg(long, value_name = "F.png", required_unless_present = "ascii", value_parser = output::png_path)]
+    #[arg(long, value_name = "F.png", required_unless_present = "ascii", value_parser = output::ending_in(&["png"]))]
     out: Option<PathBuf>,
     /// Print the map as text.
     #[arg(long)]
@@ -77,9 +77,16 @@ fn annotate(sheet: &mut Sheet, level: &Skeleton, is_large_scale: bool) {
     for points in level.layout.trails() {
         sheet.line(points.iter().map(|point| point.xz()), trail, 1 + u32::from(is_large_scale));
     }
-    level.layout.teases().for_each(|tease| sheet.line(tease.sight_line.map(|end| end.xz()), sight, 2));
+    level
+        .layout
+        .teases()
+        .for_each(|tease| sheet.line(tease.sight_line.map(|end| end.xz()), sight, 2));
     for node in level.layout.nodes() {
-        let is_named = is_large_scale || matches!(node.kind, NodeKind::Spawn | NodeKind::Key | NodeKind::Exit | NodeKind::Ruin);
+        let is_named = is_large_scale
+            || matches!(
+                node.kind,
+                NodeKind::Spawn | NodeKind::Key | NodeKind::Exit | NodeKind::Ruin
+            );
         sheet.mark(node.position.xz(), if is_named { node.kind.name() } else { "" });
     }
     sheet.key(trail, "trail");

@@ -5,11 +5,11 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use talweg_render::{Picture, TimeOfDay};
 use talweg_world::{Input, OrbitCamera, Viewer, World};
-use talweg_worldgen::{Skeleton, Viewpoint, vista};
+use talweg_worldgen::{Skeleton, Viewpoint, layout::NodeKind, vista};
 
 use crate::{cli, level::LevelArgs, output, scenery::Scenery, settings::Settings};
 
@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = cli::within(1..=10_000u32))]
     frames: Option<u32>,
     /// The PNG to write.
-    #[arg(long, value_name = "F.png", value_parser = output::png_path)]
+    #[arg(long, value_name = "F.png", value_parser = output::ending_in(&["png"]))]
     out: PathBuf,
     #[command(flatten)]
     graphics: cli::GraphicsArgs,
@@ -56,6 +56,8 @@ enum View {
     Overlook,
     /// From above the spawn towards the region's highest peak.
     Landmark,
+    /// Down the main creek, from beside a crossing.
+    Creek,
     /// The window from the air.
     Aerial,
 }
@@ -74,6 +76,12 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
         }
         None => args.view.viewpoint(&world),
     };
+
+    let ground_m = world.skeleton().ground.height_at(view.eye.xz());
+    ensure!(
+        view.eye.y > ground_m,
+        "--camera is underground; the ground there is at a height of {ground_m:.1} m"
+    );
 
     let picture = Picture::new(&gpu, args.size);
     let mut scenery = Scenery::new(
@@ -114,7 +122,7 @@ fn numbered(path: &Path, number: u32) -> PathBuf {
 
 impl View {
     fn viewpoint(self, world: &World) -> Viewpoint {
-        let Skeleton { ground, window, spawn, spawn_heading, .. } = &**world.skeleton();
+        let Skeleton { ground, window, spawn, spawn_heading, layout, .. } = &**world.skeleton();
         match self {
             Self::Spawn => OrbitCamera::new(*spawn_heading).follow(world, 0.0),
             Self::Overlook => {
@@ -125,6 +133,21 @@ impl View {
                 let peak = vista::summit(ground, &ground.region().finest().lattice.bounds());
                 let view = Viewpoint::towards(*spawn + Vec3::Y * 25.0, peak);
                 Viewpoint { pitch: view.pitch / 2.0, ..view }
+            }
+            Self::Creek => {
+                let near = layout
+                    .first(NodeKind::Crossing)
+                    .map_or(*spawn, |crossing| crossing.position)
+                    .xz();
+                let ford = ground.water().fords().min_by(|a, b| {
+                    a.middle.at.distance(near).total_cmp(&b.middle.at.distance(near))
+                });
+                let (at, ahead) =
+                    ford.map_or((near, Vec2::NEG_Y), |ford| (ford.middle.at, ford.downstream));
+                Viewpoint::towards(
+                    ground.point_at(at - ahead * 16.0 + ahead.perp() * 9.0) + Vec3::Y * 3.0,
+                    ground.point_at(at + ahead * 25.0),
+                )
             }
             Self::Aerial => {
                 let (size_m, ahead) = (

@@ -38,7 +38,11 @@ enum Route {
 pub fn run(args: &Args, settings: &Settings) -> Result<()> {
     let order = args.level.order()?;
     let mut world = World::new(Arc::new(order.generate()?), &settings.stream, None)?;
-    let minutes = args.minutes.unwrap_or(if matches!(args.route, Route::Random) { 5.0 } else { LONGEST_MINUTES });
+    let minutes = args.minutes.unwrap_or(if matches!(args.route, Route::Random) {
+        5.0
+    } else {
+        LONGEST_MINUTES
+    });
     let ticks = (minutes * 60.0 / f64::from(TICK_SECONDS)).round() as u64;
     let bar = output::bar("walking", 1000);
     let mut show = |share: f32| bar.set_position((1000.0 * share) as u64);

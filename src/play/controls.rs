@@ -96,7 +96,10 @@ impl Controls {
             ),
             sprint: any(&[ShiftLeft, ShiftRight]),
             jump: any(&[Space]),
-            regenerate: [(KeyR, RegenerationKind::Here), (KeyF, RegenerationKind::Fear)].into_iter().find(|(key, _)| pressed.contains(key)).map(|(_, kind)| kind),
+            regenerate: [(KeyR, RegenerationKind::Here), (KeyF, RegenerationKind::Fear)]
+                .into_iter()
+                .find(|(key, _)| pressed.contains(key))
+                .map(|(_, kind)| kind),
             turn_rate: Vec2::new(axis(&[KeyE], &[KeyQ]), 0.0) * KEY_TURN_RATE,
             turn: std::mem::take(&mut self.mouse) * flip * mouse.sensitivity.to_radians(),
             zoom: ZOOM_PER_NOTCH.powf(std::mem::take(&mut self.notches)),

@@ -31,7 +31,12 @@ impl Game {
             scope.spawn(|| world.streamer_mut().wait(&[viewer], |_| false));
             Scenery::new(&screen.gpu, screen.format(), settings, time, &level, pool)
         });
-        Self { camera: OrbitCamera::new(world.skeleton().spawn_heading), world, scenery, notice: None }
+        Self {
+            camera: OrbitCamera::new(world.skeleton().spawn_heading),
+            world,
+            scenery,
+            notice: None,
+        }
     }
 
     pub fn frame(&mut self, seconds: f32, intent: Intent, target: &wgpu::TextureView) {
@@ -42,10 +47,19 @@ impl Game {
         let direction = ahead * intent.movement.y + ahead.perp() * intent.movement.x;
         self.world.frame(
             seconds,
-            Input { direction, sprint: intent.sprint, jump: intent.jump, regenerate: intent.regenerate },
+            Input {
+                direction,
+                sprint: intent.sprint,
+                jump: intent.jump,
+                regenerate: intent.regenerate,
+            },
             ahead,
         );
-        self.notice = self.notice.take().map(|(words, left)| (words, left - seconds)).filter(|&(_, left)| left > 0.0);
+        self.notice = self
+            .notice
+            .take()
+            .map(|(words, left)| (words, left - seconds))
+            .filter(|&(_, left)| left > 0.0);
         for event in self.world.drain_events() {
             let words = match event {
                 WorldEvent::Regenerated => "the ways have changed".into(),

@@ -5,10 +5,10 @@ use std::{
     thread::{self, JoinHandle},
 };
 
+use crate::level::Order;
 use anyhow::{Result, anyhow};
 use talweg_world::{StreamSettings, World};
 use talweg_worldgen::{Progress, Skeleton};
-use crate::level::Order;
 
 /// A level on its way. Dropping this calls it off.
 pub struct Loading {
@@ -22,10 +22,8 @@ impl Loading {
         let (progress, settings) = (Arc::<Progress>::default(), settings.clone());
         let watched = Arc::clone(&progress);
         let worker = thread::spawn(move || {
-            let level = order.map_or_else(
-                || Ok(Skeleton::greybox()),
-                |order| order.make(&watched),
-            )?;
+            let level =
+                order.map_or_else(|| Ok(Skeleton::greybox()), |order| order.make(&watched))?;
             let mut world = World::new(Arc::new(level), &settings, None)?;
             world.wait_until_ready();
             Ok(world)

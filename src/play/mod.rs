@@ -41,8 +41,9 @@ pub struct Args {
 pub fn run(args: &Args, settings: Settings) -> Result<()> {
     let order = (!args.greybox).then(|| args.level.order()).transpose()?;
     let name = args.level.preset.file_stem().unwrap_or_default().to_string_lossy();
-    let title =
-        order.as_ref().map_or("greybox".into(), |order| format!("{name}, seed {}", order.spec.seed));
+    let title = order
+        .as_ref()
+        .map_or("greybox".into(), |order| format!("{name}, seed {}", order.spec.seed));
     let events = EventLoop::new().map_err(|_| {
         anyhow!("no display was found; playing needs a desktop, but shot, map, info, walk, export and bench do not")
     })?;
@@ -101,8 +102,9 @@ impl App<'_> {
             Stage::Playing(game) => {
                 game.frame(seconds, self.controls.take(&self.settings.mouse), frame.view());
                 let (feet, show_keys) = (game.feet(), !self.controls.holds_mouse());
-                screen
-                    .present(frame, false, |ui| overlay::playing(ui, &self.title, feet, show_keys, game.notice()));
+                screen.present(frame, false, |ui| {
+                    overlay::playing(ui, &self.title, feet, show_keys, game.notice())
+                });
             }
         }
         Ok(())

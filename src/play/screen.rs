@@ -40,10 +40,16 @@ impl Screen {
         let window =
             Arc::new(events.create_window(attributes).context("no window could be opened")?);
         let instance = graphics.instance();
-        let surface = instance
-            .create_surface(Arc::clone(&window))
-            .map_err(|_| talweg_render::GpuError::NoAdapter)?;
-        let gpu = Gpu::open(&instance, Some(&surface), graphics.adapter.as_deref())?;
+        let surface = graphics.explained(
+            instance
+                .create_surface(Arc::clone(&window))
+                .map_err(|_| talweg_render::GpuError::NoAdapter),
+        )?;
+        let gpu = graphics.explained(Gpu::open(
+            &instance,
+            Some(&surface),
+            graphics.adapter.as_deref(),
+        ))?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .context("the adapter cannot draw to the window")?;

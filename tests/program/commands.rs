@@ -66,6 +66,20 @@ fn bad_input_gets_one_message_with_the_place_and_the_cause() {
             "rings.ron:1:34: stream.lod_distances_m[1] is 200; it must be at least",
         ),
         ("info --set stream.chunk_size=32", 1, "did you mean `chunk_size_m`?"),
+        ("info --set chunk_size_m=32", 1, "did you mean `stream.chunk_size_m`?"),
+        (
+            "info --set stream.lod_distances_m=200,450",
+            1,
+            "stream.lod_distances_m must be 1 to 12 values in square brackets",
+        ),
+        (
+            "info --seed 1 --fear 9000,0",
+            1,
+            "--fear 9000,0: the layout can only be regenerated from inside the window",
+        ),
+        ("check --seeds 5..5", 2, "A..B leaves B out"),
+        ("shot --greybox --camera 0,-1,0,0,0 --out a.png", 1, "--camera is underground"),
+        (&format!("erode text.tif --area-out ./text.tif {erode}"), 1, "must be different files"),
         ("info --threads 0", 2, "from 1 to 1024"),
         ("shot --out a.png --size 0x9", 2, "WIDTHxHEIGHT"),
         ("shot --seed 1 --out a.png --adapter nonesuch", 1, "no graphics adapter has \"nonesuch\""),
@@ -117,14 +131,14 @@ fn an_export_is_the_ground_under_the_player_in_its_place() {
 #[test]
 fn maps_are_written_as_pictures_and_as_text() {
     let sandbox = Sandbox::new();
-    for layer in ["relief", "slope", "flow"] {
+    for layer in ["relief", "slope", "flow", "suitability", "cover", "passability"] {
         let text = sandbox.run(&format!("map --seed 1 --layer {layer} --out map.png --ascii"));
         assert!(text.lines().count() > 40 && text.matches('@').count() == 2, "{text}");
         let picture = image::open(sandbox.path("map.png")).unwrap().into_rgb8();
         assert_eq!(picture.dimensions(), (1025 + 256, 1153));
         assert!(
             picture.pixels().map(|pixel| pixel.0).collect::<std::collections::BTreeSet<_>>().len()
-                > 1000
+                > 100
         );
     }
 }
@@ -153,11 +167,65 @@ fn a_bot_covers_50_km_on_10_seeds_without_a_fall() {
 }
 
 #[test]
+fn a_bot_tours_every_node_and_gets_through_no_barrier() {
+    let sandbox = Sandbox::new();
+    for level in ["--seed 2", "--seed 3 --preset lakes", "--seed 4 --fear 0,0 --regenerate 100,50"]
+    {
+        let tour = sandbox.json(&format!("walk {level} --route tour"));
+        assert_eq!(tour["nodes_reached"], tour["nodes_total"], "{level}");
+        assert_eq!([&tour["falls"], &tour["stuck"], &tour["breaches"]], [0, 0, 0], "{level}");
+    }
+    let charge = sandbox.json("walk --seed 2 --route barriers");
+    assert!(number(&charge["barriers_tried"]) > 200.0);
+    assert_eq!([&charge["falls"], &charge["breaches"]], [0, 0]);
+}
+
+#[test]
+fn check_passes_the_shipped_presets_and_names_what_a_hopeless_one_breaks() {
+    let sandbox = Sandbox::new();
+    let extremes = "-2..3,-9223372036854775808,9223372036854775807";
+    assert_eq!(
+        sandbox.json(&format!("check --seeds {extremes}")),
+        json!({ "seeds": 7, "failures": [] })
+    );
+    assert_eq!(
+        sandbox.json("check --preset lakes --seeds 0..=2"),
+        json!({ "seeds": 3, "failures": [] })
+    );
+    sandbox.write("all.ron", "(window: (search_radius_m: 0), layout: (least_reach: 1))");
+    let output = sandbox.command("check --preset all.ron --seeds 1 --json").output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stdout).unwrap().contains("of the dry land can be reached"));
+}
+
+#[test]
+fn regenerations_apply_in_the_order_given() {
+    let sandbox = Sandbox::new();
+    let info = sandbox.json("info --seed 1");
+    let at = format!("{},{}", info["spawn"][0], info["spawn"][2]);
+    let signature =
+        |flags: String| sandbox.json(&format!("info --seed 1 {flags}"))["signature"].take();
+    let first = signature(format!("--fear {at} --regenerate {at}"));
+    assert_eq!(first, signature(format!("--fear {at} --regenerate {at} --threads 1")));
+    assert!(
+        first != signature(format!("--regenerate {at} --fear {at}")) && first != info["signature"]
+    );
+    let crossing =
+        info["nodes"].as_array().unwrap().iter().find(|node| node["kind"] == "crossing").unwrap();
+    let flags = format!(
+        "info --seed 1 --regenerate {},{}",
+        crossing["position"][0], crossing["position"][2]
+    );
+    sandbox.assert_refused(&flags, 1, "cannot be regenerated from a crossing");
+}
+
+#[test]
 fn benchmarks_report_their_keys() {
     let results =
         Sandbox::new().json("bench all --seconds 0.5 --size 64x36 --frames 2 --quality low");
     for key in [
         "/load/seconds",
+        "/regeneration/milliseconds/p50",
         "/chunks/baseline_chunks_per_second",
         "/stream/main_thread_ms/p99",
         "/frame/gpu_ms/p50",

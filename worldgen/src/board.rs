@@ -35,8 +35,15 @@ impl Board {
     pub fn tile(self, point: Vec2) -> Tile {
         let r = point.y / (1.5 * self.edge_m);
         let q = point.x / (SQRT_3 * self.edge_m) - r / 2.0;
-        let corners = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(i, j)| Tile { q: q.floor() as i32 + i, r: r.floor() as i32 + j });
-        let nearer = |a: Tile, b: Tile| if self.centre(b).distance_squared(point) < self.centre(a).distance_squared(point) { b } else { a };
+        let corners = [(0, 0), (1, 0), (0, 1), (1, 1)]
+            .map(|(i, j)| Tile { q: q.floor() as i32 + i, r: r.floor() as i32 + j });
+        let nearer = |a: Tile, b: Tile| {
+            if self.centre(b).distance_squared(point) < self.centre(a).distance_squared(point) {
+                b
+            } else {
+                a
+            }
+        };
         corners.into_iter().fold(corners[0], nearer)
     }
 
@@ -49,7 +56,9 @@ impl Board {
     pub fn tiles_in(self, area: Rect) -> impl Iterator<Item = Tile> {
         let (first, last) = (self.tile(area.min), self.tile(area.max));
         let across = (area.size().x / (SQRT_3 * self.edge_m)) as i32 + 2;
-        let row = move |r: i32| (-2..=across).map(move |i| Tile { q: first.q - (r - first.r) / 2 + i, r });
+        let row = move |r: i32| {
+            (-2..=across).map(move |i| Tile { q: first.q - (r - first.r) / 2 + i, r })
+        };
         (first.r..=last.r).flat_map(row).filter(move |&tile| area.contains(self.centre(tile)))
     }
 }
@@ -64,7 +73,8 @@ mod tests {
         let (here, beside) = (board.tile(Vec2::new(28.0, 0.0)), board.tile(Vec2::new(29.0, 0.0)));
         assert_eq!((here, here.distance(beside)), (Tile { q: 0, r: 0 }, 1));
         assert!((board.centre(beside).x - 57.158).abs() < 1e-3);
-        let tiles = board.tiles_in(Rect::around(Vec2::new(300.0, -70.0), Vec2::splat(4000.0))).count();
+        let tiles =
+            board.tiles_in(Rect::around(Vec2::new(300.0, -70.0), Vec2::splat(4000.0))).count();
         assert!((tiles as f32 * 2829.3 / 16e6 - 1.0).abs() < 0.01, "{tiles}");
     }
 }

@@ -6,7 +6,12 @@ use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Lattice, Rect, Seed, simd::vectorised, math::{at_least, pow, saturate, smoothstep}, noise::Fbm};
+use crate::{
+    Lattice, Rect, Seed,
+    math::{at_least, pow, saturate, smoothstep},
+    noise::Fbm,
+    simd::vectorised,
+};
 
 /// The edge of the level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -42,26 +47,40 @@ pub struct Boundary {
 
 impl Boundary {
     pub(crate) fn new(settings: &BoundarySettings, window: Rect, seed: Seed) -> Self {
-        Self { settings: settings.clone(), window, waver: Fbm::new(seed.stream("boundary"), 260.0, 1.3, 1, 0.5) }
+        Self {
+            settings: settings.clone(),
+            window,
+            waver: Fbm::new(seed.stream("boundary"), 260.0, 1.3, 1, 0.5),
+        }
     }
 
     /// About how far a point lies inside the hidden wall. Beyond the wall it is negative.
     #[inline(always)]
     pub fn inside_m(&self, point: Vec2) -> f32 {
-        let (half, offset, n) = (self.window.size() / 2.0, point - self.window.centre(), self.settings.squareness);
+        let (half, offset, n) =
+            (self.window.size() / 2.0, point - self.window.centre(), self.settings.squareness);
         let power = |share: f32| pow(at_least(share.abs(), 0.01), n);
         let radius = pow(power(offset.x / half.x) + power(offset.y / half.y), 1.0 / n);
         let waver = saturate(0.5 + self.waver.at(self.window.centre() + offset / radius));
-        (1.0 - radius) * half.min_element() - 2.0 - waver * self.settings.waver_m.min(half.min_element() / 4.0)
+        (1.0 - radius) * half.min_element()
+            - 2.0
+            - waver * self.settings.waver_m.min(half.min_element() / 4.0)
     }
 
     /// Calls `beyond` with each run of a row's columns that lies under `margin_m` inside the wall.
-    pub(crate) fn for_runs_beyond(&self, lattice: &Lattice, row: usize, margin_m: f32, mut beyond: impl FnMut(Range<usize>)) {
+    pub(crate) fn for_runs_beyond(
+        &self,
+        lattice: &Lattice,
+        row: usize,
+        margin_m: f32,
+        mut beyond: impl FnMut(Range<usize>),
+    ) {
         let mut column = 0;
         vectorised!(while column < lattice.columns {
             // Far from the wall, a stretch of the row lies on one side of it.
             let inside_m = self.inside_m(lattice.point(column, row)) - margin_m;
-            let end = (column + 1 + (inside_m.abs() / 2.0 / lattice.spacing_m) as usize).min(lattice.columns);
+            let end = (column + 1 + (inside_m.abs() / 2.0 / lattice.spacing_m) as usize)
+                .min(lattice.columns);
             if inside_m < 0.0 {
                 beyond(column..end);
             }
@@ -71,7 +90,11 @@ impl Boundary {
 
     /// How much the forest has thickened at a point: 0 far inside, and 1 from just before the wall on.
     pub fn thickening(&self, point: Vec2) -> f32 {
-        1.0 - smoothstep(0.0, self.settings.thickening_m, self.inside_m(point) - self.settings.wall_depth_m)
+        1.0 - smoothstep(
+            0.0,
+            self.settings.thickening_m,
+            self.inside_m(point) - self.settings.wall_depth_m,
+        )
     }
 }
 
@@ -84,7 +107,8 @@ mod tests {
         let window = Rect::around(Vec2::new(100.0, -50.0), Vec2::new(1024.0, 1152.0));
         let boundary = Boundary::new(&BoundarySettings::default(), window, Seed(3));
         let wall = |step: u8| {
-            let along = |m: u16| window.centre() + Vec2::from_angle(f32::from(step) * 0.1) * f32::from(m);
+            let along =
+                |m: u16| window.centre() + Vec2::from_angle(f32::from(step) * 0.1) * f32::from(m);
             (0..900).map(along).find(|&point| boundary.inside_m(point) < 0.0).unwrap()
         };
         for point in (0..63).map(wall) {

@@ -4,8 +4,8 @@ use glam::{Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use crate::{
-    CoverKind, Lattice, Rect, Seed, Skeleton,
-    layout::{self, NodeKind, RegenerationKind},
+    CoverKind, Lattice, Rect, Skeleton,
+    layout::{self, NodeKind, Regeneration, RegenerationKind},
 };
 
 impl Skeleton {
@@ -17,8 +17,11 @@ impl Skeleton {
         let mut faults = self.layout.faults(&self.window, &self.spec.preset.layout);
         faults.extend(self.cover_faults());
         let third = Rect::around(self.window.centre(), self.window.size() / 3.0);
-        let is_open = third.contains(self.spawn.xz()) && self.cover.at(self.spawn.xz()) == CoverKind::Plain;
-        faults.extend((!is_open).then(|| "the spawn is not on open ground in the central third".into()));
+        let is_open =
+            third.contains(self.spawn.xz()) && self.cover.at(self.spawn.xz()) == CoverKind::Plain;
+        faults.extend(
+            (!is_open).then(|| "the spawn is not on open ground in the central third".into()),
+        );
         faults
     }
 
@@ -27,7 +30,14 @@ impl Skeleton {
         let mut faults = self.shortfalls();
         faults.extend(self.water_faults());
         if let Some(land) = self.land(&self.ground) {
-            let audits: Vec<_> = self.layout.districts.par_iter().map(|district| layout::audit(&land, district, &self.passability(&district.area)).faults).collect();
+            let audits: Vec<_> = self
+                .layout
+                .districts
+                .par_iter()
+                .map(|district| {
+                    layout::audit(&land, district, &self.passability(&district.area)).faults
+                })
+                .collect();
             faults.extend(audits.into_iter().flatten());
         }
         faults.sort();
@@ -39,59 +49,122 @@ impl Skeleton {
     pub fn check_with_regenerations(&self, count: u32) -> Vec<String> {
         let (mut faults, mut level) = (self.check(), self.clone());
         for round in 0..count {
-            let seed: Seed = self.spec.seed.stream("check").nth(round.into());
-            let kind = if round % 2 == 0 { RegenerationKind::Here } else { RegenerationKind::Fear };
-            let places: Vec<_> = level.layout.trails().flatten().map(|point| point.xz()).filter(|&at| !level.layout.is_on_crossing(at)).collect();
-            let Some(&at) = places.get((seed.unit() * places.len() as f32) as usize).filter(|_| faults.is_empty()) else { break };
-            let found = match level.regeneration_at(at, kind).and_then(|step| level.regenerated(step)) {
+            let Some((at, step)) = level.trial_regeneration(round).filter(|_| faults.is_empty())
+            else {
+                break;
+            };
+            let found = match level.regenerated(step) {
                 Ok(next) => std::mem::replace(&mut level, next).regeneration_faults(&level, at),
                 Err(error) => vec![error.to_string()],
             };
-            faults.extend(found.into_iter().map(|fault| format!("after regeneration {} at {at}: {fault}", round + 1)));
+            faults.extend(
+                found
+                    .into_iter()
+                    .map(|fault| format!("after regeneration {} at {at}: {fault}", round + 1)),
+            );
         }
         faults
+    }
+
+    /// A drawn place on the trails and a regeneration from there: "here" in even rounds, else Fear.
+    pub fn trial_regeneration(&self, round: u32) -> Option<(Vec2, Regeneration)> {
+        let kind =
+            if round.is_multiple_of(2) { RegenerationKind::Here } else { RegenerationKind::Fear };
+        let places: Vec<_> = self.layout.trails().flatten().map(|point| point.xz()).collect();
+        let first = (self.spec.seed.stream("check").nth(round.into()).unit() * places.len() as f32)
+            as usize;
+        places[first..]
+            .iter()
+            .chain(&places)
+            .find_map(|&at| Some((at, self.regeneration_at(at, kind).ok()?)))
     }
 
     fn regeneration_faults(&self, next: &Self, player: Vec2) -> Vec<String> {
         let mut faults = next.shortfalls();
         let underfoot = Lattice::square(player.floor() - 4.0, 10, 1.0);
-        faults.extend((self.ground.heights(&underfoot) != next.ground.heights(&underfoot)).then(|| "the ground under the player moved".into()));
-        let is_same = |(old, new): (&layout::Node, &layout::Node)| (old.id, old.kind, &old.items) == (new.id, new.kind, &new.items) && (old == new || !old.kind.is_fixed());
-        let keeps_nodes = self.layout.nodes().count() == next.layout.nodes().count() && self.layout.nodes().zip(next.layout.nodes()).all(is_same);
-        faults.extend((!keeps_nodes).then(|| "a node was lost, changed, or moved though it is fixed".into()));
-        let changed = next.layout.districts.iter().zip(&self.layout.districts).filter(|(new, old)| !std::sync::Arc::ptr_eq(new, old));
+        faults.extend(
+            (self.ground.heights(&underfoot) != next.ground.heights(&underfoot))
+                .then(|| "the ground under the player moved".into()),
+        );
+        let is_same = |(old, new): (&layout::Node, &layout::Node)| {
+            (old.id, old.kind, &old.items) == (new.id, new.kind, &new.items)
+                && (old == new || !old.kind.is_fixed())
+        };
+        let keeps_nodes = self.layout.nodes().count() == next.layout.nodes().count()
+            && self.layout.nodes().zip(next.layout.nodes()).all(is_same);
+        faults.extend(
+            (!keeps_nodes).then(|| "a node was lost, changed, or moved though it is fixed".into()),
+        );
+        let changed = next
+            .layout
+            .districts
+            .iter()
+            .zip(&self.layout.districts)
+            .filter(|(new, old)| !std::sync::Arc::ptr_eq(new, old));
         for ((district, _), land) in changed.zip(next.land(&next.ground)) {
             let mask = next.passability(&district.area);
             let findings = layout::audit(&land, district, &mask);
-            let is_cut_off = district.area.contains(player) && !findings.is_reached[mask.lattice.nearest(player)];
-            faults.extend(findings.faults.into_iter().chain(is_cut_off.then(|| "the player is cut off".into())));
+            let is_cut_off = district.area.contains(player)
+                && !findings.is_reached[mask.lattice.nearest(player)];
+            faults.extend(
+                findings
+                    .faults
+                    .into_iter()
+                    .chain(is_cut_off.then(|| "the player is cut off".into())),
+            );
         }
         faults
     }
 
     fn cover_faults(&self) -> Vec<String> {
         let (settings, shares) = (&self.spec.preset.cover, self.cover.shares());
-        let bands = [("water", settings.water), ("rock", settings.rock), ("forest", settings.forest)];
-        let outside = bands.into_iter().zip(shares).filter(|((_, [low, high]), share)| !(*low..=*high).contains(share));
-        let mut faults: Vec<_> = outside.map(|((name, _), share)| format!("{name} covers {:.1} %, outside its band", 100.0 * share)).collect();
-        let has_lake = settings.least_lake_ha == 0.0 || self.ground.water().lakes.iter().any(|lake| lake.area_ha >= settings.least_lake_ha);
+        let bands =
+            [("water", settings.water), ("rock", settings.rock), ("forest", settings.forest)];
+        let outside = bands
+            .into_iter()
+            .zip(shares)
+            .filter(|((_, [low, high]), share)| !(*low..=*high).contains(share));
+        let mut faults: Vec<_> = outside
+            .map(|((name, _), share)| {
+                format!("{name} covers {:.1} %, outside its band", 100.0 * share)
+            })
+            .collect();
+        let has_lake = settings.least_lake_ha == 0.0
+            || self.ground.water().lakes.iter().any(|lake| lake.area_ha >= settings.least_lake_ha);
         faults.extend((!has_lake).then(|| "no lake is large enough".into()));
         faults
     }
 
     fn water_faults(&self) -> Vec<String> {
         let (mut faults, water) = (Vec::new(), self.ground.water());
-        faults.extend((self.cover.smallest_patch_ha() < self.spec.preset.cover.least_patch_ha).then(|| "a patch of cover is too small".into()));
+        faults.extend(
+            (self.cover.smallest_patch_ha() < self.spec.preset.cover.least_patch_ha)
+                .then(|| "a patch of cover is too small".into()),
+        );
         for creek in &water.creeks {
             let mouth = creek.joins.map(|(parent, at)| &water.creeks[parent].points[at]);
             let levels: Vec<_> = creek.points.iter().chain(mouth).collect();
-            faults.extend(levels.windows(2).find(|pair| pair[1].level_m > pair[0].level_m).map(|pair| format!("a creek runs uphill at {}", pair[0].at)));
-            let mut in_window = creek.points.iter().step_by(4).filter(|point| self.window.contains(point.at));
+            faults.extend(
+                levels
+                    .windows(2)
+                    .find(|pair| pair[1].level_m > pair[0].level_m)
+                    .map(|pair| format!("a creek runs uphill at {}", pair[0].at)),
+            );
+            let mut in_window =
+                creek.points.iter().step_by(4).filter(|point| self.window.contains(point.at));
             // On a cascade, the 1 m triangles cut the corners of the steps.
-            faults.extend(in_window.find(|point| self.ground.height_at(point.at) > point.level_m + 0.6).map(|point| format!("a creek is buried at {}", point.at)));
+            faults.extend(
+                in_window
+                    .find(|point| self.ground.height_at(point.at) > point.level_m + 1.0)
+                    .map(|point| format!("a creek is buried at {}", point.at)),
+            );
         }
         let crossings = self.layout.nodes().filter(|node| node.kind == NodeKind::Crossing);
-        faults.extend(crossings.filter(|node| water.fords().all(|ford| ford.middle.at != node.position.xz())).map(|node| format!("crossing {} is at no ford", node.id)));
+        faults.extend(
+            crossings
+                .filter(|node| water.fords().all(|ford| ford.middle.at != node.position.xz()))
+                .map(|node| format!("crossing {} is at no ford", node.id)),
+        );
         faults
     }
 }

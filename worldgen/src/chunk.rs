@@ -2,7 +2,12 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::{Grid, Ground, Lattice, Rect, Surface, math::{at_least, quantise, saturate}, resample::Resampler, simd::vectorised};
+use crate::{
+    Grid, Ground, Lattice, Rect, Surface,
+    math::{at_least, quantise, saturate},
+    resample::Resampler,
+    simd::vectorised,
+};
 
 /// How many shading texels lie along one cell of a chunk's mesh.
 pub const TEXELS_PER_CELL: usize = 2;
@@ -109,7 +114,8 @@ fn quarter_ranges(heights: &Grid<f32>) -> [(f32, f32); 4] {
 pub fn shading(ground: &Ground, vertices: &Lattice) -> (Grid<u32>, Grid<[u8; 2]>) {
     let spacing_m = vertices.spacing_m / TEXELS_PER_CELL as f32;
     let texels = (vertices.columns - 1) * TEXELS_PER_CELL + 1;
-    let Surface { heights, wet, trail_m } = ground.surface(&Lattice::square(vertices.origin - spacing_m, texels + 2, spacing_m));
+    let Surface { heights, wet, trail_m } =
+        ground.surface(&Lattice::square(vertices.origin - spacing_m, texels + 2, spacing_m));
     let mut normals = Grid::filled(texels, texels, 0);
     let per_run = 0.5 / spacing_m;
     vectorised!(for (row, out) in normals.rows_mut().enumerate() {
@@ -126,11 +132,16 @@ pub fn shading(ground: &Ground, vertices: &Lattice) -> (Grid<u32>, Grid<[u8; 2]>
     let mut marks = Grid::filled(texels, texels, [0; 2]);
     // A texel wider than a trail takes its share of the colour, so far trails thin out evenly.
     let (soft_m, thinning) = (spacing_m.max(0.8), (1.6 / spacing_m).min(1.0));
-    for (channel, distances, from_m, strength) in [(0, trail_m, 0.0, thinning), (1, wet.map(|wet| wet.shore_m), 0.9, thinning.sqrt())] {
+    for (channel, distances, from_m, strength) in
+        [(0, trail_m, 0.0, thinning), (1, wet.map(|wet| wet.shore_m), 0.9, thinning.sqrt())]
+    {
         let Some(distances) = distances else { continue };
         vectorised!(for (row, marks) in marks.rows_mut().enumerate() {
             for (mark, distance_m) in marks.iter_mut().zip(&distances.row(row + 1)[1..]) {
-                mark[channel] = quantise(strength * saturate(0.5 - 0.5 * (distance_m - from_m) / soft_m), 255.0) as u8;
+                mark[channel] = quantise(
+                    strength * saturate(0.5 - 0.5 * (distance_m - from_m) / soft_m),
+                    255.0,
+                ) as u8;
             }
         });
     }
@@ -146,11 +157,23 @@ pub fn cover(ground: &Ground, vertices: &Lattice) -> Grid<[u8; 4]> {
     let in_window = Resampler::new(&ground.cover().lattice, vertices);
     let [rock, forest] = ground.cover().blends.each_ref().map(|blend| in_window.read(blend));
     let mut cover = vertices.grid([0; 4]);
-    let fields = moisture.cells().iter().zip(sediment.cells()).zip(bareness.cells()).zip(rock.cells()).zip(forest.cells());
-    vectorised!(for (out, ((((moisture, sediment), bareness), rock), forest)) in cover.cells_mut().iter_mut().zip(fields) {
+    let fields = moisture
+        .cells()
+        .iter()
+        .zip(sediment.cells())
+        .zip(bareness.cells())
+        .zip(rock.cells())
+        .zip(forest.cells());
+    vectorised!(for (out, ((((moisture, sediment), bareness), rock), forest)) in
+        cover.cells_mut().iter_mut().zip(fields)
+    {
         let byte = |value: f32, full: f32| quantise(value * (1.0 / full), 255.0);
         let stony = byte(at_least(0.6 * bareness, *rock), 255.0);
-        *out = (byte(*moisture, 255.0) | byte(*sediment, FULL_SEDIMENT_M) << 8 | stony << 16 | byte(*forest, 255.0) << 24).to_le_bytes();
+        *out = (byte(*moisture, 255.0)
+            | byte(*sediment, FULL_SEDIMENT_M) << 8
+            | stony << 16
+            | byte(*forest, 255.0) << 24)
+            .to_le_bytes();
     });
     cover
 }

@@ -42,7 +42,14 @@ pub struct CoverSettings {
 
 impl Default for CoverSettings {
     fn default() -> Self {
-        Self { water: [0.0, 0.03], rock: [0.05, 0.13], forest: [0.3, 0.5], most_plain: 0.52, least_patch_ha: 0.15, least_lake_ha: 0.0 }
+        Self {
+            water: [0.0, 0.03],
+            rock: [0.05, 0.13],
+            forest: [0.3, 0.5],
+            most_plain: 0.52,
+            least_patch_ha: 0.15,
+            least_lake_ha: 0.0,
+        }
     }
 }
 
@@ -75,10 +82,20 @@ pub struct Cover {
 impl Cover {
     pub(crate) fn plain(window: &Rect) -> Self {
         let lattice = window.lattice(CELL_M);
-        Self { lattice, kinds: lattice.grid(CoverKind::Plain), blends: [0, 0].map(|none| lattice.grid(none)), dug_lake: false }
+        Self {
+            lattice,
+            kinds: lattice.grid(CoverKind::Plain),
+            blends: [0, 0].map(|none| lattice.grid(none)),
+            dug_lake: false,
+        }
     }
 
-    pub(crate) fn new(region: &Region, window: &Rect, settings: &CoverSettings, seed: Seed) -> Self {
+    pub(crate) fn new(
+        region: &Region,
+        window: &Rect,
+        settings: &CoverSettings,
+        seed: Seed,
+    ) -> Self {
         let (lattice, seed) = (window.lattice(CELL_M), seed.stream("cover"));
         let (mut scores, wanted) = (scores(region, &lattice, seed), draw_shares(settings, seed));
         let least_cells = (settings.least_patch_ha * 1e4 / (CELL_M * CELL_M)).ceil() as usize;
@@ -89,7 +106,8 @@ impl Cover {
         if dug_lake {
             dig(&mut scores[0], &lattice, lake_ha);
             let least_share = 1.2 * lake_ha * 1e4 / window.size().element_product();
-            kinds = classify(&scores, [wanted[0].max(least_share), wanted[1], wanted[2]], least_cells);
+            kinds =
+                classify(&scores, [wanted[0].max(least_share), wanted[1], wanted[2]], least_cells);
         }
         let blend = |kind| {
             let mut is_kind = kinds.map(|&found| f32::from(found == kind));
@@ -126,7 +144,8 @@ fn shares(kinds: &Grid<CoverKind>) -> [f32; 4] {
 }
 
 fn largest_lake_ha(kinds: &Grid<CoverKind>) -> f32 {
-    let lakes = patches(kinds).into_iter().filter(|patch| kinds.cells()[patch[0]] == CoverKind::Water);
+    let lakes =
+        patches(kinds).into_iter().filter(|patch| kinds.cells()[patch[0]] == CoverKind::Water);
     hectares(lakes.map(|patch| patch.len()).max().unwrap_or(0))
 }
 
@@ -134,29 +153,58 @@ fn largest_lake_ha(kinds: &Grid<CoverKind>) -> f32 {
 fn draw_shares(settings: &CoverSettings, seed: Seed) -> [f32; 3] {
     let bands = [settings.water, settings.rock, settings.forest];
     let at = |kind: usize, place: f32| mix(bands[kind][0], bands[kind][1], mix(0.1, 0.9, place));
-    let (drawn, tops) = ([0, 1, 2].map(|kind| at(kind, seed.nth(kind as i64).unit())), [0, 1, 2].map(|kind| at(kind, 1.0)));
+    let (drawn, tops) = (
+        [0, 1, 2].map(|kind| at(kind, seed.nth(kind as i64).unit())),
+        [0, 1, 2].map(|kind| at(kind, 1.0)),
+    );
     let [drawn_sum, top_sum] = [drawn, tops].map(|shares| shares.iter().sum::<f32>());
-    let raise = crate::math::saturate((1.0 - settings.most_plain - drawn_sum) / (top_sum - drawn_sum + 1e-6));
+    let raise = crate::math::saturate(
+        (1.0 - settings.most_plain - drawn_sum) / (top_sum - drawn_sum + 1e-6),
+    );
     [0, 1, 2].map(|kind| mix(drawn[kind], tops[kind], raise))
 }
 
 /// How well each cell suits water, rock and forest.
 fn scores(region: &Region, lattice: &Lattice, seed: Seed) -> [Grid<f32>; 3] {
     let sampler = region.sampler(lattice);
-    let (heights, moisture) = (sampler.read(|layer| &layer.heights), sampler.read(|layer| &layer.moisture));
+    let (heights, moisture) =
+        (sampler.read(|layer| &layer.heights), sampler.read(|layer| &layer.moisture));
     let ((low, high), surroundings) = (heights.range(), blurred(heights.clone(), 14.0));
-    let noises = [0, 1, 2].map(|kind| Fbm::new(seed.stream("patches").nth(kind), [220.0, 110.0, 190.0][kind as usize], 1.0, 3, 0.65).on(lattice));
+    let noises = [0, 1, 2].map(|kind| {
+        Fbm::new(
+            seed.stream("patches").nth(kind),
+            [220.0, 110.0, 190.0][kind as usize],
+            1.0,
+            3,
+            0.65,
+        )
+        .on(lattice)
+    });
     let inland = lattice.bounds().grown(-(0.3 * lattice.bounds().size().min_element()).min(260.0));
     [0, 1, 2].map(|kind| {
         let score = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
             let cell = (column, row);
-            let (slope, wet) = (heights.gradient(column, row).length() / CELL_M, moisture[cell] / 255.0);
-            let (height, hollow_m) = ((heights[cell] - low) / (high - low + 1.0), surroundings[cell] - heights[cell]);
+            let (slope, wet) =
+                (heights.gradient(column, row).length() / CELL_M, moisture[cell] / 255.0);
+            let (height, hollow_m) =
+                ((heights[cell] - low) / (high - low + 1.0), surroundings[cell] - heights[cell]);
             noises[kind][cell]
                 + match kind {
-                    0 => 0.1 * hollow_m.min(4.0) - 7.0 * slope - 1.5 * height + wet - 4.0 * smoothstep(0.0, 230.0, inland.distance(lattice.point(column, row))),
+                    0 => {
+                        0.1 * hollow_m.min(4.0) - 7.0 * slope - 1.5 * height + wet
+                            - 4.0
+                                * smoothstep(
+                                    0.0,
+                                    230.0,
+                                    inland.distance(lattice.point(column, row)),
+                                )
+                    }
                     1 => 4.0 * slope.min(1.0) + height - wet,
-                    _ => 1.2 * smoothstep(0.03, 0.2, slope) * (1.0 - smoothstep(0.5, 0.8, slope)) + 0.8 * wet - 0.6 * height,
+                    _ => {
+                        1.2 * smoothstep(0.03, 0.2, slope) * (1.0 - smoothstep(0.5, 0.8, slope))
+                            + 0.8 * wet
+                            - 0.6 * height
+                    }
                 }
         });
         blurred(score, [2.5, 1.5, 1.5][kind])
@@ -165,10 +213,22 @@ fn scores(region: &Region, lattice: &Lattice, seed: Seed) -> [Grid<f32>; 3] {
 
 /// Raises the score for water round its best cell, until a lake of this size must form there.
 fn dig(score: &mut Grid<f32>, lattice: &Lattice, area_ha: f32) {
-    let deepest = (0..score.cells().len()).max_by(|&a, &b| score.cells()[a].total_cmp(&score.cells()[b])).unwrap_or(0);
-    let (centre, radius_m) = (lattice.point(deepest % lattice.columns, deepest / lattice.columns), (area_ha * 1e4 / 3.0).sqrt());
+    let deepest = (0..score.cells().len())
+        .max_by(|&a, &b| score.cells()[a].total_cmp(&score.cells()[b]))
+        .unwrap_or(0);
+    let (centre, radius_m) = (
+        lattice.point(deepest % lattice.columns, deepest / lattice.columns),
+        (area_ha * 1e4 / 3.0).sqrt(),
+    );
     *score = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
-        score[(column, row)] + 6.0 * (1.0 - smoothstep(radius_m, 2.0 * radius_m, lattice.point(column, row).distance(centre)))
+        score[(column, row)]
+            + 6.0
+                * (1.0
+                    - smoothstep(
+                        radius_m,
+                        2.0 * radius_m,
+                        lattice.point(column, row).distance(centre),
+                    ))
     });
 }
 
@@ -176,11 +236,21 @@ fn dig(score: &mut Grid<f32>, lattice: &Lattice, area_ha: f32) {
 fn classify(scores: &[Grid<f32>; 3], wanted: [f32; 3], least_cells: usize) -> Grid<CoverKind> {
     let attempt = |asked: [f32; 3]| {
         let mut kinds = scores[0].map(|_| CoverKind::Plain);
-        for ((kind, score), share) in [CoverKind::Water, CoverKind::Rock, CoverKind::Forest].into_iter().zip(scores).zip(asked) {
-            let free = |(&found, &score): (&CoverKind, &f32)| if found == CoverKind::Plain { score } else { f32::MIN };
+        for ((kind, score), share) in [CoverKind::Water, CoverKind::Rock, CoverKind::Forest]
+            .into_iter()
+            .zip(scores)
+            .zip(asked)
+        {
+            let free = |(&found, &score): (&CoverKind, &f32)| {
+                if found == CoverKind::Plain { score } else { f32::MIN }
+            };
             let mut open: Vec<_> = kinds.cells().iter().zip(score.cells()).map(free).collect();
             let least = threshold(&mut open, share.clamp(0.0, 1.0));
-            let taken = kinds.cells_mut().iter_mut().zip(score.cells()).filter(|(found, score)| **found == CoverKind::Plain && **score > least);
+            let taken = kinds
+                .cells_mut()
+                .iter_mut()
+                .zip(score.cells())
+                .filter(|(found, score)| **found == CoverKind::Plain && **score > least);
             taken.for_each(|(found, _)| *found = kind);
         }
         clear_small_patches(&mut kinds, least_cells);
@@ -210,10 +280,17 @@ fn clear_small_patches(kinds: &mut Grid<CoverKind>, least_cells: usize) {
         small.sort_by_key(Vec::len);
         for patch in small {
             let (own, mut borders) = (kinds.cells()[patch[0]], [(0, CoverKind::Plain); 4]);
-            for kind in patch.iter().flat_map(|&cell| beside(kinds, cell)).map(|cell| kinds.cells()[cell]) {
-                borders[kind as usize] = (borders[kind as usize].0 + usize::from(kind != own), kind);
+            for kind in
+                patch.iter().flat_map(|&cell| beside(kinds, cell)).map(|cell| kinds.cells()[cell])
+            {
+                borders[kind as usize] =
+                    (borders[kind as usize].0 + usize::from(kind != own), kind);
             }
-            if let Some((_, kind)) = borders.into_iter().filter(|&(length, _)| length > 0).max_by_key(|&(length, _)| length) {
+            if let Some((_, kind)) = borders
+                .into_iter()
+                .filter(|&(length, _)| length > 0)
+                .max_by_key(|&(length, _)| length)
+            {
                 patch.iter().for_each(|&cell| kinds.cells_mut()[cell] = kind);
             }
         }

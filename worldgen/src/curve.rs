@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use rstar::{AABB, RTree, primitives::{GeomWithData, Rectangle}};
+use rstar::{
+    AABB, RTree,
+    primitives::{GeomWithData, Rectangle},
+};
 
 use crate::{Lattice, Rect, math::saturate};
 
@@ -14,8 +17,11 @@ pub(crate) fn resampled(points: &[Vec2], step_m: f32) -> Vec<Vec2> {
     let (mut out, mut passed_m) = (vec![points[0]], 0.0);
     for pair in points.windows(2) {
         let span_m = pair[0].distance(pair[1]);
-        while (out.len() as f32) < steps && out.len() as f32 * length_m / steps < passed_m + span_m {
-            out.push(pair[0].lerp(pair[1], (out.len() as f32 * length_m / steps - passed_m) / span_m));
+        while (out.len() as f32) < steps && out.len() as f32 * length_m / steps < passed_m + span_m
+        {
+            out.push(
+                pair[0].lerp(pair[1], (out.len() as f32 * length_m / steps - passed_m) / span_m),
+            );
         }
         passed_m += span_m;
     }
@@ -39,7 +45,8 @@ where
 
 /// The unit direction of a polyline at one of its points.
 pub(crate) fn tangent(points: &[Vec2], index: usize) -> Vec2 {
-    (points[(index + 1).min(points.len() - 1)] - points[index.saturating_sub(1)]).normalize_or(Vec2::X)
+    (points[(index + 1).min(points.len() - 1)] - points[index.saturating_sub(1)])
+        .normalize_or(Vec2::X)
 }
 
 /// A straight piece that affects the ground within `reach_m` of it.
@@ -76,14 +83,17 @@ pub(crate) struct Index(RTree<GeomWithData<Rectangle<[f32; 2]>, usize>>);
 
 impl Index {
     pub fn new(bounds: impl IntoIterator<Item = Rect>) -> Self {
-        let entry = |(i, rect): (usize, Rect)| GeomWithData::new(Rectangle::from_corners(rect.min.into(), rect.max.into()), i);
+        let entry = |(i, rect): (usize, Rect)| {
+            GeomWithData::new(Rectangle::from_corners(rect.min.into(), rect.max.into()), i)
+        };
         Self(RTree::bulk_load(bounds.into_iter().enumerate().map(entry).collect()))
     }
 
     /// Their numbers, in order.
     pub fn touching(&self, area: &Rect) -> Vec<usize> {
         let area = AABB::from_corners(area.min.into(), area.max.into());
-        let mut found: Vec<_> = self.0.locate_in_envelope_intersecting(area).map(|entry| entry.data).collect();
+        let mut found: Vec<_> =
+            self.0.locate_in_envelope_intersecting(area).map(|entry| entry.data).collect();
         found.sort_unstable();
         found
     }
@@ -96,6 +106,9 @@ mod tests {
     #[test]
     fn resampling_keeps_the_ends_and_spaces_points_evenly() {
         let points = resampled(&[Vec2::ZERO, Vec2::new(3.0, 0.0), Vec2::new(3.0, 5.0)], 2.1);
-        assert_eq!(points, [(0.0, 0.0), (2.0, 0.0), (3.0, 1.0), (3.0, 3.0), (3.0, 5.0)].map(Vec2::from));
+        assert_eq!(
+            points,
+            [(0.0, 0.0), (2.0, 0.0), (3.0, 1.0), (3.0, 3.0), (3.0, 5.0)].map(Vec2::from)
+        );
     }
 }

@@ -11,9 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Cover, Grid, Lattice, Region, Seed,
+    layout::Earthworks,
     math::{at_least, mix, saturate, smoothstep, split},
-    layout::Earthworks, noise::Fbm, water::{Water, Wet},
+    noise::Fbm,
     simd::vectorised,
+    water::{Water, Wet},
 };
 
 /// Noise finer than the region's cells.
@@ -86,8 +88,20 @@ pub(crate) fn edit_strength(lattice: &Lattice) -> f32 {
 }
 
 impl Ground {
-    pub(crate) fn new(region: Arc<Region>, cover: Arc<Cover>, detail: &DetailSettings, seed: Seed) -> Self {
-        Self { region, cover, detail: detail.clone(), noise: detail.noise(seed), water: Arc::default(), earthworks: Vec::new() }
+    pub(crate) fn new(
+        region: Arc<Region>,
+        cover: Arc<Cover>,
+        detail: &DetailSettings,
+        seed: Seed,
+    ) -> Self {
+        Self {
+            region,
+            cover,
+            detail: detail.clone(),
+            noise: detail.noise(seed),
+            water: Arc::default(),
+            earthworks: Vec::new(),
+        }
     }
 
     pub(crate) fn with_water(&self, water: Water) -> Self {
@@ -148,7 +162,9 @@ impl Ground {
             let bareness = bareness * (1.0 / 255.0);
             let face = mix(0.011, 0.05, bareness) * softness;
             *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness)
-                + escarpment_m * saturate(0.75 + 1.5 * noise) * escarpment(strata + 0.11 * noise, face);
+                + escarpment_m
+                    * saturate(0.75 + 1.5 * noise)
+                    * escarpment(strata + 0.11 * noise, face);
         });
         heights
     }
@@ -188,7 +204,8 @@ impl Ground {
 fn escarpment(strata: f32, face: f32) -> f32 {
     let from_face = split(strata + 0.5).1 - 0.5;
     let scree = smoothstep(at_least(-9.0 * face, -0.5), face, from_face);
-    (0.72 * smoothstep(-face, face, from_face) + 0.28 * scree - 0.5 - from_face) * saturate(2.0 - 4.0 * face)
+    (0.72 * smoothstep(-face, face, from_face) + 0.28 * scree - 0.5 - from_face)
+        * saturate(2.0 - 4.0 * face)
 }
 
 /// The height of a grid's triangles at a position in cells, short of its last column and row.

@@ -55,16 +55,16 @@ mod window;
 
 pub use board::{Board, Tile};
 pub use boundary::{Boundary, BoundarySettings};
-pub use cover::{Cover, CoverKind, CoverSettings};
-pub use passability::{Barrier, Passability};
 pub use catalogue::Catalogued;
 pub use chunk::{Chunk, ChunkEvent, ChunkKey, ChunkPool, Patch};
 pub use config::Document;
+pub use cover::{Cover, CoverKind, CoverSettings};
 pub use glam;
 pub use grid::Grid;
 pub use ground::{DetailSettings, Ground, Surface, on_triangles};
 pub use look::{Albedo, Look, Palette};
 pub use mesh::{Mesh, Solid, Vertex};
+pub use passability::{Barrier, Passability};
 pub use plan::{Lattice, Rect};
 pub use preset::Preset;
 pub use progress::{Cancelled, Progress};

@@ -53,32 +53,68 @@ impl MapLayer {
     pub fn draw(self, level: &Skeleton, lattice: &Lattice) -> Map {
         let (heights, is_wet) = ground_and_water(level, lattice);
         let each = |value: &dyn Fn(Vec2, Vec2) -> f32| {
-            Grid::from_fn(lattice.columns, lattice.rows, |column, row| value(lattice.point(column, row), heights.gradient(column, row) / lattice.spacing_m))
+            Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
+                value(lattice.point(column, row), heights.gradient(column, row) / lattice.spacing_m)
+            })
         };
         let graded = |stops: &[(f32, Colour)], values: Grid<f32>| {
-            let level = |&value: &f32| stops.windows(2).map(|pair| saturate((value - pair[0].0) / (pair[1].0 - pair[0].0))).sum();
-            (stops.iter().map(|&(value, colour)| (value.to_string(), colour)).collect(), values.map(level))
+            let level = |&value: &f32| {
+                stops
+                    .windows(2)
+                    .map(|pair| saturate((value - pair[0].0) / (pair[1].0 - pair[0].0)))
+                    .sum()
+            };
+            (
+                stops.iter().map(|&(value, colour)| (value.to_string(), colour)).collect(),
+                values.map(level),
+            )
         };
-        let kinds = |legend: &[(&str, Colour)], levels| (legend.iter().map(|&(name, colour)| (name.to_owned(), colour)).collect(), levels);
+        let kinds = |legend: &[(&str, Colour)], levels| {
+            (legend.iter().map(|&(name, colour)| (name.to_owned(), colour)).collect(), levels)
+        };
         let (title, (legend, levels)): (_, (Vec<_>, Grid<f32>)) = match self {
             Self::Relief => ("height, m", graded(&height_stops(heights.range()), heights.clone())),
-            Self::Slope => ("slope, degrees", graded(&SLOPE_STOPS, each(&|_, rise| libm::atanf(rise.length()).to_degrees()))),
+            Self::Slope => (
+                "slope, degrees",
+                graded(&SLOPE_STOPS, each(&|_, rise| libm::atanf(rise.length()).to_degrees())),
+            ),
             Self::Flow => {
-                let drained = level.ground.region().sampler(lattice).read(|layer| &layer.drainage_m2);
+                let drained =
+                    level.ground.region().sampler(lattice).read(|layer| &layer.drainage_m2);
                 ("drained area, ha", graded(&FLOW_STOPS, drained.map(|area_m2| area_m2 / 1e4)))
             }
-            Self::Suitability => ("suitability", graded(&SUITABILITY_STOPS, each(&|at, rise| suitability(&level.cover, at, rise.length())))),
+            Self::Suitability => (
+                "suitability",
+                graded(
+                    &SUITABILITY_STOPS,
+                    each(&|at, rise| suitability(&level.cover, at, rise.length())),
+                ),
+            ),
             Self::Cover => ("cover", kinds(&COVER_KINDS, each(&|at, _| cover_kind(level, at)))),
-            Self::Passability => ("passability", kinds(&PASSABILITY_KINDS, passability(level, lattice))),
+            Self::Passability => {
+                ("passability", kinds(&PASSABILITY_KINDS, passability(level, lattice)))
+            }
         };
         let shows_water = !matches!(self, Self::Flow | Self::Passability);
         let pixels = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
             let rise = heights.gradient(column, row) / lattice.spacing_m;
-            let lit = Vec3::new(-rise.x, 1.0, -rise.y).normalize().dot(Vec3::new(-0.55, 0.63, -0.55));
+            let lit =
+                Vec3::new(-rise.x, 1.0, -rise.y).normalize().dot(Vec3::new(-0.55, 0.63, -0.55));
             let light = 0.4 + 0.85 * lit.max(0.0);
-            if shows_water && is_wet[(column, row)] { WATER } else { colour_at(&legend, levels[(column, row)]).map(|channel| (f32::from(channel) * light) as u8) }
+            if shows_water && is_wet[(column, row)] {
+                WATER
+            } else {
+                colour_at(&legend, levels[(column, row)])
+                    .map(|channel| (f32::from(channel) * light) as u8)
+            }
         });
-        Map { title, legend, is_categorical: matches!(self, Self::Cover | Self::Passability), levels, pixels }
+        Map {
+            title,
+            legend,
+            is_categorical: matches!(self, Self::Cover | Self::Passability),
+            levels,
+            pixels,
+        }
     }
 }
 
@@ -86,14 +122,20 @@ fn ground_and_water(level: &Skeleton, lattice: &Lattice) -> (Grid<f32>, Grid<boo
     let both = lattice.par_bands(|band| {
         let surface = level.ground.surface(band);
         let wet = surface.wet.filter(|_| !level.ground.water().dry);
-        let is_wet = |cell| wet.as_ref().is_some_and(|wet| wet.shore_m[cell] < 0.3 * band.spacing_m);
-        Grid::from_fn(band.columns, band.rows, |column, row| (surface.heights[(column, row)], is_wet((column, row))))
+        let is_wet =
+            |cell| wet.as_ref().is_some_and(|wet| wet.shore_m[cell] < 0.3 * band.spacing_m);
+        Grid::from_fn(band.columns, band.rows, |column, row| {
+            (surface.heights[(column, row)], is_wet((column, row)))
+        })
     });
     (both.map(|cell| cell.0), both.map(|cell| cell.1))
 }
 
 fn cover_kind(level: &Skeleton, point: Vec2) -> f32 {
-    let (kind, thickening) = (level.cover.at(point), level.boundary.as_ref().map_or(0.0, |boundary| boundary.thickening(point)));
+    let (kind, thickening) = (
+        level.cover.at(point),
+        level.boundary.as_ref().map_or(0.0, |boundary| boundary.thickening(point)),
+    );
     if thickening > 0.9 && kind != CoverKind::Water { 4.0 } else { f32::from(kind as u8) }
 }
 
@@ -102,7 +144,8 @@ fn passability(level: &Skeleton, lattice: &Lattice) -> Grid<f32> {
     let mut kinds = lattice.grid(f32::from(Barrier::Boundary as u8));
     for district in &level.layout.districts {
         let mask = level.passability(&district.area);
-        let (is_reached, (columns, rows)) = (mask.reach(district.entry()), lattice.span(&district.area));
+        let (is_reached, (columns, rows)) =
+            (mask.reach(district.entry()), lattice.span(&district.area));
         for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
             let cell = mask.lattice.nearest(lattice.point(column, row));
             kinds[(column, row)] = match mask.barriers[cell] {
@@ -117,8 +160,13 @@ fn passability(level: &Skeleton, lattice: &Lattice) -> Grid<f32> {
 
 const WATER: Colour = [70, 130, 190];
 
-const COVER_KINDS: [(&str, Colour); 5] =
-    [("water", WATER), ("rock", [165, 158, 150]), ("forest", [85, 140, 85]), ("plain", [205, 215, 150]), ("thickest forest", [45, 90, 60])];
+const COVER_KINDS: [(&str, Colour); 5] = [
+    ("water", WATER),
+    ("rock", [165, 158, 150]),
+    ("forest", [85, 140, 85]),
+    ("plain", [205, 215, 150]),
+    ("thickest forest", [45, 90, 60]),
+];
 
 /// The kinds of [`Barrier`] in order, and then two more.
 const PASSABILITY_KINDS: [(&str, Colour); 9] = [
@@ -133,7 +181,8 @@ const PASSABILITY_KINDS: [(&str, Colour); 9] = [
     ("wading", [140, 200, 230]),
 ];
 
-const SUITABILITY_STOPS: [(f32, Colour); 3] = [(0.0, [150, 90, 110]), (0.5, [235, 225, 190]), (1.0, [80, 170, 110])];
+const SUITABILITY_STOPS: [(f32, Colour); 3] =
+    [(0.0, [150, 90, 110]), (0.5, [235, 225, 190]), (1.0, [80, 170, 110])];
 
 /// The colour at a place in a legend.
 pub fn colour_at(legend: &[(String, Colour)], level: f32) -> Colour {

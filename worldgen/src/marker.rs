@@ -11,17 +11,33 @@ pub fn all() -> Vec<(NodeKind, Mesh)> {
     let of_boxes = |boxes: &[([f32; 3], [f32; 3], Vec3)]| {
         let mut mesh = Mesh::default();
         for &(centre, half_size, albedo) in boxes {
-            mesh.add_box(Affine3A::from_scale_rotation_translation(half_size.into(), Quat::IDENTITY, Vec3::from(centre) + Vec3::X * 1.6), albedo);
+            mesh.add_box(
+                Affine3A::from_scale_rotation_translation(
+                    half_size.into(),
+                    Quat::IDENTITY,
+                    Vec3::from(centre) + Vec3::X * 1.6,
+                ),
+                albedo,
+            );
         }
         mesh
     };
-    let flag = |cloth| of_boxes(&[([0.0, 3.0, 0.0], [0.06, 3.1, 0.06], WOOD), ([0.5, 4.6, 0.0], [0.5, 1.3, 0.02], cloth), ([0.0, 4.6, 0.5], [0.02, 1.3, 0.5], cloth)]);
+    let flag = |cloth| {
+        of_boxes(&[
+            ([0.0, 3.0, 0.0], [0.06, 3.1, 0.06], WOOD),
+            ([0.5, 4.6, 0.0], [0.5, 1.3, 0.02], cloth),
+            ([0.0, 4.6, 0.5], [0.02, 1.3, 0.5], cloth),
+        ])
+    };
     let leg = |z| ([0.0, 0.2, z], [0.18, 0.24, 0.05], WOOD);
     vec![
         (NodeKind::Key, flag(vec3(0.8, 0.55, 0.05))),
         (NodeKind::Npc, flag(vec3(0.65, 0.1, 0.04))),
         (NodeKind::Fear, flag(vec3(0.12, 0.03, 0.2))),
         (NodeKind::Exit, flag(Vec3::splat(0.8))),
-        (NodeKind::Bench, of_boxes(&[([0.0, 0.46, 0.0], [0.22, 0.03, 0.85], WOOD), leg(-0.65), leg(0.65)])),
+        (
+            NodeKind::Bench,
+            of_boxes(&[([0.0, 0.46, 0.0], [0.22, 0.03, 0.85], WOOD), leg(-0.65), leg(0.65)]),
+        ),
     ]
 }

@@ -51,8 +51,14 @@ impl Mesh {
         let mut mesh = Self::default();
         mesh.add_sides(Affine3A::IDENTITY, albedo, 7, |point, _| {
             let outwards = point.normalize();
-            let faces = cuts.iter().map(|&(normal, depth)| (depth / normal.dot(outwards).max(1e-3), normal));
-            let (radius, normal) = faces.fold((1.0, outwards), |nearest, face| if face.0 < nearest.0 { face } else { nearest });
+            let faces = cuts
+                .iter()
+                .map(|&(normal, depth)| (depth / normal.dot(outwards).max(1e-3), normal));
+            let (radius, normal) =
+                faces.fold(
+                    (1.0, outwards),
+                    |nearest, face| if face.0 < nearest.0 { face } else { nearest },
+                );
             (outwards * radius, normal + 0.4 * outwards)
         });
         mesh

@@ -6,7 +6,12 @@ use crate::Grid;
 pub(crate) fn beside<T>(grid: &Grid<T>, cell: usize) -> impl Iterator<Item = usize> + use<T> {
     let (width, count) = (grid.width(), grid.cells().len());
     let column = cell % width;
-    let sides = [(column > 0, cell.wrapping_sub(1)), (column + 1 < width, cell + 1), (cell >= width, cell.wrapping_sub(width)), (cell + width < count, cell + width)];
+    let sides = [
+        (column > 0, cell.wrapping_sub(1)),
+        (column + 1 < width, cell + 1),
+        (cell >= width, cell.wrapping_sub(width)),
+        (cell + width < count, cell + width),
+    ];
     sides.into_iter().filter_map(|(exists, other)| exists.then_some(other))
 }
 
@@ -19,7 +24,10 @@ pub(crate) fn patches<T: PartialEq>(grid: &Grid<T>) -> Vec<Vec<usize>> {
         }
         let (mut patch, mut next) = (vec![first], 0);
         while let Some(&cell) = patch.get(next) {
-            let alike = |&other: &usize| grid.cells()[other] == grid.cells()[first] && !std::mem::replace(&mut seen[other], true);
+            let alike = |&other: &usize| {
+                grid.cells()[other] == grid.cells()[first]
+                    && !std::mem::replace(&mut seen[other], true)
+            };
             patch.extend(beside(grid, cell).filter(alike));
             next += 1;
         }
@@ -33,9 +41,12 @@ pub(crate) fn signed_distance(inside: &Grid<bool>) -> Grid<f32> {
     let to = |wanted: bool| {
         let mut distance = inside.map(|&is| if is == wanted { 0.0 } else { 1e4f32 });
         for _ in 0..2 {
-            for (column, row) in (1..inside.height()).flat_map(|row| (1..inside.width() - 1).map(move |column| (column, row))) {
+            for (column, row) in (1..inside.height())
+                .flat_map(|row| (1..inside.width() - 1).map(move |column| (column, row)))
+            {
                 let straight = distance[(column - 1, row)].min(distance[(column, row - 1)]) + 1.0;
-                let diagonal = distance[(column - 1, row - 1)].min(distance[(column + 1, row - 1)]) + 1.4;
+                let diagonal =
+                    distance[(column - 1, row - 1)].min(distance[(column + 1, row - 1)]) + 1.4;
                 distance[(column, row)] = distance[(column, row)].min(straight.min(diagonal));
             }
             distance.cells_mut().reverse();

@@ -63,8 +63,13 @@ impl Lattice {
 
     /// The columns and rows of the points in an area.
     pub fn span(&self, area: &Rect) -> (Range<usize>, Range<usize>) {
-        let (first, end) = (((area.min - self.origin) / self.spacing_m).ceil(), (area.max - self.origin) / self.spacing_m + 1.0);
-        let within = |first: f32, end: f32, count: usize| (first as usize).min(end as usize).min(count)..(end as usize).min(count);
+        let (first, end) = (
+            ((area.min - self.origin) / self.spacing_m).ceil(),
+            (area.max - self.origin) / self.spacing_m + 1.0,
+        );
+        let within = |first: f32, end: f32, count: usize| {
+            (first as usize).min(end as usize).min(count)..(end as usize).min(count)
+        };
         (within(first.x, end.x, self.columns), within(first.y, end.y, self.rows))
     }
 
@@ -72,7 +77,9 @@ impl Lattice {
     pub fn disc(self, centre: Vec2, radius_m: f32) -> impl Iterator<Item = (usize, usize)> {
         let (columns, rows) = self.span(&Rect::around(centre, Vec2::splat(2.0 * radius_m)));
         let cells = rows.flat_map(move |row| columns.clone().map(move |column| (column, row)));
-        cells.filter(move |&(column, row)| self.point(column, row).distance_squared(centre) <= radius_m * radius_m)
+        cells.filter(move |&(column, row)| {
+            self.point(column, row).distance_squared(centre) <= radius_m * radius_m
+        })
     }
 
     /// A grid with `value` at each point.
@@ -116,7 +123,9 @@ impl Rect {
     /// The smallest rectangle that holds some points.
     pub fn holding(points: impl IntoIterator<Item = Vec2>) -> Self {
         let none = Self { min: Vec2::MAX, max: Vec2::MIN };
-        points.into_iter().fold(none, |rect, point| Self { min: rect.min.min(point), max: rect.max.max(point) })
+        points
+            .into_iter()
+            .fold(none, |rect, point| Self { min: rect.min.min(point), max: rect.max.max(point) })
     }
 
     /// The part that it shares with another.

@@ -4,11 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BoundarySettings, CoverSettings, layout::LayoutSettings, water::WaterSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
+    BoundarySettings, CoverSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
     catalogue::Catalogued,
     config::{Document, Refusal},
     erosion::ErosionSettings,
+    layout::LayoutSettings,
     relief::ReliefSettings,
+    water::WaterSettings,
 };
 
 /// Every input of generation but the seed. The default is `valley`.
@@ -86,12 +88,20 @@ impl Document for Preset {
             ("cover.water", self.cover.water),
             ("cover.rock", self.cover.rock),
             ("cover.forest", self.cover.forest),
-            ("layout.regeneration.move_tiles", self.layout.regeneration.move_tiles.map(|tiles| tiles as f32)),
+            (
+                "layout.regeneration.move_tiles",
+                self.layout.regeneration.move_tiles.map(|tiles| tiles as f32),
+            ),
         ];
         bands.into_iter().try_for_each(|(field, band)| Refusal::unless_rising(field, band))?;
         let teases = &self.layout.teases;
         let accepted = format_args!("at most wanted, which is {}", teases.wanted);
-        Refusal::unless(teases.least <= teases.wanted, "layout.teases.least", teases.least, accepted)?;
+        Refusal::unless(
+            teases.least <= teases.wanted,
+            "layout.teases.least",
+            teases.least,
+            accepted,
+        )?;
 
         let rock = &self.erosion.rock;
         let accepted = format_args!("at least talus_deg, which is {}", rock.talus_deg);

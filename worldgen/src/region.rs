@@ -100,7 +100,12 @@ impl Region {
             heights,
             drainage_m2,
             sediment_m,
-            moisture, bareness, strata, escarpment_m, receivers: lattice.grid(crate::flow::Receiver::NONE.0) }])
+            moisture,
+            bareness,
+            strata,
+            escarpment_m,
+            receivers: lattice.grid(crate::flow::Receiver::NONE.0),
+        }])
     }
 
     /// The finest heightfield, which holds the window.

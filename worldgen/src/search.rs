@@ -14,7 +14,12 @@ pub(crate) struct Frontier {
 
 impl Frontier {
     pub fn new(nodes: usize) -> Self {
-        Self { costs: vec![f32::INFINITY; nodes], came_from: vec![NOWHERE; nodes], is_done: vec![false; nodes], heap: BinaryHeap::new() }
+        Self {
+            costs: vec![f32::INFINITY; nodes],
+            came_from: vec![NOWHERE; nodes],
+            is_done: vec![false; nodes],
+            heap: BinaryHeap::new(),
+        }
     }
 
     pub fn start(&mut self, node: usize, cost: f32) {
@@ -23,10 +28,17 @@ impl Frontier {
 
     /// Notes a way to `node`, if it is the cheapest so far. `still_to_go` is A*'s estimate.
     #[inline(always)]
-    pub fn offer(&mut self, from: usize, node: usize, cost: f32, still_to_go: impl FnOnce() -> f32) {
+    pub fn offer(
+        &mut self,
+        from: usize,
+        node: usize,
+        cost: f32,
+        still_to_go: impl FnOnce() -> f32,
+    ) {
         if cost < self.costs[node] && !self.is_done[node] {
             (self.costs[node], self.came_from[node]) = (cost, from as u32);
-            self.heap.push(Reverse(u64::from((cost + still_to_go()).to_bits()) << 32 | node as u64));
+            self.heap
+                .push(Reverse(u64::from((cost + still_to_go()).to_bits()) << 32 | node as u64));
         }
     }
 
@@ -56,18 +68,25 @@ impl Frontier {
 
     /// The nodes from a start to `node`.
     pub fn path(&self, node: usize) -> Vec<usize> {
-        let mut path: Vec<_> = std::iter::successors(Some(node), |&node| self.came_from(node)).collect();
+        let mut path: Vec<_> =
+            std::iter::successors(Some(node), |&node| self.came_from(node)).collect();
         path.reverse();
         path
     }
 }
 
 /// The least cost of each node from any start, where a node's ways are neighbours with lengths.
-pub(crate) fn shortest(ways: &[Vec<(usize, f32)>], starts: impl IntoIterator<Item = (usize, f32)>, per_length: f32) -> Vec<f32> {
+pub(crate) fn shortest(
+    ways: &[Vec<(usize, f32)>],
+    starts: impl IntoIterator<Item = (usize, f32)>,
+    per_length: f32,
+) -> Vec<f32> {
     let mut frontier = Frontier::new(ways.len());
     starts.into_iter().for_each(|(node, cost)| frontier.start(node, cost));
     while let Some((node, so_far)) = frontier.next() {
-        ways[node].iter().for_each(|&(next, length)| frontier.offer(node, next, so_far + per_length * length, || 0.0));
+        ways[node].iter().for_each(|&(next, length)| {
+            frontier.offer(node, next, so_far + per_length * length, || 0.0)
+        });
     }
     frontier.costs
 }

@@ -5,10 +5,13 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use crate::{
-    Board, Boundary, Cancelled, Cover, Ground, Lattice, Look, Passability, Preset, Progress, Rect, Region, Seed, Solid,
+    Board, Boundary, Cancelled, Cover, Ground, Lattice, Look, Passability, Preset, Progress, Rect,
+    Region, Seed, Solid,
     config::{ConfigError, Document, Refusal},
     erosion,
-    layout::{Land, Layout, LayoutError, NodeKind, RegenerateError, Regeneration, RegenerationKind},
+    layout::{
+        Land, Layout, LayoutError, NodeKind, RegenerateError, Regeneration, RegenerationKind,
+    },
     passability::Terrain,
     relief::Relief,
     vista,
@@ -20,7 +23,8 @@ use crate::{
 pub const GENERATOR_VERSION: u32 = 1;
 
 /// The most windows that are given a layout, in search of one that keeps every guarantee.
-const MOST_WINDOWS: usize = 12;
+/// It is divided by their width in kilometres.
+const MOST_WINDOWS: usize = 24;
 
 /// The share of the progress bar that erosion takes.
 pub(crate) const EROSION_SHARE: f32 = 0.7;
@@ -85,13 +89,19 @@ impl Skeleton {
         let &LevelSpec { ref preset, seed } = spec;
         preset.check()?;
         let look = Look::draw(&preset.palette, seed)?;
-        let relief = progress.stage("relief", || Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region)));
-        let region = Arc::new(progress.stage("erosion", || erosion::evolve(&relief, &preset.region, &preset.erosion, seed, progress))?);
-        let candidates = progress.stage("window", || window::candidates(region.finest(), &preset.window, &preset.water));
+        let relief = progress.stage("relief", || {
+            Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region))
+        });
+        let region = Arc::new(progress.stage("erosion", || {
+            erosion::evolve(&relief, &preset.region, &preset.erosion, seed, progress)
+        })?);
+        let candidates = progress
+            .stage("window", || window::candidates(region.finest(), &preset.window, &preset.water));
 
-        if std::env::var("DBGW").is_ok() { let c=&candidates[0]; let l=region.finest(); let (cs,rs)=l.lattice.span(&c.window); let mut n=0.0; let mut t=0.0; for r in rs {for x in cs.clone() {t+=1.0; if c.stretch*l.heights.gradient(x,r).length()/8.0>0.7 {n+=1.0}}} eprint!("[x{:.2} steep {:.2}] ",c.stretch,n/t); std::process::exit(0);} // DBG
+        let kilometres = (preset.window.width_m * preset.window.depth_m).sqrt() / 1000.0;
+        let most_windows = (MOST_WINDOWS / (kilometres as usize).max(1)).max(2);
         let mut tried = Vec::new();
-        for candidate in candidates.iter().take(MOST_WINDOWS) {
+        for candidate in candidates.iter().take(most_windows) {
             progress.advance(1.0 - (1.0 - EROSION_SHARE) / (tried.len() + 1) as f32)?;
             let level = Self::in_window(spec, &region, candidate, look.clone(), progress);
             let shortfalls = level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
@@ -101,20 +111,44 @@ impl Skeleton {
             }
             // Only the best so far is kept whole.
             tried.sort_by_key(|&(shortfalls, _)| shortfalls);
-            tried.iter_mut().skip(1).for_each(|worse| *worse = (usize::MAX, Err(LayoutError::NoSpawn)));
+            tried
+                .iter_mut()
+                .skip(1)
+                .for_each(|worse| *worse = (usize::MAX, Err(LayoutError::NoSpawn)));
         }
         progress.advance(1.0)?;
-        Ok(tried.into_iter().min_by_key(|&(shortfalls, _)| shortfalls).map_or(Err(LayoutError::NoSpawn), |(_, level)| level)?)
+        Ok(tried
+            .into_iter()
+            .min_by_key(|&(shortfalls, _)| shortfalls)
+            .map_or(Err(LayoutError::NoSpawn), |(_, level)| level)?)
     }
 
-    fn in_window(spec: &LevelSpec, region: &Arc<Region>, candidate: &Candidate, look: Look, progress: &Progress) -> Result<Self, LayoutError> {
+    fn in_window(
+        spec: &LevelSpec,
+        region: &Arc<Region>,
+        candidate: &Candidate,
+        look: Look,
+        progress: &Progress,
+    ) -> Result<Self, LayoutError> {
         let (&LevelSpec { ref preset, seed }, window) = (spec, candidate.window);
-        let region = if candidate.stretch != 1.0 { Arc::new(region.stretched(candidate.stretch)) } else { Arc::clone(region) };
-        let cover = progress.stage("cover", || Arc::new(Cover::new(&region, &window, &preset.cover, seed)));
+        let region = if candidate.stretch != 1.0 {
+            Arc::new(region.stretched(candidate.stretch))
+        } else {
+            Arc::clone(region)
+        };
+        let cover =
+            progress.stage("cover", || Arc::new(Cover::new(&region, &window, &preset.cover, seed)));
         let ground = Ground::new(region, Arc::clone(&cover), &preset.detail, seed);
-        let ground = progress.stage("water", || ground.with_water(Water::new(&ground, &cover, &preset.water, seed)));
+        let ground = progress
+            .stage("water", || ground.with_water(Water::new(&ground, &cover, &preset.water, seed)));
         let boundary = Boundary::new(&preset.boundary, window, seed);
-        let land = Land { ground: &ground, window, boundary: &boundary, cover: &cover, settings: &preset.layout };
+        let land = Land {
+            ground: &ground,
+            window,
+            boundary: &boundary,
+            cover: &cover,
+            settings: &preset.layout,
+        };
         let layout = progress.stage("layout", || Layout::plan(&land, seed))?;
         let spawn = layout.first(NodeKind::Spawn).ok_or(LayoutError::NoSpawn)?.position;
         Ok(Self {
@@ -136,7 +170,8 @@ impl Skeleton {
         let mut spec = LevelSpec { preset: Preset::default(), seed: Seed(0) };
         spec.preset.detail.octaves = 0;
         let window = Rect::around(Vec2::ZERO, Vec2::splat(160.0));
-        let (region, cover) = (Arc::new(Region::flat(Lattice::centred(32, 256.0))), Arc::new(Cover::plain(&window)));
+        let (region, cover) =
+            (Arc::new(Region::flat(Lattice::centred(32, 256.0))), Arc::new(Cover::plain(&window)));
         Self {
             ground: Ground::new(region, Arc::clone(&cover), &spec.preset.detail, spec.seed),
             window,
@@ -146,7 +181,8 @@ impl Skeleton {
             spawn: Vec3::ZERO,
             spawn_heading: 0.0,
             solids: crate::greybox::solids(),
-            look: Look::draw(&spec.preset.palette, spec.seed).expect("the default palette is built in"),
+            look: Look::draw(&spec.preset.palette, spec.seed)
+                .expect("the default palette is built in"),
             spec: Arc::new(spec),
         }
     }
@@ -158,14 +194,28 @@ impl Skeleton {
 
     /// What can be passed in an area.
     pub fn passability(&self, area: &Rect) -> Passability {
-        let near: Vec<_> = self.layout.districts.iter().filter(|district| district.area.touches(area)).collect();
-        let boulders: Vec<_> = near.iter().flat_map(|district| &district.boulders).copied().collect();
+        let near: Vec<_> =
+            self.layout.districts.iter().filter(|district| district.area.touches(area)).collect();
+        let boulders: Vec<_> =
+            near.iter().flat_map(|district| &district.boulders).copied().collect();
         let walls: Vec<_> = near.iter().flat_map(|district| &district.walls).copied().collect();
-        Passability::new(&Terrain { ground: &self.ground, boundary: self.boundary.as_ref(), boulders: &boulders, walls: &walls }, area)
+        Passability::new(
+            &Terrain {
+                ground: &self.ground,
+                boundary: self.boundary.as_ref(),
+                boulders: &boulders,
+                walls: &walls,
+            },
+            area,
+        )
     }
 
     /// The step of history that a regeneration with the player at this point would be.
-    pub fn regeneration_at(&self, point: Vec2, kind: RegenerationKind) -> Result<Regeneration, RegenerateError> {
+    pub fn regeneration_at(
+        &self,
+        point: Vec2,
+        kind: RegenerationKind,
+    ) -> Result<Regeneration, RegenerateError> {
         if self.layout.districts.is_empty() || !self.window.contains(point) {
             return Err(RegenerateError::Outside);
         }
@@ -178,22 +228,45 @@ impl Skeleton {
     /// The same land with its layout drawn again.
     pub fn regenerated(&self, step: Regeneration) -> Result<Self, RegenerateError> {
         let bare = self.ground.with_earthworks(Vec::new());
-        let layout = self.layout.regenerated(&self.land(&bare).ok_or(RegenerateError::Outside)?, step, self.spec.seed)?;
+        let layout = self.layout.regenerated(
+            &self.land(&bare).ok_or(RegenerateError::Outside)?,
+            step,
+            self.spec.seed,
+        )?;
         Ok(Self { ground: bare.with_earthworks(layout.earthworks()), layout, ..self.clone() })
     }
 
     /// Rectangles that hold every trail, pad and boulder in which it differs from an earlier layout.
     pub fn changes_since(&self, earlier: &Self) -> Vec<Rect> {
         let mut changes = Vec::new();
-        for (new, old) in self.layout.districts.iter().zip(&earlier.layout.districts).filter(|(new, old)| !Arc::ptr_eq(new, old)) {
+        for (new, old) in self
+            .layout
+            .districts
+            .iter()
+            .zip(&earlier.layout.districts)
+            .filter(|(new, old)| !Arc::ptr_eq(new, old))
+        {
             changes.extend(new.earthworks.difference(&old.earthworks));
-            let moved = [(new, old), (old, new)].into_iter().flat_map(|(a, b)| a.boulders.iter().filter(|boulder| !b.boulders.contains(boulder)));
-            changes.extend(moved.map(|boulder| Rect::around(Vec2::new(boulder.centre.x, boulder.centre.z), Vec2::splat(2.0 * boulder.radius_m + 2.0))));
+            let moved = [(new, old), (old, new)].into_iter().flat_map(|(a, b)| {
+                a.boulders.iter().filter(|boulder| !b.boulders.contains(boulder))
+            });
+            changes.extend(moved.map(|boulder| {
+                Rect::around(
+                    Vec2::new(boulder.centre.x, boulder.centre.z),
+                    Vec2::splat(2.0 * boulder.radius_m + 2.0),
+                )
+            }));
         }
         changes
     }
 
     pub(crate) fn land<'a>(&'a self, ground: &'a Ground) -> Option<Land<'a>> {
-        Some(Land { ground, window: self.window, boundary: self.boundary.as_ref()?, cover: &self.cover, settings: &self.spec.preset.layout })
+        Some(Land {
+            ground,
+            window: self.window,
+            boundary: self.boundary.as_ref()?,
+            cover: &self.cover,
+            settings: &self.spec.preset.layout,
+        })
     }
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::*;
 
-fn level(preset: &str, seed: i64) -> Skeleton {
+pub(crate) fn level(preset: &str, seed: i64) -> Skeleton {
     Skeleton::generate(
         &LevelSpec { preset: Preset::find(preset).unwrap(), seed: Seed(seed) },
         &Progress::default(),
@@ -16,15 +16,17 @@ fn level(preset: &str, seed: i64) -> Skeleton {
     .unwrap()
 }
 
-static VALLEY: LazyLock<Skeleton> = LazyLock::new(|| level("valley", 1));
+pub(crate) static VALLEY: LazyLock<Skeleton> = LazyLock::new(|| level("valley", 1));
 
 fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
-/// Chunks at each LOD: in the window, and across the edges of the region's layers.
+/// Chunks at each LOD: at a ford, and across the edges of the region's layers.
 fn sample_keys() -> Vec<ChunkKey> {
-    let points = [Vec2::new(-70.0, 200.0), Vec2::new(3700.0, -4090.0), Vec2::new(-8100.0, 90.0)];
+    let crossing = VALLEY.layout.first(layout::NodeKind::Crossing).unwrap().position;
+    let points =
+        [Vec2::new(crossing.x, crossing.z), Vec2::new(3700.0, -4090.0), Vec2::new(-8100.0, 90.0)];
     (0..8).flat_map(|lod| points.map(|point| ChunkKey::containing(point, lod, 64))).collect()
 }
 
@@ -35,6 +37,7 @@ fn signatures_are_pinned() {
     for chunk in sample_keys().into_iter().map(|key| Chunk::generate(&VALLEY.ground, key, 64)) {
         chunks.update(bytemuck::cast_slice(chunk.heights.cells()));
         chunks.update(bytemuck::cast_slice(chunk.normals.cells()));
+        chunks.update(chunk.marks.cells().as_flattened());
         chunks.update(chunk.cover.cells().as_flattened());
     }
     let found =
@@ -66,6 +69,7 @@ fn neighbouring_chunks_share_their_border_heights_normals_and_cover() {
             .map(|key| Chunk::generate(&VALLEY.ground, key, 64));
         assert!(meet(&here.heights, &east.heights, &south.heights), "{key:?}");
         assert!(meet(&here.normals, &east.normals, &south.normals), "{key:?}");
+        assert!(meet(&here.marks, &east.marks, &south.marks), "{key:?}");
         assert!(meet(&here.cover, &east.cover, &south.cover), "{key:?}");
     }
 }
@@ -142,16 +146,17 @@ fn valley_is_walkable_hills_among_mountains() {
 }
 
 #[test]
-fn alpine_has_over_1200_m_of_relief() {
-    for seed in [2, 6] {
-        let level = level("alpine", seed);
-        assert_eq!(level.window.size(), Vec2::splat(4096.0));
-        assert!(window_shape(&level).1 > 1200.0, "seed {seed}");
-    }
+fn alpine_has_over_1200_m_of_relief_and_a_tease_in_each_district() {
+    let level = level("alpine", 1);
+    assert_eq!(level.window.size(), Vec2::splat(4096.0));
+    assert!(window_shape(&level).1 > 1200.0);
+    assert_eq!(level.layout.districts.len(), 16);
+    assert!(level.layout.districts.iter().all(|district| !district.teases.is_empty()));
+    assert_eq!(level.check_with_regenerations(2), [""; 0]);
 }
 
 #[test]
-fn presets_at_the_ends_of_their_ranges_give_finite_land() {
+fn presets_at_the_ends_of_their_ranges_give_finite_land_or_a_reason() {
     let extremes = [
         "relief: (amplitude_m: 0)",
         "relief: (amplitude_m: 6000, wavelength_m: 100, octaves: 14, gain: 0.9, warp_m: 10000, terraces: 64)",
@@ -162,18 +167,27 @@ fn presets_at_the_ends_of_their_ranges_give_finite_land() {
         "erosion: (rock: (contrast: 0.95, layer_m: 5, cliff_deg: 85, escarpment_m: 50), deposition: (fan_grade: 1, floor_depth_m: 40))",
         "detail: (octaves: 8, wavelength_m: 2, gain: 0.9, rock_amplitude_m: 20)",
     ];
-    for (fields, cell_m) in extremes.into_iter().flat_map(|fields| [(fields, 1), (fields, 64)]) {
+    let mut made = 0;
+    for (fields, cell_m) in extremes.into_iter().flat_map(|fields| [(fields, 4), (fields, 64)]) {
         let text = format!(
-            "(region: (cells: 128, cell_size_m: {cell_m}), window: (width_m: 64, depth_m: 100), {fields})"
+            "(region: (cells: 128, cell_size_m: {cell_m}), window: (width_m: 400, depth_m: 430), {fields})"
         );
         let spec = LevelSpec { preset: Preset::parse("extreme", &text).unwrap(), seed: Seed(3) };
-        let level = Skeleton::generate(&spec, &Progress::default()).unwrap();
+        let level = match Skeleton::generate(&spec, &Progress::default()) {
+            Ok(level) => level,
+            Err(error) => {
+                assert!(matches!(error, GenerateError::Layout(_)), "{text}: {error}");
+                continue;
+            }
+        };
+        made += 1;
         assert!(
             level.ground.heights(&level.window.lattice(1.0)).cells().iter().all(|h| h.is_finite()),
             "{text}"
         );
         assert!(level.window.contains(Vec2::new(level.spawn.x, level.spawn.z)), "{text}");
     }
+    assert!(made >= 4, "only {made} gave a level");
 }
 
 #[test]

@@ -55,7 +55,15 @@ pub struct WindowWeights {
 
 impl Default for WindowSettings {
     fn default() -> Self {
-        Self { width_m: 1024.0, depth_m: 1152.0, search_radius_m: 1000.0, relief_m: [80.0, 170.0], stretch: false, median_slope_deg: [9.0, 12.5], weights: WindowWeights::default() }
+        Self {
+            width_m: 1024.0,
+            depth_m: 1152.0,
+            search_radius_m: 1000.0,
+            relief_m: [80.0, 170.0],
+            stretch: false,
+            median_slope_deg: [9.0, 12.5],
+            weights: WindowWeights::default(),
+        }
     }
 }
 
@@ -80,11 +88,17 @@ pub(crate) struct Candidate {
 }
 
 /// The distinct windows round the region's centre, the best first.
-pub(crate) fn candidates(land: &Layer, settings: &WindowSettings, water: &WaterSettings) -> Vec<Candidate> {
+pub(crate) fn candidates(
+    land: &Layer,
+    settings: &WindowSettings,
+    water: &WaterSettings,
+) -> Vec<Candidate> {
     let size = Vec2::new(settings.width_m, settings.depth_m).round();
-    let reach = ((land.core().size() - size) / 2.0 - land.lattice.spacing_m).clamp(Vec2::ZERO, Vec2::splat(settings.search_radius_m));
+    let reach = ((land.core().size() - size) / 2.0 - land.lattice.spacing_m)
+        .clamp(Vec2::ZERO, Vec2::splat(settings.search_radius_m));
     let steps = || -SEARCH_STEPS..=SEARCH_STEPS;
-    let offsets = steps().flat_map(|z| steps().map(move |x| IVec2::new(x, z).as_vec2() / SEARCH_STEPS as f32));
+    let offsets = steps()
+        .flat_map(|z| steps().map(move |x| IVec2::new(x, z).as_vec2() / SEARCH_STEPS as f32));
     let offsets: Vec<_> = offsets.filter(|offset| offset.length_squared() < 1.001).collect();
     let scored = |&offset: &Vec2| {
         let min = (offset * reach - size / 2.0).floor();
@@ -97,16 +111,30 @@ pub(crate) fn candidates(land: &Layer, settings: &WindowSettings, water: &WaterS
     candidates
 }
 
-fn judge(land: &Layer, window: Rect, settings: &WindowSettings, water: &WaterSettings) -> Candidate {
+fn judge(
+    land: &Layer,
+    window: Rect,
+    settings: &WindowSettings,
+    water: &WaterSettings,
+) -> Candidate {
     let ((columns, rows), cell_m) = (land.lattice.span(&window), land.lattice.spacing_m);
     let stride = columns.len().max(rows.len()).div_ceil(MOST_SAMPLES).max(1);
-    let cells = Grid::from_fn(columns.len().div_ceil(stride), rows.len().div_ceil(stride), |i, j| (columns.start + i * stride, rows.start + j * stride));
+    let cells =
+        Grid::from_fn(columns.len().div_ceil(stride), rows.len().div_ceil(stride), |i, j| {
+            (columns.start + i * stride, rows.start + j * stride)
+        });
     let (low, high) = cells.map(|&cell| land.heights[cell]).range();
-    let stretch = if settings.stretch && high - low > 1.0 { (high - low).clamp(settings.relief_m[0], settings.relief_m[1]) / (high - low) } else { 1.0 };
-    let mut slopes = cells.map(|&(column, row)| stretch * land.heights.gradient(column, row).length() / cell_m);
+    let stretch = if settings.stretch && high - low > 1.0 {
+        (high - low).clamp(settings.relief_m[0], settings.relief_m[1]) / (high - low)
+    } else {
+        1.0
+    };
+    let mut slopes =
+        cells.map(|&(column, row)| stretch * land.heights.gradient(column, row).length() / cell_m);
 
     // Creeks count only away from the edge, where the level's boundary cuts them off.
-    let (inland, count) = (window.grown(-0.1 * window.size().min_element()), cells.cells().len().max(1) as f32);
+    let (inland, count) =
+        (window.grown(-0.1 * window.size().min_element()), cells.cells().len().max(1) as f32);
     let [mut creeks, mut fords, mut drops, mut river, mut steep] = [0f32; 5];
     for (&cell, &slope) in cells.cells().iter().zip(slopes.cells()) {
         let drained_ha = land.drainage_m2[cell] / 1e4;
@@ -115,17 +143,27 @@ fn judge(land: &Layer, window: Rect, settings: &WindowSettings, water: &WaterSet
             fords += f32::from(slope < 0.08);
             river = river.max(f32::from(drained_ha > water.river_ha));
         }
-        drops += f32::from(land.escarpment_m[cell] > 3.0 && (land.strata[cell].rem_euclid(1.0) - 0.5).abs() > 0.45);
+        drops += f32::from(
+            land.escarpment_m[cell] > 3.0 && (land.strata[cell].rem_euclid(1.0) - 0.5).abs() > 0.45,
+        );
         steep += f32::from(slope > 0.7);
     }
     let middle = slopes.cells().len() / 2;
-    let median_deg = libm::atanf(*slopes.cells_mut().select_nth_unstable_by(middle, f32::total_cmp).1).to_degrees();
+    let median_deg =
+        libm::atanf(*slopes.cells_mut().select_nth_unstable_by(middle, f32::total_cmp).1)
+            .to_degrees();
 
-    let miss = |value: f32, [from, to]: [f32; 2]| (from - value).max(value - to).max(0.0) / (from + to).max(1.0);
+    let miss = |value: f32, [from, to]: [f32; 2]| {
+        (from - value).max(value - to).max(0.0) / (from + to).max(1.0)
+    };
     let (weights, creek_km_per_km2) = (&settings.weights, 1.2 * creeks / count / cell_m * 1e3);
-    let score = weights.creeks * (creek_km_per_km2 / 2.0).min(1.0) + weights.fords * fords / creeks.max(1.0) + weights.drops * (drops / count / 0.02).min(1.0)
+    let score = weights.creeks * (creek_km_per_km2 / 2.0).min(1.0)
+        + weights.fords * fords / creeks.max(1.0)
+        + weights.drops * (drops / count / 0.02).min(1.0)
         - weights.river * river
         - weights.steep * 10.0 * steep / count
-        - 10.0 * (miss(mix(high - low, stretch * (high - low), 0.8), settings.relief_m) + miss(median_deg, settings.median_slope_deg));
+        - 10.0
+            * (miss(mix(high - low, stretch * (high - low), 0.6), settings.relief_m)
+                + miss(median_deg, settings.median_slope_deg));
     Candidate { window, stretch, score }
 }

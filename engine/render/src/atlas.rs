@@ -33,7 +33,13 @@ impl Atlas {
     pub fn new(gpu: &Gpu, cells: u32, chunks: usize) -> Self {
         let pages = (chunks as u32).div_ceil(PAGE_SLOTS).max(1);
         let free = (0..pages * PAGE_SLOTS).rev().collect();
-        Self { cells, textures: textures(gpu, cells, pages), held: FxHashMap::default(), staged: FxHashMap::default(), free }
+        Self {
+            cells,
+            textures: textures(gpu, cells, pages),
+            held: FxHashMap::default(),
+            staged: FxHashMap::default(),
+            free,
+        }
     }
 
     pub fn get(&self, key: ChunkKey) -> Option<&Held> {
@@ -58,12 +64,21 @@ impl Atlas {
         gpu.write_texels(marks, 0, corner(chunk.marks.width()), &chunk.marks);
         gpu.write_texels(cover, 0, corner(chunk.cover.width()), &chunk.cover);
         let place = if is_staged { &mut self.staged } else { &mut self.held };
-        self.free.extend(place.insert(chunk.key, Held { slot, quarter_ranges: chunk.quarter_ranges }).map(|old| old.slot));
+        self.free.extend(
+            place
+                .insert(chunk.key, Held { slot, quarter_ranges: chunk.quarter_ranges })
+                .map(|old| old.slot),
+        );
         is_full
     }
 
     pub fn remove(&mut self, key: ChunkKey) {
-        self.free.extend([self.held.remove(&key), self.staged.remove(&key)].into_iter().flatten().map(|held| held.slot));
+        self.free.extend(
+            [self.held.remove(&key), self.staged.remove(&key)]
+                .into_iter()
+                .flatten()
+                .map(|held| held.slot),
+        );
     }
 
     pub fn swap(&mut self) {

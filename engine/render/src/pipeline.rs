@@ -141,7 +141,12 @@ impl<'a> Program<'a> {
     /// A pipeline that lays premultiplied colour over what is behind it.
     pub fn blended(mut self, groups: &[&Group]) -> wgpu::RenderPipeline {
         self.blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        self.pipeline(groups, "colour_vertex", Some(("colour_fragment", targets::HDR)), Some((CompareFunction::Greater, false)))
+        self.pipeline(
+            groups,
+            "colour_vertex",
+            Some(("colour_fragment", targets::HDR)),
+            Some((CompareFunction::Greater, false)),
+        )
     }
 
     /// A pipeline for one triangle over the whole target.
@@ -169,7 +174,8 @@ impl<'a> Program<'a> {
             bind_group_layouts: &layouts,
             immediate_size: 0,
         };
-        let targets = [fragment.map(|(_, format)| wgpu::ColorTargetState { blend: self.blend, ..format.into() })];
+        let targets = [fragment
+            .map(|(_, format)| wgpu::ColorTargetState { blend: self.blend, ..format.into() })];
         let casts_shadow = fragment.is_none();
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&label),

@@ -154,7 +154,11 @@ impl Renderer {
 
     /// The GPU memory of its textures and buffers.
     pub fn memory_bytes(&self) -> u64 {
-        self.targets.bytes() + self.views.bytes() + self.ground.bytes() + self.objects.bytes() + self.water.bytes()
+        self.targets.bytes()
+            + self.views.bytes()
+            + self.ground.bytes()
+            + self.objects.bytes()
+            + self.water.bytes()
     }
 
     /// Times each pass from now on. Returns false if the adapter cannot.

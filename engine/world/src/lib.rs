@@ -23,8 +23,8 @@ mod world;
 
 pub use camera::OrbitCamera;
 pub use player::{Input, Player};
-pub use stream::{StreamSettings, Streamer, Viewer};
 pub use regeneration::COMMIT_TICKS;
+pub use stream::{StreamSettings, Streamer, Viewer};
 pub use world::{TICK_SECONDS, World, WorldEvent};
 
 #[cfg(test)]

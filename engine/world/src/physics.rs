@@ -34,11 +34,22 @@ impl Slab {
     pub fn new(level: &Skeleton, key: ChunkKey) -> Arc<Self> {
         let bounds = key.bounds(CELLS);
         let mask = level.passability(&bounds);
-        let heights = Array2::from_fn(mask.lattice.rows, mask.lattice.columns, |row, column| mask.heights[(column, row)]);
-        let ground = SharedShape::heightfield_with_flags(heights, Vec3::new(CELLS as f32, 1.0, CELLS as f32), HeightFieldFlags::FIX_INTERNAL_EDGES);
-        let districts = level.layout.districts.iter().filter(|district| district.area.touches(&bounds));
-        let boulders = districts.flat_map(|district| &district.boulders).filter(|boulder| ChunkKey::containing(boulder.centre.xz(), 0, CELLS) == key);
-        let balls = boulders.map(|boulder| (boulder.placement().translation.into(), SharedShape::ball(0.9 * boulder.radius_m)));
+        let heights = Array2::from_fn(mask.lattice.rows, mask.lattice.columns, |row, column| {
+            mask.heights[(column, row)]
+        });
+        let ground = SharedShape::heightfield_with_flags(
+            heights,
+            Vec3::new(CELLS as f32, 1.0, CELLS as f32),
+            HeightFieldFlags::FIX_INTERNAL_EDGES,
+        );
+        let districts =
+            level.layout.districts.iter().filter(|district| district.area.touches(&bounds));
+        let boulders = districts
+            .flat_map(|district| &district.boulders)
+            .filter(|boulder| ChunkKey::containing(boulder.centre.xz(), 0, CELLS) == key);
+        let balls = boulders.map(|boulder| {
+            (boulder.placement().translation.into(), SharedShape::ball(0.9 * boulder.radius_m))
+        });
         let centre = Vec3::new(bounds.centre().x, 0.0, bounds.centre().y);
         Arc::new(Self { shapes: std::iter::once((centre, ground)).chain(balls).collect(), mask })
     }
@@ -62,20 +73,38 @@ impl Physics {
     /// Holds exactly the heightfields round a point. If one is missing, changes nothing and is false.
     ///
     /// They go in and out in sorted order, so rapier's state never depends on when they were made.
-    pub fn hold_ground<'a>(&mut self, point: Vec2, slab: impl Fn(ChunkKey) -> Option<&'a Arc<Slab>>) -> bool {
-        let Some(needed) = cells_round(point).map(|key| Some((key, slab(key)?))).collect::<Option<BTreeMap<_, _>>>() else {
+    pub fn hold_ground<'a>(
+        &mut self,
+        point: Vec2,
+        slab: impl Fn(ChunkKey) -> Option<&'a Arc<Slab>>,
+    ) -> bool {
+        let Some(needed) = cells_round(point)
+            .map(|key| Some((key, slab(key)?)))
+            .collect::<Option<BTreeMap<_, _>>>()
+        else {
             return false;
         };
-        let is_stale = |key: &ChunkKey, held: &Arc<Slab>| needed.get(key).is_none_or(|slab| !Arc::ptr_eq(slab, held));
-        if needed.len() == self.ground.len() && !self.ground.iter().any(|(key, (held, _))| is_stale(key, held)) {
+        let is_stale = |key: &ChunkKey, held: &Arc<Slab>| {
+            needed.get(key).is_none_or(|slab| !Arc::ptr_eq(slab, held))
+        };
+        if needed.len() == self.ground.len()
+            && !self.ground.iter().any(|(key, (held, _))| is_stale(key, held))
+        {
             return true;
         }
-        for handle in self.ground.extract_if(.., |key, (held, _)| is_stale(key, held)).flat_map(|(_, (_, handles))| handles) {
+        for handle in self
+            .ground
+            .extract_if(.., |key, (held, _)| is_stale(key, held))
+            .flat_map(|(_, (_, handles))| handles)
+        {
             self.world.remove_collider(handle);
         }
         for (&key, slab) in &needed {
             self.ground.entry(key).or_insert_with(|| {
-                let insert = |(at, shape): &(Vec3, SharedShape)| self.world.insert_collider(ColliderBuilder::new(shape.clone()).translation(*at), None);
+                let insert = |(at, shape): &(Vec3, SharedShape)| {
+                    self.world
+                        .insert_collider(ColliderBuilder::new(shape.clone()).translation(*at), None)
+                };
                 (Arc::clone(slab), slab.shapes.iter().map(insert).collect())
             });
         }
@@ -86,7 +115,9 @@ impl Physics {
 
     /// Whether the mask of barriers lets the player be at a point near them.
     pub fn allows(&self, point: Vec2) -> bool {
-        self.ground.get(&ChunkKey::containing(point, 0, CELLS)).is_some_and(|(slab, _)| slab.mask.allows(point))
+        self.ground
+            .get(&ChunkKey::containing(point, 0, CELLS))
+            .is_some_and(|(slab, _)| slab.mask.allows(point))
     }
 
     pub fn queries(&self) -> QueryPipeline<'_> {

@@ -212,8 +212,13 @@ impl Player {
 
 /// The part of a step that barriers leave: all of it, or its share along the least turn that is free.
 fn along_barriers(physics: &Physics, from: Vec2, step: Vec2) -> Vec2 {
-    let turns = [0.0f32, 17.0, -17.0, 34.0, -34.0, 51.0, -51.0, 68.0, -68.0].map(|degrees| Vec2::from_angle(degrees.to_radians()));
-    turns.into_iter().map(|turn| turn.rotate(step) * turn.x).find(|&step| physics.allows(from + step)).unwrap_or(Vec2::ZERO)
+    let turns = [0.0f32, 17.0, -17.0, 34.0, -34.0, 51.0, -51.0, 68.0, -68.0]
+        .map(|degrees| Vec2::from_angle(degrees.to_radians()));
+    turns
+        .into_iter()
+        .map(|turn| turn.rotate(step) * turn.x)
+        .find(|&step| physics.allows(from + step))
+        .unwrap_or(Vec2::ZERO)
 }
 
 fn is_level(normal: Vec3) -> bool {

@@ -23,7 +23,12 @@ pub(crate) struct Pending {
 }
 
 impl Pending {
-    pub fn start(level: Arc<Skeleton>, step: Regeneration, now: u64, pool: Option<&ThreadPool>) -> Self {
+    pub fn start(
+        level: Arc<Skeleton>,
+        step: Regeneration,
+        now: u64,
+        pool: Option<&ThreadPool>,
+    ) -> Self {
         let (sender, outcome) = crossbeam_channel::bounded(1);
         let work = move || {
             let with_changes = |next: Skeleton| {

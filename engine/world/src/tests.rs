@@ -3,7 +3,9 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use talweg_worldgen::{LevelSpec, Preset, Progress, Rect, Seed, Skeleton, greybox};
+use talweg_worldgen::{
+    Barrier, LevelSpec, Preset, Progress, Rect, Seed, Skeleton, greybox, layout::RegenerationKind,
+};
 
 use crate::{player::*, *};
 
@@ -34,8 +36,16 @@ fn greybox_at(x: f32, z: f32) -> World {
 fn mountains() -> Arc<Skeleton> {
     Arc::new(Skeleton {
         window: Rect::around(Vec2::new(2600.0, 2600.0), Vec2::splat(600.0)),
-        boundary: None, ..Skeleton::clone(&VALLEY)
+        boundary: None,
+        ..Skeleton::clone(&VALLEY)
     })
+}
+
+pub(crate) fn wander(world: &mut World, ticks: u64) -> bot::Report {
+    let mut unseen = drop;
+    let mut bot = bot::Bot::new(world, ticks, &mut unseen);
+    bot.wander(Seed(1));
+    bot.report
 }
 
 fn towards(direction: Vec2) -> Input {
@@ -101,8 +111,11 @@ fn a_jump_is_one_metre_high_even_if_asked_for_between_ticks() {
 fn ramps_are_climbed_up_to_the_slope_limit_and_no_jumping_gets_past_it() {
     for (x, degrees) in greybox::RAMPS {
         for (sprint, jump) in [(false, false), (true, false), (true, true)] {
-            let highest =
-                hold(&mut greybox_at(x, -5.0), Input { direction: NORTH, sprint, jump, regenerate: None }, 8.0);
+            let highest = hold(
+                &mut greybox_at(x, -5.0),
+                Input { direction: NORTH, sprint, jump, regenerate: None },
+                8.0,
+            );
             let expected = if degrees < SLOPE_LIMIT_DEG { 2.99..4.1 } else { 0.0..2.0 };
             assert!(
                 expected.contains(&highest),
@@ -210,8 +223,8 @@ fn seams_and_their_corners_neither_snag_nor_sink_the_player() {
 fn a_bot_neither_falls_through_nor_leaves_steep_mountains() {
     let level = mountains();
     let mut world = world_at(Arc::clone(&level), level.window.centre());
-    let mishaps = bot::wander(&mut world, Seed(1), 20_000, |_| {});
-    assert_eq!((mishaps.falls, mishaps.breaches), (0, 0));
+    let report = wander(&mut world, 20_000);
+    assert_eq!((report.falls, report.breaches), (0, 0));
     assert!(world.player().walked_m > 500.0);
 }
 
@@ -228,7 +241,12 @@ fn the_camera_never_enters_the_ground() {
         world.streamer_mut().wait(&[viewer], |streamer| streamer.is_solid(viewer.position));
         world.frame(
             TICK_SECONDS,
-            Input { direction: camera.facing(), sprint: true, jump: draw("jump") > 0.3, regenerate: None },
+            Input {
+                direction: camera.facing(),
+                sprint: true,
+                jump: draw("jump") > 0.3,
+                regenerate: None,
+            },
             NORTH,
         );
         let eye = camera.follow(&world, TICK_SECONDS).eye;
@@ -256,4 +274,95 @@ fn with_the_workers_stalled_the_simulation_waits_and_frames_go_on() {
     world.wait_until_ready();
     assert!(world.streamer().is_ready(start.feet.xz()) && world.frame(0.02, towards(NORTH), NORTH));
     assert!(world.player().walked_m < 0.1, "time spent waiting is not made up for");
+}
+
+#[test]
+fn the_mask_and_the_controller_agree_on_99_steps_in_100() {
+    let (mask, mut world) =
+        (VALLEY.passability(&VALLEY.window), world_at(Arc::clone(&VALLEY), VALLEY.spawn.xz()));
+    let (is_reached, inside) = (mask.reach(VALLEY.spawn.xz()), VALLEY.window.grown(-4.0));
+    let (mut steps, mut agreed) = ([0; 2], 0);
+    for i in 0.. {
+        let from =
+            (inside.min + inside.size() * Vec2::new(Seed(i).unit(), Seed(!i).unit())).round();
+        let way = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y][i as usize % 4];
+        let is_open = mask.at(from + way) == Barrier::None;
+        // Half the steps lead into barriers, and the other half start right beside one.
+        let is_near_barrier =
+            mask.lattice.disc(from, 2.5).any(|cell| mask.barriers[cell] != Barrier::None);
+        if steps == [600; 2] {
+            break;
+        } else if steps[usize::from(is_open)] == 600
+            || !is_reached[mask.lattice.nearest(from)]
+            || !is_near_barrier
+        {
+            continue;
+        }
+        steps[usize::from(is_open)] += 1;
+        world.teleport(from);
+        hold(&mut world, Input::default(), 0.2);
+        let arrived = (0..60).any(|_| {
+            world.tick_when_ready(towards(
+                (from + way - world.player().feet.xz()).normalize_or_zero(),
+            ));
+            world.player().feet.xz().distance(from + way) < 0.3
+        });
+        agreed += u32::from(arrived == is_open);
+    }
+    assert!(agreed >= 1188, "{agreed} of 1200");
+}
+
+#[test]
+fn the_player_wades_to_the_waist_and_no_deeper() {
+    let preset = talweg_worldgen::Catalogued::find("lakes").unwrap();
+    let level = Arc::new(
+        Skeleton::generate(&LevelSpec { preset, seed: Seed(1) }, &Progress::default()).unwrap(),
+    );
+    let lake =
+        level.ground.water().lakes.iter().max_by(|a, b| a.area_ha.total_cmp(&b.area_ha)).unwrap();
+    let lattice = lake.bounds().lattice(2.0);
+    let points = || {
+        (0..lattice.rows)
+            .flat_map(|row| (0..lattice.columns).map(move |column| lattice.point(column, row)))
+    };
+    let deepest = points().min_by(|a, b| lake.shore_m(*a).total_cmp(&lake.shore_m(*b))).unwrap();
+    let shore = points()
+        .filter(|&at| lake.shore_m(at) > 1.0)
+        .min_by(|a, b| a.distance(deepest).total_cmp(&b.distance(deepest)))
+        .unwrap();
+    let mut world = world_at(Arc::clone(&level), shore);
+    hold(
+        &mut world,
+        Input { direction: deepest - shore, sprint: true, jump: true, regenerate: None },
+        5.0,
+    );
+    hold(&mut world, Input::default(), 1.0);
+    assert!(
+        (0.7..1.05).contains(&(lake.level_m - world.player().feet.y)),
+        "{} m deep",
+        lake.level_m - world.player().feet.y
+    );
+}
+
+#[test]
+fn a_regeneration_commits_on_its_tick_and_leaves_the_player_standing() {
+    let run = |threads| {
+        let pool = Arc::new(rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+        let mut world =
+            World::new(Arc::clone(&VALLEY), &StreamSettings::default(), Some(pool)).unwrap();
+        hold(&mut world, Input::default(), 0.5);
+        let feet = world.player().feet;
+        world.tick_when_ready(Input {
+            regenerate: Some(RegenerationKind::Fear),
+            ..Input::default()
+        });
+        (1..COMMIT_TICKS).for_each(|_| world.tick_when_ready(Input::default()));
+        assert_eq!(world.drain_events().count(), 0);
+        world.tick_when_ready(Input::default());
+        assert_eq!(world.drain_events().collect::<Vec<_>>(), [WorldEvent::Regenerated]);
+        assert_eq!(world.player().feet, feet);
+        wander(&mut world, 1200);
+        world.state_hash()
+    };
+    assert_eq!(run(1), run(3));
 }

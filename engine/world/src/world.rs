@@ -4,9 +4,17 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3Swizzles};
 use rayon::ThreadPool;
-use talweg_worldgen::{Seed, Skeleton, config::Refusal, figure::Gait, layout::{RegenerateError, RegenerationKind}};
+use talweg_worldgen::{
+    Seed, Skeleton,
+    config::Refusal,
+    figure::Gait,
+    layout::{RegenerateError, RegenerationKind},
+};
 
-use crate::{Input, Player, StreamSettings, Streamer, Viewer, physics::Physics, player::turned, regeneration::Pending};
+use crate::{
+    Input, Player, StreamSettings, Streamer, Viewer, physics::Physics, player::turned,
+    regeneration::Pending,
+};
 
 /// The length of one step of the simulation.
 pub const TICK_SECONDS: f32 = 1.0 / 60.0;
@@ -68,7 +76,11 @@ impl World {
     /// `facing` is where the camera looks on the plan. Returns false if a tick had to wait.
     pub fn frame(&mut self, seconds: f32, input: Input, facing: Vec2) -> bool {
         self.spare_seconds += seconds.min(LONGEST_FRAME_SECONDS);
-        self.waiting = Input { jump: input.jump || self.waiting.jump, regenerate: input.regenerate.or(self.waiting.regenerate), ..input };
+        self.waiting = Input {
+            jump: input.jump || self.waiting.jump,
+            regenerate: input.regenerate.or(self.waiting.regenerate),
+            ..input
+        };
         let mut kept_up = true;
         while self.spare_seconds >= TICK_SECONDS && kept_up {
             kept_up = self.tick(self.waiting);
@@ -84,7 +96,9 @@ impl World {
 
     /// Runs one tick, unless ground or a layout that it needs is missing. Returns whether it ran.
     pub fn tick(&mut self, input: Input) -> bool {
-        if !self.commit_regeneration() || !self.physics.hold_ground(self.player.feet.xz(), |key| self.streamer.collider(key)) {
+        if !self.commit_regeneration()
+            || !self.physics.hold_ground(self.player.feet.xz(), |key| self.streamer.collider(key))
+        {
             return false;
         }
         input.regenerate.into_iter().for_each(|kind| self.start_regeneration(kind));
@@ -97,7 +111,10 @@ impl World {
     /// Runs one tick, first blocking for any ground that it needs.
     pub fn tick_when_ready(&mut self, input: Input) {
         while !self.tick(input) {
-            self.regeneration.iter().filter(|pending| pending.due == self.ticks).for_each(Pending::wait);
+            self.regeneration
+                .iter()
+                .filter(|pending| pending.due == self.ticks)
+                .for_each(Pending::wait);
             let here = self.player.feet.xz();
             self.streamer.wait(&[Viewer { position: here, ..self.viewer() }], |streamer| {
                 streamer.is_solid(here)
@@ -125,14 +142,24 @@ impl World {
     fn start_regeneration(&mut self, kind: RegenerationKind) {
         match self.skeleton.regeneration_at(self.player.feet.xz(), kind) {
             _ if self.regeneration.is_some() => {}
-            Ok(step) => self.regeneration = Some(Pending::start(Arc::clone(&self.skeleton), step, self.ticks, self.pool.as_deref())),
+            Ok(step) => {
+                self.regeneration = Some(Pending::start(
+                    Arc::clone(&self.skeleton),
+                    step,
+                    self.ticks,
+                    self.pool.as_deref(),
+                ))
+            }
             Err(error) => self.events.push(WorldEvent::NotRegenerated(error)),
         }
     }
 
     /// Returns false if one is due and not finished.
     fn commit_regeneration(&mut self) -> bool {
-        let Some(pending) = self.regeneration.as_ref().filter(|pending| pending.due == self.ticks) else { return true };
+        let Some(pending) = self.regeneration.as_ref().filter(|pending| pending.due == self.ticks)
+        else {
+            return true;
+        };
         let Some(outcome) = pending.take() else { return false };
         self.regeneration = None;
         self.events.push(match outcome {
@@ -201,7 +228,12 @@ impl World {
             .iter()
             .map(|value| i64::from(value.to_bits()))
             .chain([walked_m.to_bits() as i64]);
-        let steps = self.skeleton.layout.history.iter().flat_map(|step| [step.tile.q.into(), step.tile.r.into(), step.kind as i64]);
+        let steps = self
+            .skeleton
+            .layout
+            .history
+            .iter()
+            .flat_map(|step| [step.tile.q.into(), step.tile.r.into(), step.kind as i64]);
         words.chain(steps).fold(Seed(self.ticks as i64), Seed::nth).0 as u64
     }
 }

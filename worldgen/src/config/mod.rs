@@ -143,6 +143,11 @@ fn deserialize<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
             ron::Error::NoSuchEnumVariant { expected, found, .. } => {
                 unknown("choice", found, expected)
             }
+            ron::Error::SuggestRawIdentifier(found) if found.parse::<f64>().is_ok() => {
+                format!(
+                    "a field's name should stand where `{found}` does; decimals are written with a point"
+                )
+            }
             other => other.to_string(),
         };
         ConfigError {
@@ -153,6 +158,10 @@ fn deserialize<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
     };
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     let mut parser = ron::Deserializer::from_str_with_options(text, &options).map_err(at_span)?;
+    if parser.end().is_ok() {
+        // A file of nothing but comments leaves every field out.
+        return deserialize(name, "()");
+    }
     let error = match serde_path_to_error::deserialize(&mut parser) {
         Ok(document) => {
             return parser.end().map(|()| document).map_err(|e| at_span(parser.span_error(e)));
@@ -175,7 +184,11 @@ fn deserialize<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
         (Some(accepted), Some(value)) => {
             refused(name, text, &Refusal { field, value: value.into(), accepted })
         }
-        _ => at_span(parser.span_error(error.into_inner())),
+        (accepted, _) => {
+            let mut error = at_span(parser.span_error(error.into_inner()));
+            error.cause.extend(accepted.map(|accepted| format!("; {field} must be {accepted}")));
+            error
+        }
     })
 }
 

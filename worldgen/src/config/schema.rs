@@ -81,11 +81,17 @@ impl Field {
             Kind::List { item, .. } if segment.parse::<usize>().is_ok() => Ok(&**item),
             Kind::Struct(fields) => {
                 fields.iter().find(|field| field.name == segment).ok_or_else(|| {
-                    unknown(
-                        "field",
-                        segment,
-                        &fields.iter().map(|field| &*field.name).collect::<Vec<_>>(),
-                    )
+                    match fields.iter().find(|inner| inner.find(segment).is_ok()) {
+                        Some(inner) => format!(
+                            "there is no field `{segment}` here; did you mean `{}.{segment}`?",
+                            inner.name
+                        ),
+                        None => unknown(
+                            "field",
+                            segment,
+                            &fields.iter().map(|field| &*field.name).collect::<Vec<_>>(),
+                        ),
+                    }
                 })
             }
             _ => Err(format!("`{}` has no part `{segment}`", field.name)),

@@ -83,3 +83,9 @@ fn fields_can_be_changed_by_path() {
             .starts_with("--set: erosion.steps is 1.5;")
     );
 }
+
+#[test]
+fn a_file_of_only_comments_is_the_default_and_a_decimal_comma_is_named() {
+    assert_eq!(Preset::parse("empty", "// nothing yet\n"), Ok(Preset::default()));
+    assert!(error("(relief: (gain: 0,5))").ends_with("decimals are written with a point"));
+}

@@ -1,5 +1,7 @@
 //! The land on one rung of the ladder, while it erodes.
 
+use rayon::prelude::*;
+
 use super::{
     ErosionSettings, Rate, Solver, Step, alluvium,
     ladder::Rung,
@@ -147,6 +149,22 @@ impl<'a> Land<'a> {
                 mix(loose, cliff, hardness * hardness * (1.0 - covered(height - bedrock)))
             },
         );
+        let (lattice, gentle_m) = (self.rung.lattice, self.settings.rock.jagged_beyond_m);
+        if gentle_m < lattice.bounds().max.x {
+            critical.par_rows_mut().for_each(|(row, critical)| {
+                let outwards = |column| {
+                    smoothstep(
+                        0.0,
+                        700.0,
+                        lattice.point(column, row).abs().max_element() - gentle_m,
+                    )
+                };
+                critical
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(column, critical)| *critical *= 1.0 + outwards(column));
+            });
+        }
         mobility.border().for_each(|cell| mobility[cell] = 0.0);
         for _ in 0..self.settings.rock.slides {
             talus::mobilise(heights, critical, mobility);

@@ -20,7 +20,9 @@ pub(crate) use ladder::coarsest_lattice;
 pub use settings::{Deposition, ErosionSettings, RockSettings};
 pub use solver::{Rate, Solver, Step};
 
-use crate::{Cancelled, Progress, Region, RegionSettings, Seed, relief::Relief, skeleton::EROSION_SHARE};
+use crate::{
+    Cancelled, Progress, Region, RegionSettings, Seed, relief::Relief, skeleton::EROSION_SHARE,
+};
 use land::Land;
 
 /// Erodes `relief` into the region and the coarser land round it.

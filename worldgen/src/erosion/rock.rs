@@ -13,6 +13,8 @@ pub(super) struct Strata {
     key: u32,
     per_metre: f32,
     escarpment_m: f32,
+    /// Escarpments form where the strength is over about this.
+    least_strength: f32,
     /// How many layers the folding has lifted each cell by.
     fold: Grid<f32>,
     /// Hard layers come and go along their length, so that none rings a mountain.
@@ -26,6 +28,7 @@ impl Strata {
         Self {
             key: seed.stream("strata").bits(),
             escarpment_m: settings.escarpment_m.min(settings.layer_m / 2.0),
+            least_strength: mix(1.2, -1.2, settings.escarpment_share),
             per_metre: 1.0 / settings.layer_m,
             fold: lattice.par_bands(|band| fold.on(band)),
             strength: lattice.par_bands(|band| strength.on(band)),
@@ -42,7 +45,7 @@ impl Strata {
     /// Scales each cell from a share to the height of the escarpments there.
     pub fn scale_escarpments(&self, shares: &mut Grid<f32>) {
         combine(shares, [&self.strength], |share, [strength]| {
-            share * self.escarpment_m * smoothstep(-0.25, 0.25, strength)
+            share * self.escarpment_m * smoothstep(-0.25, 0.25, strength - self.least_strength)
         });
     }
 

@@ -53,9 +53,16 @@ pub struct RockSettings {
     /// How often slopes slide in each step. With few, mountains that rise fast stay steeper than their rock.
     #[schemars(range(min = 0, max = 64))]
     pub slides: u32,
+    /// Beyond this distance from the centre, along either axis, slopes may be twice as steep.
+    /// That leaves jagged scenery round a window that can be walked.
+    #[schemars(range(min = 0.0, max = 1e6), extend("unit" = "metres"))]
+    pub jagged_beyond_m: f32,
     /// The height of the cliff where a hard layer crops out on a hillside: at most half a layer.
     #[schemars(range(min = 0.0, max = 50.0), extend("unit" = "metres"))]
     pub escarpment_m: f32,
+    /// About the share of the land in which those cliffs form.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub escarpment_share: f32,
 }
 
 /// Where rivers drop their load.
@@ -89,7 +96,16 @@ impl Default for ErosionSettings {
 
 impl Default for RockSettings {
     fn default() -> Self {
-        Self { contrast: 0.6, layer_m: 40.0, talus_deg: 33.0, cliff_deg: 62.0, slides: 2, escarpment_m: 9.0 }
+        Self {
+            contrast: 0.6,
+            layer_m: 40.0,
+            talus_deg: 33.0,
+            cliff_deg: 62.0,
+            slides: 2,
+            jagged_beyond_m: 1e6,
+            escarpment_m: 9.0,
+            escarpment_share: 0.5,
+        }
     }
 }
 

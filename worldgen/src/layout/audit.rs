@@ -18,9 +18,16 @@ pub(crate) struct Findings {
 
 /// `mask` covers the district, with its earthworks and obstacles.
 pub(crate) fn audit(land: &Land<'_>, district: &District, mask: &Passability) -> Findings {
-    let (teases, is_reached) = rayon::join(|| measure_teases(land, district, mask), || mask.reach(district.entry()));
-    let dry_reached = is_reached.cells().iter().zip(mask.is_dry.cells()).filter(|&(&reached, &dry)| reached & dry).count();
-    let reach_m2 = [dry_reached, mask.is_dry.cells().iter().filter(|&&dry| dry).count()].map(|count| count as u32);
+    let (teases, is_reached) =
+        rayon::join(|| measure_teases(land, district, mask), || mask.reach(district.entry()));
+    let dry_reached = is_reached
+        .cells()
+        .iter()
+        .zip(mask.is_dry.cells())
+        .filter(|&(&reached, &dry)| reached & dry)
+        .count();
+    let reach_m2 = [dry_reached, mask.is_dry.cells().iter().filter(|&&dry| dry).count()]
+        .map(|count| count as u32);
 
     let mut faults = trail_faults(land.settings, district, mask);
     faults.extend(count_faults(land.settings, district));
@@ -28,18 +35,34 @@ pub(crate) fn audit(land: &Land<'_>, district: &District, mask: &Passability) ->
     let reaches = |point: Vec2| is_reached[mask.lattice.nearest(point)];
     for node in &district.nodes {
         let (name, at) = (format!("{} {}", node.kind.name(), node.id), node.position.xz());
-        let circle = |radius_m: f32| (0..48u8).map(move |step| at + Vec2::from_angle(f32::from(step) * TAU / 48.0) * radius_m);
+        let circle = |radius_m: f32| {
+            (0..48u8)
+                .map(move |step| at + Vec2::from_angle(f32::from(step) * TAU / 48.0) * radius_m)
+        };
         faults.extend((!reaches(at)).then(|| format!("{name} cannot be reached")));
-        let is_level = circle(node.pad_radius_m - 1.5).all(|point| (mask.height_at(point) - node.position.y).abs() < 0.3);
-        faults.extend((!is_level && node.kind != NodeKind::Crossing).then(|| format!("the pad of {name} is not level")));
+        let is_level = circle(node.pad_radius_m - 1.5)
+            .all(|point| (mask.height_at(point) - node.position.y).abs() < 0.3);
+        faults.extend(
+            (!is_level && node.kind != NodeKind::Crossing)
+                .then(|| format!("the pad of {name} is not level")),
+        );
         if node.kind == NodeKind::Ruin {
-            faults.extend((!circle(ruin::WALK_ROUND_M).all(reaches)).then(|| "one cannot walk round the ruin".into()));
-            let is_on_trail = district.trails.iter().flatten().any(|point| point.xz().distance(at) < land.settings.ruin.from_trails_m);
+            faults.extend(
+                (!circle(ruin::WALK_ROUND_M).all(reaches))
+                    .then(|| "one cannot walk round the ruin".into()),
+            );
+            let is_on_trail = district
+                .trails
+                .iter()
+                .flatten()
+                .any(|point| point.xz().distance(at) < land.settings.ruin.from_trails_m);
             faults.extend(is_on_trail.then(|| "a trail leads by the ruin".into()));
         }
     }
     let least = land.settings.teases.least as usize;
-    faults.extend((teases.len() < least).then(|| format!("the district at {} has {} of {least} teases", district.area.centre(), teases.len())));
+    faults.extend((teases.len() < least).then(|| {
+        format!("the district at {} has {} of {least} teases", district.area.centre(), teases.len())
+    }));
     // A district that is the whole window answers for its reach alone.
     let share = reach_m2[0] as f32 / reach_m2[1].max(1) as f32;
     faults.extend(reach_fault(share, land.settings).filter(|_| district.area == land.window));
@@ -47,73 +70,133 @@ pub(crate) fn audit(land: &Land<'_>, district: &District, mask: &Passability) ->
 }
 
 fn reach_fault(share: f32, settings: &LayoutSettings) -> Option<String> {
-    (share < settings.least_reach).then(|| format!("only {:.1} % of the dry land can be reached", 100.0 * share))
+    (share < settings.least_reach)
+        .then(|| format!("only {:.1} % of the dry land can be reached", 100.0 * share))
+}
+
+pub(super) fn exit_fault<'a>(
+    nodes: impl Iterator<Item = &'a Node>,
+    window: &Rect,
+    settings: &LayoutSettings,
+) -> Option<String> {
+    let ends: Vec<_> = nodes
+        .filter(|node| matches!(node.kind, NodeKind::Key | NodeKind::Exit))
+        .map(|node| node.position.xz())
+        .collect();
+    let least_m = settings.nodes.exit_apart * window.size().min_element();
+    matches!(ends[..], [a, b] if a.distance(b) < least_m)
+        .then(|| "the exit is too near the key".into())
 }
 
 /// What no district can answer for alone.
 pub(super) fn whole(layout: &Layout, window: &Rect, settings: &LayoutSettings) -> Vec<String> {
-    let mut faults = Vec::new();
-    match [NodeKind::Key, NodeKind::Exit].map(|kind| layout.first(kind).map(|node| node.position.xz())) {
-        [Some(key), Some(exit)] if key.distance(exit) >= settings.nodes.exit_apart * window.size().min_element() => {}
-        [Some(_), Some(_)] => faults.push("the exit is too near the key".into()),
-        _ => faults.push("there is no site for the key or the exit".into()),
-    }
+    let has_both = [NodeKind::Key, NodeKind::Exit].iter().all(|&kind| layout.first(kind).is_some());
+    let mut faults =
+        Vec::from_iter((!has_both).then(|| "there is no site for the key or the exit".into()));
     if layout.districts.len() > 1 {
+        faults.extend(exit_fault(layout.nodes(), window, settings));
         faults.extend(reach_fault(layout.reach(), settings));
         faults.extend(crowding(settings, layout.nodes()));
         let network: Network = layout.trails().collect();
-        let spawn = layout.first(NodeKind::Spawn).and_then(|spawn| network.find(spawn.position.xz()));
-        let is_whole = spawn.is_some_and(|spawn| network.distances(spawn).iter().all(|distance| distance.is_finite()));
+        let spawn =
+            layout.first(NodeKind::Spawn).and_then(|spawn| network.find(spawn.position.xz()));
+        let is_whole = spawn.is_some_and(|spawn| {
+            network.distances(spawn).iter().all(|distance| distance.is_finite())
+        });
         faults.extend((!is_whole).then(|| "the districts' trails are not all joined".into()));
     }
     faults
 }
 
 /// Nodes that are too near to each other.
-fn crowding<'a>(settings: &LayoutSettings, nodes: impl Iterator<Item = &'a Node>) -> Option<String> {
+fn crowding<'a>(
+    settings: &LayoutSettings,
+    nodes: impl Iterator<Item = &'a Node>,
+) -> Option<String> {
     let board = Board { edge_m: settings.tile_edge_m };
     let mut tiles: Vec<_> = nodes.map(|node| (board.tile(node.position.xz()), node.id)).collect();
     tiles.sort_unstable();
     let apart = settings.nodes.apart_tiles;
     tiles.iter().enumerate().find_map(|(i, (tile, id))| {
-        let mut nearby = tiles[i + 1..].iter().take_while(|(other, _)| other.q.abs_diff(tile.q) < apart);
-        nearby.find(|(other, _)| other.distance(*tile) < apart).map(|(_, other)| format!("nodes {id} and {other} are under {apart} tiles apart"))
+        let mut nearby =
+            tiles[i + 1..].iter().take_while(|(other, _)| other.q.abs_diff(tile.q) < apart);
+        nearby
+            .find(|(other, _)| other.distance(*tile) < apart)
+            .map(|(_, other)| format!("nodes {id} and {other} are under {apart} tiles apart"))
     })
 }
 
 fn count_faults(settings: &LayoutSettings, district: &District) -> Vec<String> {
-    let count = |counts: fn(NodeKind) -> bool| district.nodes.iter().filter(|node| counts(node.kind)).count() as u32;
+    let count = |counts: fn(NodeKind) -> bool| {
+        district.nodes.iter().filter(|node| counts(node.kind)).count() as u32
+    };
     let counts = [
         ("points of interest", count(NodeKind::is_of_interest), settings.nodes.points_of_interest),
         ("benches", count(|kind| kind == NodeKind::Bench), settings.nodes.benches),
         ("crossings", count(|kind| kind == NodeKind::Crossing), settings.nodes.crossings),
     ];
-    let short = counts.into_iter().filter(|(_, found, wanted)| found < wanted && !settings.nodes.may_be_fewer);
-    short.map(|(what, found, wanted)| format!("there are sites for {found} of {wanted} {what}")).collect()
+    let short = counts
+        .into_iter()
+        .filter(|(_, found, wanted)| found < wanted && !settings.nodes.may_be_fewer);
+    short
+        .map(|(what, found, wanted)| format!("there are sites for {found} of {wanted} {what}"))
+        .collect()
 }
 
 fn trail_faults(settings: &LayoutSettings, district: &District, mask: &Passability) -> Vec<String> {
     let mut faults = Vec::new();
     let network: Network = district.trails.iter().collect();
-    let distances = network.find(district.entry()).map(|entry| network.distances(entry)).unwrap_or_default();
-    let stops = district.nodes.iter().filter(|node| node.kind != NodeKind::Ruin).map(|node| node.position).chain(district.gates.iter().copied());
-    let is_joined = |at: Vec2| network.find(at).and_then(|point| distances.get(point)).is_some_and(|distance| distance.is_finite());
-    let apart = stops.chain(network.points.iter().copied()).map(Vec3Swizzles::xz).find(|&at| !is_joined(at));
+    let distances =
+        network.find(district.entry()).map(|entry| network.distances(entry)).unwrap_or_default();
+    let stops = district
+        .nodes
+        .iter()
+        .filter(|node| node.kind != NodeKind::Ruin)
+        .map(|node| node.position)
+        .chain(district.gates.iter().copied());
+    let is_joined = |at: Vec2| {
+        network
+            .find(at)
+            .and_then(|point| distances.get(point))
+            .is_some_and(|distance| distance.is_finite())
+    };
+    let apart = stops
+        .chain(network.points.iter().copied())
+        .map(Vec3Swizzles::xz)
+        .find(|&at| !is_joined(at));
     faults.extend(apart.map(|at| format!("no trail leads to {at}")));
-    faults.extend((network.loops() == 0 && !settings.nodes.may_be_fewer).then(|| "the trails have no loop".into()));
+    faults.extend(
+        (network.loops() == 0 && !settings.nodes.may_be_fewer)
+            .then(|| "the trails have no loop".into()),
+    );
 
-    let (mut length_m, mut steep_m, mut steepest, mut blocked) = (0.0, 0.0, (0.0, Vec2::ZERO), None);
-    for [from, to] in district.trails.iter().flat_map(|trail| trail.windows(2)).map(|pair| [pair[0].xz(), pair[1].xz()]) {
+    let (mut length_m, mut steep_m, mut steepest, mut blocked) =
+        (0.0, 0.0, (0.0, Vec2::ZERO), None);
+    for [from, to] in district
+        .trails
+        .iter()
+        .flat_map(|trail| trail.windows(2))
+        .map(|pair| [pair[0].xz(), pair[1].xz()])
+    {
         let run_m = from.distance(to);
-        let degrees = libm::atan2f((mask.height_at(to) - mask.height_at(from)).abs(), run_m).to_degrees();
+        let degrees =
+            libm::atan2f((mask.height_at(to) - mask.height_at(from)).abs(), run_m).to_degrees();
         length_m += run_m;
         steep_m += if degrees >= settings.trails.usual_deg { run_m } else { 0.0 };
         steepest = if degrees > steepest.0 { (degrees, from) } else { steepest };
-        blocked = blocked.or((0..=4u8).map(|step| from.lerp(to, f32::from(step) / 4.0)).find(|&at| !mask.allows(at)));
+        blocked = blocked.or((0..=4u8)
+            .map(|step| from.lerp(to, f32::from(step) / 4.0))
+            .find(|&at| !mask.allows(at)));
     }
     faults.extend(blocked.map(|at| format!("a trail is blocked at {at}")));
-    faults.extend((steepest.0 > settings.trails.steepest_deg).then(|| format!("a trail rises at {:.1} degrees at {}", steepest.0, steepest.1)));
-    faults.extend((steep_m > 0.05 * length_m).then(|| format!("{:.1} % of the trails are steep", 100.0 * steep_m / length_m)));
+    faults.extend(
+        (steepest.0 > settings.trails.steepest_deg)
+            .then(|| format!("a trail rises at {:.1} degrees at {}", steepest.0, steepest.1)),
+    );
+    faults.extend(
+        (steep_m > 0.05 * length_m)
+            .then(|| format!("{:.1} % of the trails are steep", 100.0 * steep_m / length_m)),
+    );
     faults
 }
 
@@ -122,16 +205,25 @@ fn measure_teases(land: &Land<'_>, district: &District, mask: &Passability) -> V
         return Vec::new();
     }
     let (graph, settings) = (WalkGraph::new(mask), &land.settings.teases);
-    let starts: Vec<_> = std::iter::once(district.entry()).chain(district.teases.iter().map(|tease| tease.sight_line[0].xz())).collect();
+    let starts: Vec<_> = std::iter::once(district.entry())
+        .chain(district.teases.iter().map(|tease| tease.sight_line[0].xz()))
+        .collect();
     let walks: Vec<_> = starts.par_iter().map(|&start| graph.distances(start, 1e4)).collect();
-    let holds = |(tease, from_there): (&Tease, &crate::passability::Distances)| {
-        let (from, to) = (district.node(tease.from)?, district.node(tease.to)?);
-        let (ends, [eye, mark]) = ([from, to].map(|node| node.position.xz()), teases::sight_line(from.position, to.position));
-        let straight_m = ends[0].distance(ends[1]);
-        let walked_m = from_there.to(ends[1]).min(teases::certain_up_to_m(land, &district.area, ends));
-        let is_later = walks[0].to(ends[0]) < walks[0].to(ends[1]);
-        let is_long = straight_m <= settings.sight_m && walked_m >= settings.detour * straight_m;
-        (to.kind.is_of_interest() && is_later && is_long && mask.sees(eye, mark)).then(|| Tease { straight_m, walked_m, ..tease.clone() })
-    };
+    let holds =
+        |(tease, from_there): (&Tease, &crate::passability::Distances)| {
+            let (from, to) = (district.node(tease.from)?, district.node(tease.to)?);
+            let (ends, [eye, mark]) = (
+                [from, to].map(|node| node.position.xz()),
+                teases::sight_line(from.position, to.position),
+            );
+            let straight_m = ends[0].distance(ends[1]);
+            let walked_m =
+                from_there.to(ends[1]).min(teases::certain_up_to_m(land, &district.area, ends));
+            let is_later = walks[0].to(ends[0]) < walks[0].to(ends[1]);
+            let is_long =
+                straight_m <= settings.sight_m && walked_m >= settings.detour * straight_m;
+            (to.kind.is_of_interest() && is_later && is_long && mask.sees(eye, mark))
+                .then(|| Tease { straight_m, walked_m, ..tease.clone() })
+        };
     district.teases.iter().zip(&walks[1..]).filter_map(holds).collect()
 }

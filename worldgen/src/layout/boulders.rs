@@ -26,47 +26,81 @@ impl Boulder {
 
     /// The meshes that boulders share. Each lies within 1 m of the vertical through its origin.
     pub fn shapes(albedo: Vec3) -> Vec<Mesh> {
-        (0..Self::SHAPES as i64).map(|shape| Mesh::rock(Seed(shape).stream("boulder"), albedo)).collect()
+        (0..Self::SHAPES as i64)
+            .map(|shape| Mesh::rock(Seed(shape).stream("boulder"), albedo))
+            .collect()
     }
 
     /// From its shape to the world.
     pub fn placement(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(Vec3::splat(self.radius_m), Quat::from_rotation_y(self.turn), self.centre + Vec3::Y * 0.3 * self.radius_m)
+        Affine3A::from_scale_rotation_translation(
+            Vec3::splat(self.radius_m),
+            Quat::from_rotation_y(self.turn),
+            self.centre + Vec3::Y * 0.15 * self.radius_m,
+        )
     }
 }
 
 /// A crooked chain of boulders with no way between them, and strays beside it.
-pub(super) fn rockfall(mask: &Passability, [from, to]: [Vec2; 2], seed: Seed, is_fixed: bool) -> Vec<Boulder> {
+pub(super) fn rockfall(
+    mask: &Passability,
+    [from, to]: [Vec2; 2],
+    seed: Seed,
+    is_fixed: bool,
+) -> Vec<Boulder> {
     let (length_m, along) = (from.distance(to), (to - from).normalize_or(Vec2::X));
     let boulder = |seed: Seed, at: Vec2, radius_m: f32| {
         let at = mask.lattice.bounds().nearest(at);
         let shape = (seed.stream("shape").unit() * Boulder::SHAPES as f32) as usize;
-        Boulder { centre: Vec3::new(at.x, mask.height_at(at), at.y), radius_m, turn: seed.stream("turn").unit() * TAU, shape, is_fixed }
+        Boulder {
+            centre: Vec3::new(at.x, mask.height_at(at), at.y),
+            radius_m,
+            turn: seed.stream("turn").unit() * TAU,
+            shape,
+            is_fixed,
+        }
     };
     let (mut boulders, mut passed_m) = (Vec::new(), 0.0f32);
     let bow_m = (seed.stream("bow").unit() - 0.5) * 0.2 * length_m;
     for seed in (0..).map(|i| seed.nth(i)) {
         let draw = |what: &str| seed.stream(what).unit();
         let (size, share) = (draw("size"), passed_m.min(length_m) / length_m.max(0.1));
-        let radius_m = mix(1.1, 2.7, size * size);
-        let at = from.lerp(to, share) + along.perp() * (bow_m + 2.0 * draw("aside") - 1.0) * libm::sinf(PI * share);
+        let radius_m = mix(1.2, 3.2, size * size);
+        let at = from.lerp(to, share)
+            + along.perp() * (bow_m + 2.4 * draw("aside") - 1.2) * libm::sinf(PI * share);
         boulders.push(boulder(seed, at, radius_m));
-        for stray in (0..(2.6 * draw("strays")) as i64).map(|i| seed.nth(i)) {
-            let away = Vec2::from_angle(TAU * stray.unit()) * (radius_m + 0.4 + 2.5 * stray.nth(1).unit());
-            boulders.push(boulder(stray, at + away, mix(0.55, 1.2, stray.nth(2).unit())));
+        for stray in (0..(1.5 + 7.0 * size * draw("strays")) as i64 + 1).map(|i| seed.nth(i)) {
+            let away = Vec2::from_angle(TAU * stray.unit())
+                * (radius_m + 0.2 + 6.0 * stray.nth(1).unit() * stray.nth(3).unit());
+            boulders.push(boulder(
+                stray,
+                at + away,
+                mix(0.4, 1.9, stray.nth(2).unit() * stray.nth(4).unit()),
+            ));
         }
         if passed_m >= length_m {
             return boulders;
         }
-        passed_m += radius_m + 0.6;
+        passed_m += radius_m + 0.3;
     }
     boulders
 }
 
 /// The shortest line through a point, and across `way`, that ends on a barrier on both sides.
-pub(super) fn gap_at(mask: &Passability, point: Vec2, way: Vec2, longest_m: f32) -> Option<[Vec2; 2]> {
-    let end = |direction: Vec2| (1..longest_m as u32).map(|m| point + direction * m as f32).find(|&at| mask.at(at) != Barrier::None);
-    let directions = (-4..=4i8).map(|turn| Vec2::from_angle(f32::from(turn) * PI / 14.0).rotate(way.perp()));
+pub(super) fn gap_at(
+    mask: &Passability,
+    point: Vec2,
+    way: Vec2,
+    longest_m: f32,
+) -> Option<[Vec2; 2]> {
+    let end = |direction: Vec2| {
+        (1..longest_m as u32)
+            .map(|m| point + direction * m as f32)
+            .find(|&at| mask.at(at) != Barrier::None)
+    };
+    let directions =
+        (-4..=4i8).map(|turn| Vec2::from_angle(f32::from(turn) * PI / 14.0).rotate(way.perp()));
     let gaps = directions.filter_map(|direction| Some([end(direction)?, end(-direction)?]));
-    gaps.filter(|[from, to]| from.distance(*to) <= longest_m - 6.0).min_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])))
+    gaps.filter(|[from, to]| from.distance(*to) <= longest_m - 6.0)
+        .min_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])))
 }

@@ -6,12 +6,18 @@ use glam::Vec3Swizzles;
 use rayon::prelude::*;
 
 use super::{
-    District, Earthworks, Land, Node, NodeKind, Tease, audit, founding, placing::Placing, regenerate::Pin, router::Router, sites, teases::Scout, trails,
+    District, Earthworks, Land, Node, NodeKind, Tease, audit, founding, placing::Placing, ravine,
+    regenerate::Pin, router::Router, sites, teases::Scout, trails,
 };
 use crate::{Seed, Tile, passability::WalkGraph};
 
 /// The draws in each tier, after which the rules relax.
 const DRAWS_PER_TIER: i64 = 3;
+
+/// In this tier of a regeneration, the earlier trails to all that stays are kept too.
+const LAST_TIER: i64 = 3;
+
+const RAVINE_ATTEMPTS: i64 = 4;
 
 /// What a draw starts from.
 pub(super) struct Brief {
@@ -36,50 +42,109 @@ pub(super) struct Mover {
     pub was_on: Option<(Tile, RangeInclusive<u32>)>,
 }
 
+/// A district's first layout, with a ravine if it can have its teases in no other way.
+pub(super) fn first(land: &Land<'_>, mut brief: Brief, seed: Seed) -> District {
+    let (mut found, settings) = (best(land, &brief, seed), &land.settings.teases);
+    brief
+        .district
+        .relaxations
+        .push(format!("a ravine was cut in the district at {}", brief.district.area.centre()));
+    for attempt in 0..if settings.ravines { RAVINE_ATTEMPTS } else { 0 } {
+        let seed = seed.stream("ravine").nth(attempt);
+        if found.faults.is_empty() || is_hopeless(land, &found) {
+            break;
+        }
+        brief.district.ravine = ravine::trace(land, &brief.district, seed);
+        brief.district.earthworks = Earthworks::of(&brief.district);
+        let cut = brief.district.ravine.is_some().then(|| best(land, &brief, seed));
+        found = cut.filter(|cut| cut.faults.len() < found.faults.len()).unwrap_or(found);
+    }
+    found
+}
+
 /// The first draw that is all that was asked for, or else the one that falls least short.
 pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
-    let t0=std::time::Instant::now(); // DBG
     let (mask, router) = rayon::join(|| land.survey(&brief.district), || fenced(land, brief));
-    let (graph, (anywhere, is_reached)) = rayon::join(|| WalkGraph::new(&mask), || founding::largest_part(&mask));
+    let (graph, (anywhere, is_reached)) =
+        rayon::join(|| WalkGraph::new(&mask), || founding::largest_part(&mask));
     let mut sites = sites::find(land, &mask, &is_reached, &router, seed);
-    sites.retain(|site| brief.pin.is_none_or(|pin| !pin.is_near(site.position.xz(), Pin::PAD_MARGIN_M)));
+    sites.retain(|site| {
+        brief.pin.is_none_or(|pin| !pin.is_near(site.position.xz(), Pin::PAD_MARGIN_M))
+    });
     // Before there are trails, a gate may lie in a pocket of its own.
     let entry = brief.district.entry();
-    let nearest = sites.iter().map(|site| site.position.xz()).min_by(|a, b| a.distance(entry).total_cmp(&b.distance(entry)));
-    let entry = if is_reached[mask.lattice.nearest(entry)] { entry } else { nearest.unwrap_or(anywhere) };
+    let nearest = sites
+        .iter()
+        .map(|site| site.position.xz())
+        .min_by(|a, b| a.distance(entry).total_cmp(&b.distance(entry)));
+    let entry =
+        if is_reached[mask.lattice.nearest(entry)] { entry } else { nearest.unwrap_or(anywhere) };
 
-    let shortfall = |district: &District| (district.faults.len(), (land.settings.teases.wanted as usize).saturating_sub(district.teases.len()));
+    let shortfall = |district: &District| {
+        (
+            district.faults.len(),
+            (land.settings.teases.wanted as usize).saturating_sub(district.teases.len()),
+        )
+    };
     let mut best: Option<District> = None;
+    let beside_ravine = brief.district.ravine.iter().filter_map(|line| {
+        let from_middle = |at: &glam::Vec2| at.distance(line[line.len() / 2]);
+        sites
+            .iter()
+            .map(|site| site.position.xz())
+            .min_by(|a, b| from_middle(a).total_cmp(&from_middle(b)))
+    });
     // Where teases were, there are long barriers.
-    let landmarks: Vec<_> = std::iter::once(entry).chain(brief.earlier_teases.iter().map(|tease| tease.sight_line[0].xz())).collect();
-    let walks: Vec<_> = landmarks.par_iter().map(|&landmark| graph.distances(landmark, 1e4)).collect();
-    for tier in 0..if brief.pin.is_some() { 4 } else { 2 } {
+    let landmarks: Vec<_> = std::iter::once(entry)
+        .chain(beside_ravine)
+        .chain(brief.earlier_teases.iter().map(|tease| tease.sight_line[0].xz()))
+        .collect();
+    let walks: Vec<_> =
+        landmarks.par_iter().map(|&landmark| graph.distances(landmark, 1e4)).collect();
+    let tiers = if brief.pin.is_some() {
+        LAST_TIER + 1
+    } else {
+        2 - i64::from(land.settings.teases.ravines)
+    };
+    for tier in 0..tiers {
         let start = starting_point(land, brief, tier);
+        if tier == LAST_TIER {
+            let points: Vec<_> =
+                start.district.trails.iter().flatten().step_by(3).map(|point| point.xz()).collect();
+            sites.retain(|site| {
+                points.iter().all(|point| point.distance_squared(site.position.xz()) > 225.0)
+            });
+        }
         let mut scout = Scout::new(&start, &sites, &mask, &graph, &walks[0]);
         walks[1..].iter().for_each(|walks| scout.add_landmark(walks, 1e4));
         for draw in tier * DRAWS_PER_TIER..(tier + 1) * DRAWS_PER_TIER {
-            let (mut placing, mut scout, seed) = (start.clone(), scout.clone(), seed.stream("draw").nth(draw));
+            let (mut placing, mut scout, seed) =
+                (start.clone(), scout.clone(), seed.stream("draw").nth(draw));
             // Later draws look from elsewhere too, in case the entry sees every barrier end on.
-            if let Some(site) = sites.get((seed.unit() * sites.len() as f32) as usize).filter(|_| draw > 0) {
+            if let Some(site) =
+                sites.get((seed.unit() * sites.len() as f32) as usize).filter(|_| draw > 0)
+            {
                 scout.add_landmark(&graph.distances(site.position.xz(), 1e4), 1e4);
             }
             scout.site_teases(&mut placing, seed);
-            if std::env::var("DBG").is_ok() {eprintln!("DBG {} draw {draw} sites {} teases {} at {:?}", brief.district.area.centre(), sites.len(), placing.district.teases.len(), t0.elapsed());}
             if placing.district.teases.len() < land.settings.teases.least as usize {
                 match (brief.pin, tier) {
                     // Nodes can go so few places that another draw would fare no better.
                     (Some(_), 0..2) => break,
-                    (None, _) if draw < 2 * DRAWS_PER_TIER - 1 => continue,
+                    (None, _) if draw < tiers * DRAWS_PER_TIER - 1 => continue,
                     _ => {}
                 }
             }
             placing.place_the_rest(&sites, seed);
-            let district = finish(placing, &mask, &is_reached, &router);
-            if std::env::var("DBG").is_ok() {eprintln!("DBG   {:?} at {:?}", district.faults, t0.elapsed());}
+            let district = finish(placing, &mask, &is_reached, &router, draw % DRAWS_PER_TIER != 1);
             if best.as_ref().is_none_or(|best| shortfall(&district) < shortfall(best)) {
                 best = Some(district);
             }
-            if let Some(best) = best.take_if(|best| best.faults.is_empty() && (shortfall(best).1 == 0 || draw > 0)) {
+            if let Some(best) = best.take_if(|best| {
+                brief.pin.is_none() && is_hopeless(land, best)
+                    || best.faults.is_empty()
+                        && (shortfall(best).1 == 0 || draw > 0 || land.settings.nodes.may_be_fewer)
+            }) {
                 return best;
             }
         }
@@ -87,23 +152,50 @@ pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
     best.unwrap_or_else(|| brief.district.clone())
 }
 
+/// Whether the window lacks what no other draw can give it.
+fn is_hopeless(land: &Land<'_>, district: &District) -> bool {
+    let (settings, [reached, dry]) = (land.settings, district.reach_m2);
+    let crossings =
+        district.nodes.iter().filter(|node| node.kind == NodeKind::Crossing).count() as u32;
+    crossings < settings.nodes.crossings && !settings.nodes.may_be_fewer
+        || district.area == land.window
+            && (reached as f32) < (settings.least_reach - 0.03) * dry as f32
+}
+
 /// In a regeneration, a tease whose nodes are pinned stays. In later tiers so do one more and then
 /// all, with their nodes.
 fn starting_point<'a>(land: &'a Land<'a>, brief: &'a Brief, tier: i64) -> Placing<'a> {
-    let mut start = Placing { land, brief, district: brief.district.clone(), movers: brief.movers.clone() };
-    let moving_ends = |tease: &Tease| brief.movers.iter().filter(|mover| [tease.from, tease.to].contains(&mover.node.id)).count();
+    let mut start =
+        Placing { land, brief, district: brief.district.clone(), movers: brief.movers.clone() };
+    let moving_ends = |tease: &Tease| {
+        brief.movers.iter().filter(|mover| [tease.from, tease.to].contains(&mover.node.id)).count()
+    };
     let mut kept = brief.earlier_teases.clone();
     kept.sort_by_key(moving_ends);
-    kept.truncate(kept.iter().filter(|tease| moving_ends(tease) == 0).count() + [0, 1, 4, 4][tier as usize]);
-    for mover in start.movers.extract_if(.., |mover| kept.iter().any(|tease| [tease.from, tease.to].contains(&mover.node.id))) {
-        start.district.relaxations.push(format!("node {} stayed, to keep a tease", mover.node.id));
+    kept.truncate(
+        kept.iter().filter(|tease| moving_ends(tease) == 0).count() + [0, 1, 4, 4][tier as usize],
+    );
+    let is_in_tease =
+        |mover: &Mover| kept.iter().any(|tease| [tease.from, tease.to].contains(&mover.node.id));
+    for mover in start.movers.extract_if(.., |mover| {
+        is_in_tease(mover)
+            || tier == LAST_TIER && matches!(mover.node.kind, NodeKind::Key | NodeKind::Exit)
+    }) {
+        start
+            .district
+            .relaxations
+            .push(format!("node {} stayed, to keep a guarantee", mover.node.id));
         start.district.nodes.push(mover.node);
     }
     start.district.teases = kept;
+    if let Some(pin) = brief.pin.filter(|_| tier == LAST_TIER) {
+        start.district.trails = pin.whole_trails(&brief.earlier_trails, &start.district);
+        start.district.relaxations.push("nodes that stayed kept their trails".into());
+    }
     start
 }
 
-/// The router, with the gates opened and the ruin, the boulders and the pinned ground closed.
+/// The router, with the gates opened and the ruin, the boulders, any ravine and the pinned ground closed.
 fn fenced(land: &Land<'_>, brief: &Brief) -> Router {
     let district = &brief.district;
     let mut router = brief.router.clone().unwrap_or_else(|| Router::new(land, &district.area));
@@ -113,14 +205,30 @@ fn fenced(land: &Land<'_>, brief: &Brief) -> Router {
     }
     if let Some(pin) = brief.pin {
         brief.earlier_trails.iter().for_each(|trail| router.remember(trail));
-        router.close(pin.centre(), pin.radius_m() + Pin::MARGIN_M, |at| pin.is_near(at, Pin::MARGIN_M));
+        router.close(pin.centre(), pin.radius_m() + Pin::MARGIN_M, |at| {
+            pin.is_near(at, Pin::MARGIN_M)
+        });
     }
-    district.boulders.iter().for_each(|boulder| router.close(boulder.centre.xz(), boulder.radius_m + 5.0, |_| true));
-    router.find_main_part(land, &district.trails);
+    district
+        .boulders
+        .iter()
+        .for_each(|boulder| router.close(boulder.centre.xz(), boulder.radius_m + 5.0, |_| true));
+    district
+        .ravine
+        .iter()
+        .flatten()
+        .for_each(|&at| router.close(at, ravine::HALF_WIDTH_M + 7.0, |_| true));
+    router.find_main_part(&district.trails);
     router
 }
 
-fn finish(placing: Placing<'_>, mask: &crate::Passability, was_reached: &crate::Grid<bool>, router: &Router) -> District {
+fn finish(
+    placing: Placing<'_>,
+    mask: &crate::Passability,
+    was_reached: &crate::Grid<bool>,
+    router: &Router,
+    guards_cliffs: bool,
+) -> District {
     let Placing { land, brief, mut district, movers } = placing;
     // In a regeneration a node with nowhere to go stays where it was.
     for mover in movers.into_iter().filter(|_| brief.pin.is_some()) {
@@ -129,17 +237,39 @@ fn finish(placing: Placing<'_>, mask: &crate::Passability, was_reached: &crate::
     }
     district.nodes.sort_by_key(|node| node.id);
     // Plugs that no tease is near any more have no reason to stay.
-    let is_needed = |at| district.teases.iter().any(|tease| tease.sight_line[0].xz().distance(at) < 2.0 * tease.walked_m.min(250.0));
-    let stays = |boulder: &super::Boulder| boulder.is_fixed || is_needed(boulder.centre.xz()) || brief.pin.is_some_and(|pin| pin.is_near(boulder.centre.xz(), 9.0));
+    let is_needed = |at| {
+        district
+            .teases
+            .iter()
+            .any(|tease| tease.sight_line[0].xz().distance(at) < 2.0 * tease.walked_m.min(250.0))
+    };
+    let stays = |boulder: &super::Boulder| {
+        boulder.is_fixed
+            || is_needed(boulder.centre.xz())
+            || brief.pin.is_some_and(|pin| pin.is_near(boulder.centre.xz(), 9.0))
+    };
     district.boulders = district.boulders.iter().copied().filter(stays).collect();
-    district.trails = trails::connect(land, &district, mask, router);
+    district.trails = trails::connect(land, &district, mask, router, guards_cliffs);
     district.earthworks = Earthworks::of(&district);
     let after = land.survey(&district);
     let findings = audit(land, &district, &after);
-    (district.faults, district.teases, district.reach_m2) = (findings.faults, findings.teases, findings.reach_m2);
+    (district.faults, district.teases, district.reach_m2) =
+        (findings.faults, findings.teases, findings.reach_m2);
+    district.faults.extend(audit::exit_fault(
+        district.nodes.iter().chain(&brief.elsewhere),
+        &land.window,
+        land.settings,
+    ));
     // The player may stand anywhere on their tile. New boulders must not cut any of it off.
     let is_cut_off = |cell: (usize, usize)| was_reached[cell] && !findings.is_reached[cell];
-    if brief.pin.is_some_and(|pin| after.lattice.disc(pin.centre(), land.settings.tile_edge_m).filter(|&cell| is_cut_off(cell)).count() > 200) {
+    if brief.pin.is_some_and(|pin| {
+        after
+            .lattice
+            .disc(pin.centre(), land.settings.tile_edge_m)
+            .filter(|&cell| is_cut_off(cell))
+            .count()
+            > 200
+    }) {
         district.faults.push("the player would be cut off".into());
     }
     district

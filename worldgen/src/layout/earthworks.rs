@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{District, NodeKind};
+use super::{District, NodeKind, Ravine, ravine};
 use crate::{
     Grid, Lattice, Rect,
     curve::{Index, Stroke},
@@ -53,50 +53,101 @@ pub(crate) struct Earthworks {
     /// Sorted, so that a point's sum does not depend on which trails were planned first.
     benches: Vec<Bench>,
     index: Index,
+    ravine: Option<Ravine>,
     bounds: Rect,
 }
 
 impl Earthworks {
     pub fn of(district: &District) -> Arc<Self> {
-        let pad = |at: Vec3, half_width_m: f32, verge_m: f32| Bench { from: at, to: at, half_width_m, verge_m };
+        let pad = |at: Vec3, half_width_m: f32, verge_m: f32| Bench {
+            from: at,
+            to: at,
+            half_width_m,
+            verge_m,
+        };
         let nodes = district.nodes.iter().filter(|node| node.kind != NodeKind::Crossing);
         // Nothing marks the ruin, not even worn ground.
-        let pads = nodes.map(|node| pad(node.position, node.pad_radius_m, if node.kind == NodeKind::Ruin { 99.0 } else { 0.4 * node.pad_radius_m }));
+        let pads = nodes.map(|node| {
+            pad(
+                node.position,
+                node.pad_radius_m,
+                if node.kind == NodeKind::Ruin { 99.0 } else { 0.4 * node.pad_radius_m },
+            )
+        });
         let gates = district.gates.iter().map(|&gate| pad(gate, GATE_M, GATE_M));
         let pieces = district.trails.iter().flat_map(|trail| trail.windows(2));
-        let trails = pieces.map(|pair| Bench { from: pair[0], to: pair[1], half_width_m: BENCH_M, verge_m: 0.65 });
+        let trails = pieces.map(|pair| Bench {
+            from: pair[0],
+            to: pair[1],
+            half_width_m: BENCH_M,
+            verge_m: 0.65,
+        });
         let mut benches: Vec<_> = pads.chain(gates).chain(trails).collect();
         benches.sort_by_key(Bench::bits);
         let bounds = || benches.iter().map(|bench| bench.stroke().bounds());
-        Arc::new(Self { index: Index::new(bounds()), bounds: Rect::holding(bounds().flat_map(|rect| [rect.min, rect.max])), benches })
+        Arc::new(Self {
+            index: Index::new(bounds()),
+            bounds: district.area.grown(GATE_M + SHOULDER_M),
+            ravine: district.ravine.clone(),
+            benches,
+        })
     }
 
     /// The ground that differs between two of them.
     pub fn difference<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Rect> {
-        let only_in = |a: &'a Self, b: &'a Self| a.benches.iter().filter(|bench| b.benches.binary_search_by_key(&bench.bits(), Bench::bits).is_err());
+        let only_in = |a: &'a Self, b: &'a Self| {
+            a.benches
+                .iter()
+                .filter(|bench| b.benches.binary_search_by_key(&bench.bits(), Bench::bits).is_err())
+        };
         only_in(self, other).chain(only_in(other, self)).map(|bench| bench.stroke().bounds())
     }
 
     /// Returns each point's distance from worn ground, unless there is none near.
-    pub fn carve(all: &[Arc<Self>], lattice: &Lattice, heights: &mut Grid<f32>, wet: Option<&Wet>) -> Option<Grid<f32>> {
+    pub fn carve(
+        all: &[Arc<Self>],
+        lattice: &Lattice,
+        heights: &mut Grid<f32>,
+        wet: Option<&Wet>,
+    ) -> Option<Grid<f32>> {
         let area = lattice.bounds();
-        let near = all.iter().filter(|works| lattice.spacing_m <= COARSEST_M && works.bounds.touches(&area));
-        let benches: Vec<_> = near.flat_map(|works| works.index.touching(&area).into_iter().map(|i| works.benches[i])).collect();
+        let near = all
+            .iter()
+            .filter(|works| lattice.spacing_m <= COARSEST_M && works.bounds.touches(&area));
+        near.clone()
+            .flat_map(|works| &works.ravine)
+            .for_each(|line| ravine::cut(line, lattice, heights));
+        let benches: Vec<_> = near
+            .flat_map(|works| works.index.touching(&area).into_iter().map(|i| works.benches[i]))
+            .collect();
         if benches.is_empty() {
             return None;
         }
-        let [mut edges, mut worn, mut weights, mut lifts] = [1e4, 1e4, 0.0, 0.0].map(|value| lattice.grid(value));
+        let [mut edges, mut worn, mut weights, mut lifts] =
+            [1e4, 1e4, 0.0, 0.0].map(|value| lattice.grid(value));
         for bench in benches {
             let stroke = bench.stroke();
             let (columns, rows) = stroke.span(lattice);
             vectorised!(for row in rows {
-                let cells = row * lattice.columns + columns.start..row * lattice.columns + columns.end;
+                let cells =
+                    row * lattice.columns + columns.start..row * lattice.columns + columns.end;
                 let (land, count) = (&heights.cells()[cells.clone()], cells.len());
-                let (edges, worn) = (&mut edges.cells_mut()[cells.clone()][..count], &mut worn.cells_mut()[cells.clone()][..count]);
-                let (weights, lifts) = (&mut weights.cells_mut()[cells.clone()][..count], &mut lifts.cells_mut()[cells][..count]);
+                let (edges, worn) = (
+                    &mut edges.cells_mut()[cells.clone()][..count],
+                    &mut worn.cells_mut()[cells.clone()][..count],
+                );
+                let (weights, lifts) = (
+                    &mut weights.cells_mut()[cells.clone()][..count],
+                    &mut lifts.cells_mut()[cells][..count],
+                );
                 for (i, land_m) in land[..count].iter().enumerate() {
-                    let (share, distance_m) = stroke.nearest(Vec2::new(lattice.x(columns.start + i), lattice.z(row)));
-                    let edge_m = if distance_m < stroke.reach_m { distance_m - bench.half_width_m } else { 1e4 };
+                    let (share, distance_m) =
+                        stroke.nearest(Vec2::new(lattice.x(columns.start + i), lattice.z(row)));
+                    let edge_m = if distance_m < stroke.reach_m {
+                        distance_m - bench.half_width_m
+                    } else {
+                        1e4
+                    };
                     // The nearest bench all but decides the height, without a step where two meet.
                     let off_m = at_least(edge_m + BENCH_M, 0.0);
                     let nearness = at_least(SHOULDER_M - edge_m, 0.0) / (1.0 + off_m * off_m);
@@ -104,16 +155,23 @@ impl Earthworks {
                     edges[i] = at_most(edges[i], edge_m);
                     worn[i] = at_most(worn[i], edge_m + bench.verge_m);
                     weights[i] += weight;
-                    lifts[i] += weight * (bench.from.y + (bench.to.y - bench.from.y) * share - land_m);
+                    lifts[i] +=
+                        weight * (bench.from.y + (bench.to.y - bench.from.y) * share - land_m);
                 }
             });
         }
         let strength = edit_strength(lattice);
-        for (cell, &weight) in weights.cells().iter().enumerate().filter(|(_, weight)| **weight > 0.0) {
+        for (cell, &weight) in
+            weights.cells().iter().enumerate().filter(|(_, weight)| **weight > 0.0)
+        {
             let lift_m = lifts.cells()[cell] / weight;
             let shoulder_m = mix(3.0, SHOULDER_M, smoothstep(0.0, 2.5, lift_m.abs()));
-            let above_water = wet.map_or(1.0, |wet| smoothstep(0.0, 1.5, wet.shore_m.cells()[cell]));
-            heights.cells_mut()[cell] += lift_m * strength * above_water * (1.0 - smoothstep(0.0, shoulder_m, edges.cells()[cell]));
+            let above_water =
+                wet.map_or(1.0, |wet| smoothstep(0.0, 1.5, wet.shore_m.cells()[cell]));
+            heights.cells_mut()[cell] += lift_m
+                * strength
+                * above_water
+                * (1.0 - smoothstep(0.0, shoulder_m, edges.cells()[cell]));
         }
         Some(worn)
     }

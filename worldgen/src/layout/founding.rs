@@ -27,44 +27,99 @@ pub(super) struct Roles {
 
 impl Roles {
     pub fn deal(districts: &[District], land: &Land<'_>, seed: Seed) -> Self {
-        let best = |merit: &dyn Fn(usize) -> f32| (0..districts.len()).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(0);
-        let (centre, whim) = (|i: usize| districts[i].area.centre(), |i: usize, what: &str| seed.stream(what).nth(i as i64).unit());
-        let spawn = best(&|i| whim(i, "spawn") - districts[i].area.distance(land.window.centre()) - 0.05 * land.ground.height_at(centre(i)));
+        let best = |merit: &dyn Fn(usize) -> f32| {
+            (0..districts.len()).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(0)
+        };
+        let (centre, whim) = (
+            |i: usize| districts[i].area.centre(),
+            |i: usize, what: &str| seed.stream(what).nth(i as i64).unit(),
+        );
+        let spawn = best(&|i| {
+            whim(i, "spawn")
+                - districts[i].area.distance(land.window.centre())
+                - 0.05 * land.ground.height_at(centre(i))
+        });
         let key = best(&|i| (0.5 + whim(i, "key")) * centre(i).distance(centre(spawn)));
-        Self { spawn, key, exit: best(&|i| centre(i).distance(centre(key)) + 100.0 * whim(i, "exit")) }
+        Self {
+            spawn,
+            key,
+            exit: best(&|i| centre(i).distance(centre(key)) + 100.0 * whim(i, "exit")),
+        }
     }
 }
 
 /// The largest part of an area within which one can walk from anywhere to anywhere.
 pub(super) fn largest_part(mask: &Passability) -> (Vec2, Grid<bool>) {
     let (mut seen, lattice) = (mask.lattice.grid(false), mask.lattice);
-    let seeds = (4..lattice.rows).step_by(24).flat_map(|row| (4..lattice.columns).step_by(24).map(move |column| (column, row)));
-    let (column, row) = seeds.map(|cell| (mask.flood(cell, &mut seen), cell)).max().map_or((0, 0), |(_, cell)| cell);
+    let seeds = (4..lattice.rows)
+        .step_by(24)
+        .flat_map(|row| (4..lattice.columns).step_by(24).map(move |column| (column, row)));
+    let (column, row) = seeds
+        .map(|cell| (mask.flood(cell, &mut seen), cell))
+        .max()
+        .map_or((0, 0), |(_, cell)| cell);
     (lattice.point(column, row), mask.reach(lattice.point(column, row)))
 }
 
-pub(super) fn found(land: &Land<'_>, mut district: District, number: usize, roles: &Roles, seed: Seed) -> Result<Brief, LayoutError> {
-    let (mask, router) = rayon::join(|| land.survey(&district), || Router::new(land, &district.area));
+pub(super) fn found(
+    land: &Land<'_>,
+    mut district: District,
+    number: usize,
+    roles: &Roles,
+    seed: Seed,
+) -> Result<Brief, LayoutError> {
+    let (mask, router) =
+        rayon::join(|| land.survey(&district), || Router::new(land, &district.area));
     let (_, is_reached) = largest_part(&mask);
     let sites = sites::find(land, &mask, &is_reached, &router, seed);
     let mut ids = (number * IDS_PER_DISTRICT) as u32..;
-    let mut node = |kind, position, pad_radius_m| Node { id: ids.next().unwrap_or_default(), kind, position, pad_radius_m, items: Vec::new() };
+    let mut node = |kind, position, pad_radius_m| Node {
+        id: ids.next().unwrap_or_default(),
+        kind,
+        position,
+        pad_radius_m,
+        items: Vec::new(),
+    };
     let settings = &land.settings.nodes;
 
-    let fords = main_fords(land, &district.area, &router, |at| is_reached[mask.lattice.nearest(at)]);
+    let fords =
+        main_fords(land, &district.area, &router, |at| is_reached[mask.lattice.nearest(at)]);
     let mut crossings = choose_crossings(land, &fords);
     if number == roles.spawn {
-        let spawn = choose_spawn(land, &sites, &crossings, seed).or_else(|| choose_spawn(land, &sites, &[], seed)).ok_or(LayoutError::NoSpawn)?;
-        crossings = choose_crossings(land, &fords.iter().copied().filter(|ford| is_apart(land, ford.middle.at, spawn.position.xz())).collect::<Vec<_>>());
+        let spawn = choose_spawn(land, &sites, &crossings, seed)
+            .or_else(|| choose_spawn(land, &sites, &[], seed))
+            .ok_or(LayoutError::NoSpawn)?;
+        crossings = choose_crossings(
+            land,
+            &fords
+                .iter()
+                .copied()
+                .filter(|ford| is_apart(land, ford.middle.at, spawn.position.xz()))
+                .collect::<Vec<_>>(),
+        );
         district.nodes.push(node(NodeKind::Spawn, spawn.position, settings.pad_radius_m));
     }
     for Ford { middle, .. } in &crossings {
-        district.nodes.push(node(NodeKind::Crossing, land.ground.point_at(middle.at), middle.half_width_m));
+        district.nodes.push(node(
+            NodeKind::Crossing,
+            land.ground.point_at(middle.at),
+            middle.half_width_m,
+        ));
     }
-    let is_rival = |ford: &&Ford| !crossings.contains(ford) && crossings.iter().any(|crossing| crossing.middle.at.distance(ford.middle.at) < settings.crossing_alone_m);
+    let is_rival = |ford: &&Ford| {
+        !crossings.contains(ford)
+            && crossings.iter().any(|crossing| {
+                crossing.middle.at.distance(ford.middle.at) < settings.crossing_alone_m
+            })
+    };
     for (i, ford) in (0..).zip(fords.iter().filter(is_rival)) {
         let bank = ford.middle.at + ford.downstream.perp() * (ford.middle.half_width_m + 1.5);
-        district.boulders.extend(boulders::rockfall(&mask, [-16.0, 16.0].map(|m| bank + ford.downstream * m), seed.stream("rivals").nth(i), true));
+        district.boulders.extend(boulders::rockfall(
+            &mask,
+            [-16.0, 16.0].map(|m| bank + ford.downstream * m),
+            seed.stream("rivals").nth(i),
+            true,
+        ));
     }
     if number == roles.spawn {
         let site = choose_ruin(land, &sites, &mut district, seed)?;
@@ -75,23 +130,39 @@ pub(super) fn found(land: &Land<'_>, mut district: District, number: usize, role
 
     let mover = |kind| {
         let items = if kind == NodeKind::Key { vec!["key".into()] } else { Vec::new() };
-        Mover { node: Node { items, ..node(kind, glam::Vec3::ZERO, settings.pad_radius_m) }, was_on: None }
+        Mover {
+            node: Node { items, ..node(kind, glam::Vec3::ZERO, settings.pad_radius_m) },
+            was_on: None,
+        }
     };
     let movers = hand(land, number, roles, seed).into_iter().map(mover).collect();
-    Ok(Brief { district, movers, router: Some(router), pin: None, elsewhere: Vec::new(), earlier_teases: Vec::new(), earlier_trails: Vec::new() })
+    Ok(Brief {
+        district,
+        movers,
+        router: Some(router),
+        pin: None,
+        elsewhere: Vec::new(),
+        earlier_teases: Vec::new(),
+        earlier_trails: Vec::new(),
+    })
 }
 
 /// The key if this district has it, cards from a shuffled deck, the benches, and the exit.
 fn hand(land: &Land<'_>, number: usize, roles: &Roles, seed: Seed) -> Vec<NodeKind> {
     let settings = &land.settings.nodes;
     let deck = |shuffle: i64| {
-        let kind = |card: u32| if card < settings.npc_cards { NodeKind::Npc } else { NodeKind::Fear };
+        let kind =
+            |card: u32| if card < settings.npc_cards { NodeKind::Npc } else { NodeKind::Fear };
         let mut cards: Vec<_> = (0..settings.npc_cards + settings.fear_cards).collect();
         cards.sort_by_key(|&card| seed.stream("deck").nth(shuffle).nth(card.into()).0);
         cards.into_iter().map(kind).collect::<Vec<_>>()
     };
-    let (key, exit) = ((number == roles.key).then_some(NodeKind::Key), (number == roles.exit).then_some(NodeKind::Exit));
-    let points = key.into_iter().chain((0..).flat_map(deck)).take(settings.points_of_interest as usize);
+    let (key, exit) = (
+        (number == roles.key).then_some(NodeKind::Key),
+        (number == roles.exit).then_some(NodeKind::Exit),
+    );
+    let points =
+        key.into_iter().chain((0..).flat_map(deck)).take(settings.points_of_interest as usize);
     points.chain(exit).chain((0..settings.benches).map(|_| NodeKind::Bench)).collect()
 }
 
@@ -100,10 +171,24 @@ fn is_apart(land: &Land<'_>, a: Vec2, b: Vec2) -> bool {
 }
 
 /// The usable fords of the main creek: the widest one that has enough of them, or else the most.
-fn main_fords(land: &Land<'_>, area: &Rect, router: &Router, is_reached: impl Fn(Vec2) -> bool) -> Vec<Ford> {
-    let is_usable = |ford: &Ford| land.room_for_nodes(area).contains(ford.middle.at) && is_reached(ford.middle.at) && ford_ends(ford).iter().all(|&end| router.is_open(end) && router.can_reach(end + (end - ford.middle.at).normalize() * 4.0));
-    let fords: Vec<_> = land.ground.water().fords().filter(is_usable).collect();
-    let merit = |fords: &&[Ford]| (choose_crossings(land, fords).len(), fords[0].middle.half_width_m.to_bits());
+fn main_fords(
+    land: &Land<'_>,
+    area: &Rect,
+    router: &Router,
+    is_reached: impl Fn(Vec2) -> bool,
+) -> Vec<Ford> {
+    let is_usable = |ford: &Ford| {
+        land.room_for_nodes(area).contains(ford.middle.at)
+            && is_reached(ford.middle.at)
+            && ford_ends(ford).iter().all(|&end| {
+                router.is_open(end)
+                    && router.can_reach(end + (end - ford.middle.at).normalize() * 4.0)
+            })
+    };
+    let fords: Vec<_> = router.fords.iter().copied().filter(is_usable).collect();
+    let merit = |fords: &&[Ford]| {
+        (choose_crossings(land, fords).len(), fords[0].middle.half_width_m.to_bits())
+    };
     fords.chunk_by(|a, b| a.creek == b.creek).max_by_key(merit).unwrap_or_default().to_vec()
 }
 
@@ -111,8 +196,15 @@ fn main_fords(land: &Land<'_>, area: &Rect, router: &Router, is_reached: impl Fn
 fn choose_crossings(land: &Land<'_>, fords: &[Ford]) -> Vec<Ford> {
     let mut chosen: Vec<Ford> = Vec::new();
     for _ in 0..land.settings.nodes.crossings {
-        let free = fords.iter().filter(|ford| chosen.iter().all(|other| is_apart(land, ford.middle.at, other.middle.at)));
-        let room_m = |ford: &Ford| chosen.iter().map(|other| other.middle.at.distance(ford.middle.at)).fold(600.0, f32::min);
+        let free = fords.iter().filter(|ford| {
+            chosen.iter().all(|other| is_apart(land, ford.middle.at, other.middle.at))
+        });
+        let room_m = |ford: &Ford| {
+            chosen
+                .iter()
+                .map(|other| other.middle.at.distance(ford.middle.at))
+                .fold(600.0, f32::min)
+        };
         chosen.extend(free.max_by(|a, b| room_m(a).total_cmp(&room_m(b))).copied());
     }
     chosen
@@ -121,16 +213,27 @@ fn choose_crossings(land: &Land<'_>, fords: &[Ford]) -> Vec<Ford> {
 /// Open ground in the window's central third, on a rise if there is one.
 fn choose_spawn(land: &Land<'_>, sites: &[Site], crossings: &[Ford], seed: Seed) -> Option<Site> {
     let third = Rect::around(land.window.centre(), land.window.size() / 3.0);
-    let fits = |site: &&Site| third.contains(site.position.xz()) && crossings.iter().all(|ford| is_apart(land, ford.middle.at, site.position.xz()));
+    let fits = |site: &&Site| {
+        third.contains(site.position.xz())
+            && crossings.iter().all(|ford| is_apart(land, ford.middle.at, site.position.xz()))
+    };
     let merit = |site: &Site| {
         let is_open = land.cover.at(site.position.xz()) == CoverKind::Plain;
-        4.0 * f32::from(is_open) + 1.5 * site.suitability + site.prominence + 0.2 * seed.nth(site.position.x as i64).unit()
+        4.0 * f32::from(is_open)
+            + 1.5 * site.suitability
+            + site.prominence
+            + 0.2 * seed.nth(site.position.x as i64).unit()
     };
     sites.iter().filter(fits).max_by(|a, b| merit(a).total_cmp(&merit(b))).copied()
 }
 
 /// A hidden spot with room round it. Notes in the district which tier it took, if not the first.
-fn choose_ruin(land: &Land<'_>, sites: &[Site], district: &mut District, seed: Seed) -> Result<Site, LayoutError> {
+fn choose_ruin(
+    land: &Land<'_>,
+    sites: &[Site],
+    district: &mut District,
+    seed: Seed,
+) -> Result<Site, LayoutError> {
     let (settings, spawn) = (&land.settings.ruin, district.entry());
     let is_clear = |site: &&Site| {
         let at = site.position.xz();
@@ -138,14 +241,26 @@ fn choose_ruin(land: &Land<'_>, sites: &[Site], district: &mut District, seed: S
             && district.nodes.iter().all(|node| is_apart(land, node.position.xz(), at))
             && district.area.grown(-settings.from_trails_m - 30.0).contains(at)
             && district.boulders.iter().all(|boulder| boulder.centre.xz().distance(at) > 25.0)
-            && land.ground.water().fords().all(|ford| ford.middle.at.distance(at) > settings.from_trails_m + 30.0)
+            && land
+                .ground
+                .water()
+                .fords()
+                .all(|ford| ford.middle.at.distance(at) > settings.from_trails_m + 30.0)
     };
     let sites: Vec<_> = sites.iter().filter(is_clear).collect();
-    let merit = |site: &Site| f32::from(land.cover.at(site.position.xz()) == CoverKind::Forest) - site.prominence + seed.nth(site.position.z as i64).unit();
+    let merit = |site: &Site| {
+        f32::from(land.cover.at(site.position.xz()) == CoverKind::Forest) - site.prominence
+            + seed.nth(site.position.z as i64).unit()
+    };
     for (tier, (distance, slope)) in RUIN_TIERS.into_iter().enumerate() {
-        let (least_m, steepest_deg) = (distance * settings.from_spawn_m, slope * settings.steepest_deg);
-        let fits = |site: &&&Site| site.position.xz().distance(spawn) >= least_m && libm::atanf(site.slope).to_degrees() <= steepest_deg;
-        if let Some(&&site) = sites.iter().filter(fits).max_by(|a, b| merit(a).total_cmp(&merit(b))) {
+        let (least_m, steepest_deg) =
+            (distance * settings.from_spawn_m, slope * settings.steepest_deg);
+        let fits = |site: &&&Site| {
+            site.position.xz().distance(spawn) >= least_m
+                && libm::atanf(site.slope).to_degrees() <= steepest_deg
+        };
+        if let Some(&&site) = sites.iter().filter(fits).max_by(|a, b| merit(a).total_cmp(&merit(b)))
+        {
             district.relaxations.extend((tier > 0).then(|| format!("ruin tier {tier}: {least_m:.0} m from the spawn, on slopes up to {steepest_deg:.0} degrees")));
             return Ok(site);
         }

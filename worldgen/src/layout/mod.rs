@@ -14,6 +14,7 @@ mod network;
 mod pace;
 mod placing;
 mod profile;
+mod ravine;
 mod regenerate;
 mod router;
 mod ruin;
@@ -33,6 +34,7 @@ pub use boulders::Boulder;
 pub(crate) use earthworks::Earthworks;
 pub use network::Network;
 pub use pace::{Pace, Times};
+pub use ravine::Ravine;
 pub use regenerate::{RegenerateError, Regeneration, RegenerationKind};
 pub use settings::*;
 pub use sites::suitability;
@@ -132,6 +134,8 @@ pub struct District {
     pub boulders: Vec<Boulder>,
     /// The walls of its ruin, if it has the ruin.
     pub walls: Vec<Solid>,
+    /// A gully that was cut because the land had no barrier for a tease.
+    pub ravine: Option<Ravine>,
     /// The bounds that had to be relaxed, in words.
     pub relaxations: Vec<String>,
     /// The guarantees that its best draw still breaks, in words.
@@ -144,7 +148,8 @@ pub struct District {
 impl District {
     /// Where the player comes in: the spawn, or else the gate nearest to it.
     pub fn entry(&self) -> Vec2 {
-        let spawn = self.nodes.iter().find(|node| node.kind == NodeKind::Spawn).map(|node| node.position);
+        let spawn =
+            self.nodes.iter().find(|node| node.kind == NodeKind::Spawn).map(|node| node.position);
         spawn.or(self.gates.first().copied()).map_or(self.area.centre(), Vec3Swizzles::xz)
     }
 
@@ -157,10 +162,14 @@ impl District {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LayoutError {
     /// Nowhere to start.
-    #[error("the window's central third has no dry, open ground gentle enough for the spawn; widen the window or raise layout.nodes.steepest_deg")]
+    #[error(
+        "the window's central third has no dry, open ground gentle enough for the spawn; widen the window or raise layout.nodes.steepest_deg"
+    )]
     NoSpawn,
     /// Nowhere for the ruin.
-    #[error("no site fits the ruin, even {0} m from the spawn; widen the window, or lower layout.ruin.from_spawn_m or raise layout.ruin.steepest_deg")]
+    #[error(
+        "no site fits the ruin, even {0} m from the spawn; widen the window, or lower layout.ruin.from_spawn_m or raise layout.ruin.steepest_deg"
+    )]
     NoRuin(u32),
 }
 
@@ -181,15 +190,24 @@ impl Land<'_> {
 
     /// The part of a district in which nodes are sure to be far enough from those of its neighbours.
     fn room_for_nodes(&self, area: &Rect) -> Rect {
-        let margin_m = (0.87 * (self.settings.nodes.apart_tiles - 1) as f32 + 1.0) * self.settings.tile_edge_m;
+        let margin_m =
+            (0.87 * (self.settings.nodes.apart_tiles - 1) as f32 + 1.0) * self.settings.tile_edge_m;
         let inset = |is_shared| Vec2::select(is_shared, Vec2::splat(margin_m), Vec2::ZERO);
-        Rect { min: area.min + inset(area.min.cmpgt(self.window.min)), max: area.max - inset(area.max.cmplt(self.window.max)) }
+        Rect {
+            min: area.min + inset(area.min.cmpgt(self.window.min)),
+            max: area.max - inset(area.max.cmplt(self.window.max)),
+        }
     }
 
     /// What can be passed in a district, with only its own earthworks and obstacles.
     fn survey(&self, district: &District) -> crate::Passability {
         let ground = self.ground.with_earthworks(vec![Arc::clone(&district.earthworks)]);
-        let terrain = Terrain { ground: &ground, boundary: Some(self.boundary), boulders: &district.boulders, walls: &district.walls };
+        let terrain = Terrain {
+            ground: &ground,
+            boundary: Some(self.boundary),
+            boulders: &district.boulders,
+            walls: &district.walls,
+        };
         crate::Passability::new(&terrain, &district.area)
     }
 }
@@ -211,10 +229,13 @@ impl Layout {
         let district = |(number, plot): (usize, District)| {
             let seed = seed.nth(number as i64);
             let brief = founding::found(land, plot, number, &roles, seed)?;
-            Ok(Arc::new(drawing::best(land, &brief, seed)))
+            Ok(Arc::new(drawing::first(land, brief, seed)))
         };
         let districts: Vec<_> = plots.into_par_iter().enumerate().map(district).collect();
-        Ok(Self { districts: districts.into_iter().collect::<Result<_, _>>()?, history: Vec::new() })
+        Ok(Self {
+            districts: districts.into_iter().collect::<Result<_, _>>()?,
+            history: Vec::new(),
+        })
     }
 
     /// Every node, in the order of their ids.
@@ -244,7 +265,9 @@ impl Layout {
 
     /// The share of the window's dry land that can be reached without leaving each district.
     pub fn reach(&self) -> f32 {
-        let [reached, dry] = [0, 1].map(|i| self.districts.iter().map(|district| f64::from(district.reach_m2[i])).sum::<f64>());
+        let [reached, dry] = [0, 1].map(|i| {
+            self.districts.iter().map(|district| f64::from(district.reach_m2[i])).sum::<f64>()
+        });
         (reached / dry.max(1.0)) as f32
     }
 
@@ -254,8 +277,12 @@ impl Layout {
 
     /// The guarantees that it breaks, by its districts' last audits and as a whole.
     pub(crate) fn faults(&self, window: &Rect, settings: &LayoutSettings) -> Vec<String> {
-        let mut faults: Vec<_> = self.districts.iter().flat_map(|district| district.faults.clone()).collect();
+        let mut faults: Vec<_> =
+            self.districts.iter().flat_map(|district| district.faults.clone()).collect();
         faults.extend(audit::whole(self, window, settings));
         faults
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -34,7 +34,8 @@ impl Network {
     /// The point nearest to a place.
     pub fn nearest(&self, to: Vec2) -> Option<usize> {
         let distance = |&point: &usize| self.points[point].xz().distance_squared(to);
-        self.find(to).or_else(|| (0..self.points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))))
+        self.find(to)
+            .or_else(|| (0..self.points.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))))
     }
 
     pub(super) fn add_point(&mut self, point: Vec3) -> usize {
@@ -59,7 +60,12 @@ impl Network {
         frontier.start(from, 0.0);
         while let Some((point, so_far)) = frontier.next() {
             for &next in &self.links[point] {
-                frontier.offer(point, next, so_far + cost(self.points[point], self.points[next]), || 0.0);
+                frontier.offer(
+                    point,
+                    next,
+                    so_far + cost(self.points[point], self.points[next]),
+                    || 0.0,
+                );
             }
         }
         frontier
@@ -79,7 +85,13 @@ impl Network {
                 (from, to) = (to, self.links[to][usize::from(self.links[to][0] == from)]);
             }
         };
-        let ways = |point: usize| self.links[point].iter().filter(|_| is_kept(point)).map(|&next| follow(point, next)).collect();
+        let ways = |point: usize| {
+            self.links[point]
+                .iter()
+                .filter(|_| is_kept(point))
+                .map(|&next| follow(point, next))
+                .collect()
+        };
         (0..self.points.len()).map(ways).collect()
     }
 
@@ -92,15 +104,21 @@ impl Network {
     ///
     /// Each comes with the index of the stop that it ends at. Stops with no way there are left out.
     pub fn tour(&self, start: usize, stops: &[usize]) -> Vec<(usize, Vec<Vec3>)> {
-        let (mut left, mut here, mut legs): (Vec<_>, _, _) = ((0..stops.len()).collect(), start, Vec::new());
+        let (mut left, mut here, mut legs): (Vec<_>, _, _) =
+            ((0..stops.len()).collect(), start, Vec::new());
         loop {
             let ways = self.search(here, |a, b| a.distance(b));
             let cost = |&stop: &usize| ways.costs()[stops[stop]];
             left.retain(|stop| cost(stop).is_finite());
-            let Some(next) = left.iter().copied().min_by(|a, b| cost(a).total_cmp(&cost(b))) else { return legs };
+            let Some(next) = left.iter().copied().min_by(|a, b| cost(a).total_cmp(&cost(b))) else {
+                return legs;
+            };
             left.retain(|&stop| stop != next);
             here = stops[next];
-            legs.push((next, ways.path(here).into_iter().map(|point| self.points[point]).collect()));
+            legs.push((
+                next,
+                ways.path(here).into_iter().map(|point| self.points[point]).collect(),
+            ));
         }
     }
 

@@ -49,28 +49,58 @@ impl Pace {
         let on_trails = level.layout.nodes().filter(|node| node.kind != NodeKind::Ruin);
         let stops: Vec<_> = on_trails.filter_map(|node| network.find(node.position.xz())).collect();
         let (tour, from_spawn) = (network.tour(spawn, &stops), network.search(spawn, seconds));
-        let cost = |&stop: &usize| Some(from_spawn.costs()[stop]).filter(|cost| cost.is_finite()).unwrap_or(0.0);
-        let farthest = stops.iter().copied().max_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(spawn);
-        let to_farthest: Vec<_> = from_spawn.path(farthest).into_iter().map(|point| network.points[point]).collect();
+        let cost = |&stop: &usize| {
+            Some(from_spawn.costs()[stop]).filter(|cost| cost.is_finite()).unwrap_or(0.0)
+        };
+        let farthest =
+            stops.iter().copied().max_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(spawn);
+        let to_farthest: Vec<_> =
+            from_spawn.path(farthest).into_iter().map(|point| network.points[point]).collect();
 
         let times = |time: &(dyn Fn(&[Vec3]) -> f32 + Sync)| Times {
-            tour_minutes: tour.par_iter().map(|(_, way)| time(way)).collect::<Vec<_>>().iter().sum::<f32>() / 60.0,
+            tour_minutes: tour
+                .par_iter()
+                .map(|(_, way)| time(way))
+                .collect::<Vec<_>>()
+                .iter()
+                .sum::<f32>()
+                / 60.0,
             farthest_minutes: time(&to_farthest) / 60.0,
         };
         let in_pieces = |way: &[Vec3]| {
             let starts = (0..way.len()).step_by(OPEN_PIECE_POINTS);
-            starts.map(|first| across_country(level, &way[first..(first + OPEN_PIECE_POINTS + 1).min(way.len())])).sum()
+            starts
+                .map(|first| {
+                    across_country(
+                        level,
+                        &way[first..(first + OPEN_PIECE_POINTS + 1).min(way.len())],
+                    )
+                })
+                .sum()
         };
         let pieces = level.layout.trails().flat_map(|trail| trail.windows(2));
-        Self { trail_length_m: pieces.map(|pair| pair[0].xz().distance(pair[1].xz())).sum(), on_trails: times(&along), over_open_ground: times(&in_pieces) }
+        Self {
+            trail_length_m: pieces.map(|pair| pair[0].xz().distance(pair[1].xz())).sum(),
+            on_trails: times(&along),
+            over_open_ground: times(&in_pieces),
+        }
     }
 }
 
 /// The seconds between the ends of a way along trails, with leave to stray from them.
 fn across_country(level: &Skeleton, way: &[Vec3]) -> f32 {
-    let mask = level.passability(&Rect::holding(way.iter().map(|point| point.xz())).grown(OPEN_MARGIN_M).within(&level.window));
+    let mask = level.passability(
+        &Rect::holding(way.iter().map(|point| point.xz()))
+            .grown(OPEN_MARGIN_M)
+            .within(&level.window),
+    );
     let on_ground = |at: Vec2| Vec3::new(at.x, mask.height_at(at), at.y);
-    let quickest = WalkGraph::new(&mask).cheapest(way[0].xz(), way[way.len() - 1].xz(), 1.0 / TOP_SPEED, |from, to| seconds(on_ground(from), on_ground(to)));
+    let quickest = WalkGraph::new(&mask).cheapest(
+        way[0].xz(),
+        way[way.len() - 1].xz(),
+        1.0 / TOP_SPEED,
+        |from, to| seconds(on_ground(from), on_ground(to)),
+    );
     quickest.map_or(f32::INFINITY, |(seconds, _)| seconds).min(along(way))
 }
 

@@ -23,9 +23,16 @@ impl Placing<'_> {
     /// Whether any node could stand on a site, given those already placed.
     pub fn is_free(&self, site: &Site) -> bool {
         let (board, at) = (self.land.board(), site.position.xz());
-        let is_apart = |node: &Node| board.tile(node.position.xz()).distance(site.tile) >= self.land.settings.nodes.apart_tiles;
+        let is_apart = |node: &Node| {
+            board.tile(node.position.xz()).distance(site.tile)
+                >= self.land.settings.nodes.apart_tiles
+        };
         self.district.nodes.iter().all(is_apart)
-            && self.district.boulders.iter().all(|boulder| boulder.centre.xz().distance_squared(at) > 400.0)
+            && self
+                .district
+                .boulders
+                .iter()
+                .all(|boulder| boulder.centre.xz().distance_squared(at) > 400.0)
             && self.district.gates.iter().all(|gate| gate.xz().distance_squared(at) > 2500.0)
     }
 
@@ -37,9 +44,15 @@ impl Placing<'_> {
             _ => None,
         };
         let least_m = self.land.settings.nodes.exit_apart * self.land.window.size().min_element();
-        let mut opposites = self.district.nodes.iter().chain(&self.brief.elsewhere).filter(|node| Some(node.kind) == opposite);
+        let mut opposites = self
+            .district
+            .nodes
+            .iter()
+            .chain(&self.brief.elsewhere)
+            .filter(|node| Some(node.kind) == opposite);
         mover.was_on.as_ref().is_none_or(|(tile, steps)| steps.contains(&tile.distance(site.tile)))
-            && (opposite.is_none() || opposites.all(|node| node.position.xz().distance(site.position.xz()) >= least_m))
+            && (opposite.is_none()
+                || opposites.all(|node| node.position.xz().distance(site.position.xz()) >= least_m))
     }
 
     /// Returns its id.
@@ -55,12 +68,27 @@ impl Placing<'_> {
     pub fn place_the_rest(&mut self, sites: &[Site], seed: Seed) {
         loop {
             let free: Vec<_> = sites.iter().filter(|site| self.is_free(site)).collect();
-            let choices = |mover: &Mover| free.iter().filter(|site| self.suits(mover, site)).count();
-            let is_minor = |mover: &Mover| !matches!(mover.node.kind, NodeKind::Key | NodeKind::Exit);
-            let ranked = self.movers.iter().enumerate().map(|(i, mover)| (is_minor(mover), choices(mover), i));
-            let Some((.., next)) = ranked.filter(|&(_, choices, _)| choices > 0).min() else { break };
+            let choices =
+                |mover: &Mover| free.iter().filter(|site| self.suits(mover, site)).count();
+            let is_minor =
+                |mover: &Mover| !matches!(mover.node.kind, NodeKind::Key | NodeKind::Exit);
+            let ranked = self
+                .movers
+                .iter()
+                .enumerate()
+                .map(|(i, mover)| (is_minor(mover), choices(mover), i));
+            let Some((.., next)) = ranked.filter(|&(_, choices, _)| choices > 0).min() else {
+                break;
+            };
             let mover = &self.movers[next];
-            let merits = (0..).zip(&free).filter(|(_, site)| self.suits(mover, site)).map(|(i, site)| (self.merit(&mover.node, site) + 0.6 * seed.nth(mover.node.id.into()).nth(i).unit(), **site));
+            let merits =
+                (0..).zip(&free).filter(|(_, site)| self.suits(mover, site)).map(|(i, site)| {
+                    (
+                        self.merit(&mover.node, site)
+                            + 0.6 * seed.nth(mover.node.id.into()).nth(i).unit(),
+                        **site,
+                    )
+                });
             if let Some((_, site)) = merits.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 self.place(next, &site);
             }
@@ -71,12 +99,25 @@ impl Placing<'_> {
     fn merit(&self, node: &Node, site: &Site) -> f32 {
         let at = site.position.xz();
         let nearest_m = |counts: &dyn Fn(&Node) -> bool, most_m: f32| {
-            self.district.nodes.iter().filter(|node| counts(node)).map(|node| node.position.xz().distance(at)).fold(most_m, f32::min) / most_m
+            self.district
+                .nodes
+                .iter()
+                .filter(|node| counts(node))
+                .map(|node| node.position.xz().distance(at))
+                .fold(most_m, f32::min)
+                / most_m
         };
         let own = match node.kind {
-            NodeKind::Key => 1.5 * nearest_m(&|other| matches!(other.kind, NodeKind::Spawn | NodeKind::Exit), 500.0),
+            NodeKind::Key => {
+                1.5 * nearest_m(
+                    &|other| matches!(other.kind, NodeKind::Spawn | NodeKind::Exit),
+                    500.0,
+                )
+            }
             NodeKind::Exit => 2.0 * nearest_m(&|other| other.kind == NodeKind::Key, 900.0),
-            NodeKind::Bench if node.id.is_multiple_of(3) => f32::from(self.land.cover.at(at) == CoverKind::Forest) - site.prominence,
+            NodeKind::Bench if node.id.is_multiple_of(3) => {
+                f32::from(self.land.cover.at(at) == CoverKind::Forest) - site.prominence
+            }
             NodeKind::Bench => 1.6 * site.prominence,
             _ => 0.4 * site.prominence,
         };

@@ -5,7 +5,7 @@ use std::{f32::consts::TAU, sync::Arc};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
-    District, Earthworks, Land, Layout, NodeKind, Trail,
+    District, Earthworks, Land, Layout, Network, NodeKind, Trail,
     drawing::{self, Brief, Mover},
     earthworks::{BENCH_M, SHOULDER_M},
     trails::ford_ends,
@@ -71,44 +71,106 @@ impl Pin {
         (1.74 * self.tiles as f32 + 1.0) * self.board.edge_m
     }
 
+    /// Those of the earlier trails that touch pinned ground, or lead there or to a node or gate.
+    pub fn whole_trails(&self, earlier: &[Trail], district: &District) -> Vec<Trail> {
+        let network: Network = earlier.iter().collect();
+        let Some(entry) = network.find(district.entry()) else { return district.trails.clone() };
+        let (ways, mut is_used) =
+            (network.search(entry, Vec3::distance), vec![false; network.points.len()]);
+        let places = district
+            .nodes
+            .iter()
+            .map(|node| &node.position)
+            .chain(&district.gates)
+            .chain(district.trails.iter().flatten());
+        for place in places.filter_map(|place| network.find(place.xz())) {
+            std::iter::successors(Some(place), |&point| ways.came_from(point))
+                .take_while(|&point| !std::mem::replace(&mut is_used[point], true))
+                .for_each(drop);
+        }
+        let is_used = |point: &Vec3| network.find(point.xz()).is_some_and(|point| is_used[point]);
+        earlier
+            .iter()
+            .filter(|trail| trail.windows(2).any(|pair| pair.iter().all(is_used)))
+            .cloned()
+            .collect()
+    }
+
     /// Whether a point lies on a pinned tile, or within about `margin_m` of one.
     pub fn is_near(&self, point: Vec2, margin_m: f32) -> bool {
         let from_centre_m = point.distance(self.centre());
         let is_pinned = |at: Vec2| self.board.tile(at).distance(self.tile) <= self.tiles;
-        let around = (0..12u8).map(|step| point + Vec2::from_angle(f32::from(step) * TAU / 12.0) * margin_m);
-        from_centre_m < 0.8 * self.radius_m() || from_centre_m < self.radius_m() + margin_m && around.chain([point]).any(is_pinned)
+        let around =
+            (0..12u8).map(|step| point + Vec2::from_angle(f32::from(step) * TAU / 12.0) * margin_m);
+        from_centre_m < 0.8 * self.radius_m()
+            || from_centre_m < self.radius_m() + margin_m && around.chain([point]).any(is_pinned)
     }
 }
 
 impl Layout {
     /// Whether a point is on the way over a crossing.
     pub fn is_on_crossing(&self, point: Vec2) -> bool {
-        self.nodes().any(|node| node.kind == NodeKind::Crossing && node.position.xz().distance(point) < node.pad_radius_m + 4.0)
+        self.nodes().any(|node| {
+            node.kind == NodeKind::Crossing
+                && node.position.xz().distance(point) < node.pad_radius_m + 4.0
+        })
     }
 
-    pub(crate) fn regenerated(&self, land: &Land<'_>, step: Regeneration, seed: Seed) -> Result<Self, RegenerateError> {
-        let tiles = if step.kind == RegenerationKind::Here { land.settings.regeneration.pinned_tiles } else { 0 };
+    pub(crate) fn regenerated(
+        &self,
+        land: &Land<'_>,
+        step: Regeneration,
+        seed: Seed,
+    ) -> Result<Self, RegenerateError> {
+        let tiles = if step.kind == RegenerationKind::Here {
+            land.settings.regeneration.pinned_tiles
+        } else {
+            0
+        };
         let pin = Pin { board: land.board(), tile: step.tile, tiles };
         let at = land.window.nearest(pin.centre());
-        let number = self.districts.iter().position(|district| district.area.contains(at)).ok_or(RegenerateError::Outside)?;
-        let (old, seed) = (&self.districts[number], seed.stream("regeneration").nth(self.history.len() as i64));
+        let number = self
+            .districts
+            .iter()
+            .position(|district| district.area.contains(at))
+            .ok_or(RegenerateError::Outside)?;
+        let (old, seed) =
+            (&self.districts[number], seed.stream("regeneration").nth(self.history.len() as i64));
 
         let [least, most] = land.settings.regeneration.move_tiles;
-        let steps = if step.kind == RegenerationKind::Here { least..=most } else { least..=u32::MAX };
-        let stays = |node: &super::Node| node.kind.is_fixed() || pin.is_near(node.position.xz(), Pin::PAD_MARGIN_M);
+        let steps =
+            if step.kind == RegenerationKind::Here { least..=most } else { least..=u32::MAX };
+        let stays = |node: &super::Node| {
+            node.kind.is_fixed() || pin.is_near(node.position.xz(), Pin::PAD_MARGIN_M)
+        };
         let (nodes, moving): (Vec<_>, Vec<_>) = old.nodes.iter().cloned().partition(stays);
         let mut district = District {
             nodes,
             trails: pinned_pieces(land, old, &pin),
             teases: Vec::new(),
-            relaxations: old.relaxations.iter().filter(|note| note.starts_with("ruin")).cloned().collect(),
+            relaxations: old
+                .relaxations
+                .iter()
+                .filter(|note| !note.starts_with("node"))
+                .cloned()
+                .collect(),
             ..District::clone(old)
         };
         district.earthworks = Earthworks::of(&district);
-        let others = self.districts.iter().filter(|other| !Arc::ptr_eq(other, old)).flat_map(|other| &other.nodes);
+        let others = self
+            .districts
+            .iter()
+            .filter(|other| !Arc::ptr_eq(other, old))
+            .flat_map(|other| &other.nodes);
         let matters = |node: &&super::Node| matches!(node.kind, NodeKind::Key | NodeKind::Exit);
         let brief = Brief {
-            movers: moving.into_iter().map(|node| Mover { was_on: Some((land.board().tile(node.position.xz()), steps.clone())), node }).collect(),
+            movers: moving
+                .into_iter()
+                .map(|node| Mover {
+                    was_on: Some((land.board().tile(node.position.xz()), steps.clone())),
+                    node,
+                })
+                .collect(),
             router: None,
             pin: Some(pin),
             elsewhere: others.filter(matters).cloned().collect(),
@@ -121,8 +183,13 @@ impl Layout {
         layout.districts[number] = Arc::new(drawing::best(land, &brief, seed));
         layout.history.push(step);
         // A level that fell short to begin with may stay so, and may not get worse.
-        let (before, mut after) = (self.faults(&land.window, land.settings), layout.faults(&land.window, land.settings));
-        if after.len() > before.len() { Err(RegenerateError::NoneFits(after.swap_remove(0))) } else { Ok(layout) }
+        let (before, mut after) =
+            (self.faults(&land.window, land.settings), layout.faults(&land.window, land.settings));
+        if after.len() > before.len() {
+            Err(RegenerateError::NoneFits(after.swap_remove(0)))
+        } else {
+            Ok(layout)
+        }
     }
 }
 
@@ -130,21 +197,30 @@ impl Layout {
 /// fords stay whole, and those of crossings always stay.
 fn pinned_pieces(land: &Land<'_>, district: &District, pin: &Pin) -> Vec<Trail> {
     let is_pinned = |point: &Vec3| pin.is_near(point.xz(), Pin::MARGIN_M);
-    let fords: Vec<_> = land.ground.water().fords().filter(|ford| district.area.contains(ford.middle.at)).collect();
+    let fords: Vec<_> =
+        land.ground.water().fords().filter(|ford| district.area.contains(ford.middle.at)).collect();
     let mut pieces = Vec::new();
     for trail in &district.trails {
         let mut is_kept: Vec<_> = trail.iter().map(is_pinned).collect();
-        if let Some(ford) = fords.iter().find(|ford| ford_ends(ford)[0] == trail[0].xz() && trail.iter().any(|point| point.xz() == ford.middle.at)) {
-            let is_crossing = district.nodes.iter().any(|node| node.position.xz() == ford.middle.at);
+        if let Some(ford) = fords.iter().find(|ford| {
+            ford_ends(ford)[0] == trail[0].xz()
+                && trail.iter().any(|point| point.xz() == ford.middle.at)
+        }) {
+            let is_crossing =
+                district.nodes.iter().any(|node| node.position.xz() == ford.middle.at);
             pieces.extend((is_crossing || is_kept.contains(&true)).then(|| trail.clone()));
             continue;
         }
         // A trail that leaves the pinned ground only briefly has no room for another way.
         let kept: Vec<_> = (0..trail.len()).filter(|&i| is_kept[i]).collect();
-        kept.windows(2).filter(|pair| pair[1] - pair[0] < BRIEF_POINTS).for_each(|pair| is_kept[pair[0]..pair[1]].fill(true));
+        kept.windows(2)
+            .filter(|pair| pair[1] - pair[0] < BRIEF_POINTS)
+            .for_each(|pair| is_kept[pair[0]..pair[1]].fill(true));
         let mut first = 0;
         for run in is_kept.chunk_by(|a, b| a == b) {
-            pieces.extend(run[0].then(|| trail[first.max(1) - 1..(first + run.len() + 1).min(trail.len())].to_vec()));
+            pieces.extend(run[0].then(|| {
+                trail[first.max(1) - 1..(first + run.len() + 1).min(trail.len())].to_vec()
+            }));
             first += run.len();
         }
     }

@@ -6,7 +6,9 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use super::{Land, Network, Trail, TrailSettings};
-use crate::{Grid, Lattice, Rect, Seed, noise::Fbm, patches::patches, search::Frontier};
+use crate::{
+    Grid, Lattice, Rect, Seed, noise::Fbm, patches::patches, search::Frontier, water::Ford,
+};
 
 const CELL_M: f32 = 4.0;
 /// Trails keep this far from water, from the hidden wall and from a district's edge.
@@ -20,7 +22,24 @@ const TURN_COST_M: f32 = 110.0;
 const GRADE_STEPS: usize = 64;
 const NO_POINT: u32 = u32::MAX;
 
-const STEPS: [(i8, i8); 16] = [(1, 0), (2, 1), (1, 1), (1, 2), (0, 1), (-1, 2), (-1, 1), (-2, 1), (-1, 0), (-2, -1), (-1, -1), (-1, -2), (0, -1), (1, -2), (1, -1), (2, -1)];
+const STEPS: [(i8, i8); 16] = [
+    (1, 0),
+    (2, 1),
+    (1, 1),
+    (1, 2),
+    (0, 1),
+    (-1, 2),
+    (-1, 1),
+    (-2, 1),
+    (-1, 0),
+    (-2, -1),
+    (-1, -1),
+    (-1, -2),
+    (0, -1),
+    (1, -2),
+    (1, -1),
+    (2, -1),
+];
 
 #[derive(Clone)]
 pub(super) struct Router {
@@ -30,6 +49,9 @@ pub(super) struct Router {
     costs: Grid<f32>,
     /// Whether each cell is in the largest part that trails can get round.
     is_main: Grid<bool>,
+    is_wet: Grid<bool>,
+    /// The fords in the area that a trail can take.
+    pub fords: Vec<Ford>,
     is_beside: Grid<bool>,
     /// A point of the network that each cell gives onto.
     doors: Grid<u32>,
@@ -48,12 +70,22 @@ impl Router {
     pub fn new(land: &Land<'_>, area: &Rect) -> Self {
         let lattice = area.grown(2.0 * CELL_M).lattice(CELL_M);
         let (surface, settings) = (land.ground.surface(&lattice), land.settings.trails.clone());
-        let (heights, whim) = (surface.heights, Fbm::new(Seed(0).stream("trails"), 70.0, 1.1, 2, 0.6).on(&lattice));
+        let (heights, whim) =
+            (surface.heights, Fbm::new(Seed(0).stream("trails"), 70.0, 1.1, 2, 0.6).on(&lattice));
+        let is_wet = surface.wet.map_or_else(
+            || lattice.grid(false),
+            |wet| wet.shore_m.map(|&shore_m| shore_m < CLEARANCE_M - 1.0),
+        );
+        let fords = land
+            .ground
+            .water()
+            .fords()
+            .filter(|ford| area.contains(ford.middle.at) && is_gentle(land, ford))
+            .collect();
         let inside = area.grown(-CLEARANCE_M);
         let mut costs = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
             let (cell, at) = ((column, row), lattice.point(column, row));
-            let is_wet = surface.wet.as_ref().is_some_and(|wet| wet.shore_m[cell] < CLEARANCE_M - 1.0);
-            if is_wet || !inside.contains(at) {
+            if is_wet[cell] || !inside.contains(at) {
                 return f32::INFINITY;
             }
             // A bench in a steep side slope is a scar, so gentler ground is worth a detour.
@@ -61,34 +93,59 @@ impl Router {
             (1.25 + whim[cell]).max(0.7) + 9.0 * side_slope * side_slope
         });
         for (row, costs) in costs.rows_mut().enumerate() {
-            land.boundary.for_runs_beyond(&lattice, row, 2.0 * CLEARANCE_M, |run| costs[run].fill(f32::INFINITY));
+            land.boundary.for_runs_beyond(&lattice, row, 2.0 * CLEARANCE_M, |run| {
+                costs[run].fill(f32::INFINITY)
+            });
         }
         let usual = libm::tanf((settings.usual_deg - 2.5).to_radians());
         let by_grade = std::array::from_fn(|step| {
             let grade = (step as f32 + 0.5) * STEEPEST_STEP / GRADE_STEPS as f32;
-            libm::expf(settings.slope_cost * grade) + 600.0 * (grade - usual).max(0.0) * (grade - usual).max(0.0) + 25.0 * (grade - usual).max(0.0)
+            libm::expf(settings.slope_cost * grade)
+                + 600.0 * (grade - usual).max(0.0) * (grade - usual).max(0.0)
+                + 25.0 * (grade - usual).max(0.0)
         });
-        let mut router = Self { lattice, heights, costs, is_main: lattice.grid(false), is_beside: lattice.grid(false), doors: lattice.grid(NO_POINT), by_grade, settings };
-        router.find_main_part(land, &[]);
+        let mut router = Self {
+            lattice,
+            heights,
+            costs,
+            is_wet,
+            fords,
+            is_main: lattice.grid(false),
+            is_beside: lattice.grid(false),
+            doors: lattice.grid(NO_POINT),
+            by_grade,
+            settings,
+        };
+        router.find_main_part(&[]);
         router
     }
 
     /// Finds the largest part that trails can get round, by open ground, fords and `kept` trails.
-    pub fn find_main_part(&mut self, land: &Land<'_>, kept: &[Trail]) {
+    pub fn find_main_part(&mut self, kept: &[Trail]) {
         let mut is_open = self.costs.map(|cost| cost.is_finite());
-        kept.iter().flatten().flat_map(|point| self.lattice.disc(point.xz(), 3.5)).for_each(|cell| is_open[cell] = true);
+        kept.iter()
+            .flatten()
+            .flat_map(|point| self.lattice.disc(point.xz(), 3.5))
+            .for_each(|cell| is_open[cell] = true);
         self.is_main.cells_mut().fill(false);
-        for ford in land.ground.water().fords().filter(|ford| self.lattice.bounds().contains(ford.middle.at)) {
-            let [from, to] = super::trails::ford_ends(&ford);
+        for ford in &self.fords {
+            let [from, to] = super::trails::ford_ends(ford);
             if [from, to].iter().all(|&end| self.is_open(end)) {
                 let steps = from.distance(to) as u8;
-                for at in (0..=steps).map(|step| from.lerp(to, f32::from(step) / f32::from(steps))) {
-                    [at, at + Vec2::X * CELL_M].into_iter().for_each(|at| is_open[self.lattice.nearest(at)] = true);
+                for at in (0..=steps).map(|step| from.lerp(to, f32::from(step) / f32::from(steps)))
+                {
+                    [at, at + Vec2::X * CELL_M]
+                        .into_iter()
+                        .for_each(|at| is_open[self.lattice.nearest(at)] = true);
                 }
             }
         }
         let open_parts = patches(&is_open).into_iter().filter(|part| is_open.cells()[part[0]]);
-        open_parts.max_by_key(Vec::len).into_iter().flatten().for_each(|cell| self.is_main.cells_mut()[cell] = true);
+        open_parts
+            .max_by_key(Vec::len)
+            .into_iter()
+            .flatten()
+            .for_each(|cell| self.is_main.cells_mut()[cell] = true);
     }
 
     pub fn is_open(&self, point: Vec2) -> bool {
@@ -97,7 +154,10 @@ impl Router {
 
     /// Whether trails from the rest of the district can get to a point, and to all round it.
     pub fn can_reach(&self, point: Vec2) -> bool {
-        self.is_main[self.lattice.nearest(point)] && [Vec2::ZERO, Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].iter().all(|&way| self.is_open(point + way * 6.0))
+        self.is_main[self.lattice.nearest(point)]
+            && [Vec2::ZERO, Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]
+                .iter()
+                .all(|&way| self.is_open(point + way * 6.0))
     }
 
     /// How steep the way in from a point on the district's edge is. Infinite if there is none.
@@ -106,12 +166,27 @@ impl Router {
             let (column, row) = self.lattice.nearest(at + inwards * depth_m);
             self.heights.gradient(column, row).length() / CELL_M
         };
-        if self.can_reach(at + inwards * 16.0) { [0.0, 8.0, 16.0, 32.0].map(slope).iter().sum::<f32>() / 4.0 } else { f32::INFINITY }
+        let is_dry = self.lattice.disc(at, 12.0).all(|cell| !self.is_wet[cell]);
+        if is_dry && self.can_reach(at + inwards * 16.0) {
+            [0.0, 8.0, 16.0, 32.0].map(slope).iter().sum::<f32>() / 4.0
+        } else {
+            f32::INFINITY
+        }
     }
 
     /// Sets the cost of each cell within `radius_m` of a point, where `applies`.
-    fn set_costs(&mut self, centre: Vec2, radius_m: f32, cost: f32, applies: impl Fn(Vec2) -> bool) {
-        for cell in self.lattice.disc(centre, radius_m).filter(|&(column, row)| applies(self.lattice.point(column, row))) {
+    fn set_costs(
+        &mut self,
+        centre: Vec2,
+        radius_m: f32,
+        cost: f32,
+        applies: impl Fn(Vec2) -> bool,
+    ) {
+        for cell in self
+            .lattice
+            .disc(centre, radius_m)
+            .filter(|&(column, row)| applies(self.lattice.point(column, row)))
+        {
             self.costs[cell] = cost;
         }
     }
@@ -132,7 +207,11 @@ impl Router {
 
     /// Makes a way of an earlier trail wherever the land alone would allow none.
     pub fn remember(&mut self, trail: &Trail) {
-        for (cell, point) in trail.iter().flat_map(|point| self.lattice.disc(point.xz(), 3.0).map(move |cell| (cell, point))).collect::<Vec<_>>() {
+        for (cell, point) in trail
+            .iter()
+            .flat_map(|point| self.lattice.disc(point.xz(), 3.0).map(move |cell| (cell, point)))
+            .collect::<Vec<_>>()
+        {
             if (self.heights[cell] - point.y).abs() > 0.8 {
                 self.heights[cell] = point.y;
             }
@@ -152,16 +231,40 @@ impl Router {
     /// The cheapest way from a point of the network to any of `goals`.
     ///
     /// With `must_leave`, it sets out over open ground rather than along the network.
-    pub fn route(&self, network: &Network, from: usize, goals: &[usize], must_leave: bool) -> Option<Vec<Stop>> {
+    pub fn route(
+        &self,
+        network: &Network,
+        from: usize,
+        goals: &[usize],
+        must_leave: bool,
+    ) -> Option<Vec<Stop>> {
         let (cells, width) = (self.costs.cells().len(), self.lattice.columns);
-        let place = |node: usize| node.checked_sub(cells).map_or_else(|| self.lattice.point(node % width, node / width), |point| network.points[point].xz());
+        let place = |node: usize| {
+            node.checked_sub(cells).map_or_else(
+                || self.lattice.point(node % width, node / width),
+                |point| network.points[point].xz(),
+            )
+        };
         let mut nearest: Vec<_> = goals.iter().map(|&goal| place(cells + goal)).collect();
-        nearest.sort_by(|a, b| a.distance(place(cells + from)).total_cmp(&b.distance(place(cells + from))));
+        nearest.sort_by(|a, b| {
+            a.distance(place(cells + from)).total_cmp(&b.distance(place(cells + from)))
+        });
         nearest.truncate(4);
-        let to_go = |at: Vec2| 1.3 * nearest.iter().map(|goal| goal.distance_squared(at)).fold(f32::MAX, f32::min).sqrt();
+        let to_go = |at: Vec2| {
+            1.3 * nearest
+                .iter()
+                .map(|goal| goal.distance_squared(at))
+                .fold(f32::MAX, f32::min)
+                .sqrt()
+        };
         let steps = STEPS.map(|(east, south)| {
             let step = Vec2::new(east.into(), south.into()) * CELL_M;
-            (isize::from(south) * width as isize + isize::from(east), step, step.normalize(), step.length())
+            (
+                isize::from(south) * width as isize + isize::from(east),
+                step,
+                step.normalize(),
+                step.length(),
+            )
         });
 
         let mut frontier = Frontier::new(cells + network.points.len());
@@ -169,37 +272,63 @@ impl Router {
         while let Some((node, so_far)) = frontier.next() {
             let here = place(node);
             let Some(point) = node.checked_sub(cells) else {
-                let heading = frontier.came_from(node).filter(|&before| before < cells).map(|before| (here - place(before)).normalize());
+                let heading = frontier
+                    .came_from(node)
+                    .filter(|&before| before < cells)
+                    .map(|before| (here - place(before)).normalize());
                 for &(offset, step, direction, length_m) in &steps {
                     // Open cells are at least two from the lattice's edge.
                     let next = node.wrapping_add_signed(offset);
-                    let grade = (self.heights.cells()[next] - self.heights.cells()[node]).abs() / length_m;
+                    let grade =
+                        (self.heights.cells()[next] - self.heights.cells()[node]).abs() / length_m;
                     if frontier.is_done(next) || grade >= STEEPEST_STEP {
                         continue;
                     }
                     let turn = heading.map_or(0.0, |heading| 0.5 - 0.5 * heading.dot(direction));
-                    let beside = if self.is_beside.cells()[next] { self.settings.beside_cost } else { 1.0 };
-                    let cost = length_m * self.costs.cells()[next] * beside * self.grade_cost(grade) + TURN_COST_M * turn * turn.sqrt();
+                    let beside =
+                        if self.is_beside.cells()[next] { self.settings.beside_cost } else { 1.0 };
+                    let cost =
+                        length_m * self.costs.cells()[next] * beside * self.grade_cost(grade)
+                            + TURN_COST_M * turn * turn.sqrt();
                     frontier.offer(node, next, so_far + cost, || to_go(here + step));
                 }
                 let door = self.doors.cells()[node] as usize;
                 if door != NO_POINT as usize {
-                    frontier.offer(node, cells + door, so_far + self.door_cost(node, network.points[door]), || to_go(place(cells + door)));
+                    frontier.offer(
+                        node,
+                        cells + door,
+                        so_far + self.door_cost(node, network.points[door]),
+                        || to_go(place(cells + door)),
+                    );
                 }
                 continue;
             };
             if point != from && goals.contains(&point) {
-                let stop = |node: usize| node.checked_sub(cells).map_or_else(|| Stop::Open(place(node)), Stop::Point);
+                let stop = |node: usize| {
+                    node.checked_sub(cells).map_or_else(|| Stop::Open(place(node)), Stop::Point)
+                };
                 return Some(frontier.path(node).into_iter().map(stop).collect());
             }
             for &next in network.links[point].iter().filter(|_| point != from || !must_leave) {
-                let (along, there) = (network.points[next] - network.points[point], place(cells + next));
-                let cost = along.xz().length() * self.settings.reuse_cost * self.grade_cost((along.y.abs() / along.xz().length().max(0.1)).min(0.2));
+                let (along, there) =
+                    (network.points[next] - network.points[point], place(cells + next));
+                let cost = along.xz().length()
+                    * self.settings.reuse_cost
+                    * self.grade_cost((along.y.abs() / along.xz().length().max(0.1)).min(0.2));
                 frontier.offer(node, cells + next, so_far + cost, || to_go(there));
             }
-            for (column, row) in self.lattice.disc(here, 2.0 * CELL_M).filter(|&cell| self.doors[cell] == point as u32 && self.costs[cell].is_finite()) {
+            for (column, row) in self
+                .lattice
+                .disc(here, 2.0 * CELL_M)
+                .filter(|&cell| self.doors[cell] == point as u32 && self.costs[cell].is_finite())
+            {
                 let next = row * width + column;
-                frontier.offer(node, next, so_far + self.door_cost(next, network.points[point]), || to_go(place(next)));
+                frontier.offer(
+                    node,
+                    next,
+                    so_far + self.door_cost(next, network.points[point]),
+                    || to_go(place(next)),
+                );
             }
         }
         None
@@ -207,11 +336,26 @@ impl Router {
 
     #[inline(always)]
     fn grade_cost(&self, grade: f32) -> f32 {
-        self.by_grade[((grade * (GRADE_STEPS as f32 / STEEPEST_STEP)) as usize).min(GRADE_STEPS - 1)]
+        self.by_grade
+            [((grade * (GRADE_STEPS as f32 / STEEPEST_STEP)) as usize).min(GRADE_STEPS - 1)]
     }
 
     fn door_cost(&self, cell: usize, point: glam::Vec3) -> f32 {
         let at = self.lattice.point(cell % self.lattice.columns, cell / self.lattice.columns);
         4.0 * at.distance(point.xz()) + 6.0 * (self.heights.cells()[cell] - point.y).abs() + 4.0
     }
+}
+
+/// Whether the way over a ford is gentle as it lies, since no earthworks may touch the water.
+fn is_gentle(land: &Land<'_>, ford: &Ford) -> bool {
+    let (middle, reach_m) = (ford.middle.at, ford.middle.half_width_m + 3.0);
+    let lattice =
+        Rect::around(middle.round(), Vec2::splat(2.0 * reach_m.ceil() + 6.0)).lattice(1.0);
+    let heights = land.ground.heights(&lattice);
+    let steepest = libm::tanf((land.settings.trails.steepest_deg - 4.0).to_radians());
+    let across = (-reach_m as i32..=reach_m as i32)
+        .map(|m| lattice.nearest(middle + ford.downstream.perp() * m as f32));
+    across
+        .map(|(column, row)| heights.gradient(column, row))
+        .all(|rise| rise.dot(ford.downstream.perp()).abs() < steepest && rise.length() < 0.6)
 }

@@ -124,6 +124,8 @@ pub struct TeaseSettings {
     /// The widest gap that boulders plug.
     #[schemars(range(min = 0.0, max = 120.0), extend("unit" = "metres"))]
     pub longest_plug_m: f32,
+    /// Whether a district with no long barrier gets a dry gully, rather than the window being given up.
+    pub ravines: bool,
 }
 
 /// How the layout is drawn again in play.
@@ -179,13 +181,27 @@ impl Default for RuinSettings {
 
 impl Default for TrailSettings {
     fn default() -> Self {
-        Self { slope_cost: 3.5, reuse_cost: 0.6, beside_cost: 2.5, most_detour: 2.0, usual_deg: 15.0, steepest_deg: 25.0 }
+        Self {
+            slope_cost: 3.5,
+            reuse_cost: 0.6,
+            beside_cost: 2.5,
+            most_detour: 2.0,
+            usual_deg: 15.0,
+            steepest_deg: 25.0,
+        }
     }
 }
 
 impl Default for TeaseSettings {
     fn default() -> Self {
-        Self { wanted: 2, least: 2, sight_m: 340.0, detour: 3.0, longest_plug_m: 60.0 }
+        Self {
+            wanted: 2,
+            least: 2,
+            sight_m: 340.0,
+            detour: 3.0,
+            longest_plug_m: 60.0,
+            ravines: false,
+        }
     }
 }
 

@@ -37,7 +37,13 @@ pub fn suitability(cover: &Cover, point: Vec2, slope: f32) -> f32 {
 }
 
 /// The sites of the area that `mask` covers, among the points that `is_reached` and trails can get to.
-pub(super) fn find(land: &Land<'_>, mask: &Passability, is_reached: &Grid<bool>, router: &Router, seed: Seed) -> Vec<Site> {
+pub(super) fn find(
+    land: &Land<'_>,
+    mask: &Passability,
+    is_reached: &Grid<bool>,
+    router: &Router,
+    seed: Seed,
+) -> Vec<Site> {
     let (board, area, settings) = (land.board(), mask.lattice.bounds(), &land.settings.nodes);
     let room = land.room_for_nodes(&area);
     let compass: [Vec2; 12] = std::array::from_fn(|i| Vec2::from_angle(i as f32 * TAU / 12.0));
@@ -53,10 +59,14 @@ pub(super) fn find(land: &Land<'_>, mask: &Passability, is_reached: &Grid<bool>,
         let (across, here_m) = (settings.pad_radius_m + 1.0, height(Vec2::ZERO));
         let rise = |direction: Vec2| (height(direction * across) - here_m).abs() / across;
         let slope = compass.iter().map(|&direction| rise(direction)).fold(0.0, f32::max);
-        let is_free = |point: Vec2| mask.at(point) == Barrier::None && mask.is_dry[mask.lattice.nearest(point)];
-        let is_clear = |radius_m: &f32| compass.iter().all(|&direction| is_free(at + direction * *radius_m));
+        let is_free = |point: Vec2| {
+            mask.at(point) == Barrier::None && mask.is_dry[mask.lattice.nearest(point)]
+        };
+        let is_clear =
+            |radius_m: &f32| compass.iter().all(|&direction| is_free(at + direction * *radius_m));
         let room_m = (1..=8u8).map(|ring| 2.0 * f32::from(ring)).take_while(is_clear).last()?;
-        let below_m = compass.iter().map(|&direction| here_m - height(direction * 45.0)).sum::<f32>() / 12.0;
+        let below_m =
+            compass.iter().map(|&direction| here_m - height(direction * 45.0)).sum::<f32>() / 12.0;
         let site = Site {
             position: Vec3::new(at.x, here_m, at.y),
             tile,
@@ -67,5 +77,11 @@ pub(super) fn find(land: &Land<'_>, mask: &Passability, is_reached: &Grid<bool>,
         };
         (slope <= steepest && room_m >= settings.pad_radius_m + 3.0).then_some(site)
     };
-    board.tiles_in(area).flat_map(|tile| (0..4).map(move |quarter| (tile, quarter))).collect::<Vec<_>>().into_par_iter().filter_map(site).collect()
+    board
+        .tiles_in(area)
+        .flat_map(|tile| (0..4).map(move |quarter| (tile, quarter)))
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .filter_map(site)
+        .collect()
 }

@@ -25,8 +25,15 @@ const FAR_M: f32 = 1e4;
 /// A longer way could lead through a neighbour, whose trails the district cannot know.
 pub(super) fn certain_up_to_m(land: &Land<'_>, area: &Rect, ends: [Vec2; 2]) -> f32 {
     let to_neighbour_m = |at: Vec2| {
-        let gaps = [(at - area.min, area.min.cmpgt(land.window.min)), (area.max - at, area.max.cmplt(land.window.max))];
-        gaps.map(|(gap, is_shared)| Vec2::select(is_shared, gap - 10.0, Vec2::splat(FAR_M)).min_element()).into_iter().fold(FAR_M, f32::min)
+        let gaps = [
+            (at - area.min, area.min.cmpgt(land.window.min)),
+            (area.max - at, area.max.cmplt(land.window.max)),
+        ];
+        gaps.map(|(gap, is_shared)| {
+            Vec2::select(is_shared, gap - 10.0, Vec2::splat(FAR_M)).min_element()
+        })
+        .into_iter()
+        .fold(FAR_M, f32::min)
     };
     ends.map(to_neighbour_m).iter().sum()
 }
@@ -57,11 +64,32 @@ struct Pair {
 
 impl<'a> Scout<'a> {
     /// `walks` are from the district's entry.
-    pub fn new(placing: &Placing<'_>, sites: &[Site], mask: &'a Passability, graph: &'a WalkGraph, walks: &Distances) -> Self {
+    pub fn new(
+        placing: &Placing<'_>,
+        sites: &[Site],
+        mask: &'a Passability,
+        graph: &'a WalkGraph,
+        walks: &Distances,
+    ) -> Self {
         let (land, district) = (placing.land, &placing.district);
-        let stand = |node: &Node| Site { position: node.position, tile: land.board().tile(node.position.xz()), slope: 0.0, suitability: 1.0, prominence: 0.0, room_m: 0.0 };
-        let on_trails = district.nodes.iter().filter(|node| !matches!(node.kind, NodeKind::Ruin | NodeKind::Crossing));
-        let stands: Vec<_> = sites.iter().copied().filter(|site| placing.is_free(site)).chain(on_trails.map(stand)).collect();
+        let stand = |node: &Node| Site {
+            position: node.position,
+            tile: land.board().tile(node.position.xz()),
+            slope: 0.0,
+            suitability: 1.0,
+            prominence: 0.0,
+            room_m: 0.0,
+        };
+        let on_trails = district
+            .nodes
+            .iter()
+            .filter(|node| !matches!(node.kind, NodeKind::Ruin | NodeKind::Crossing));
+        let stands: Vec<_> = sites
+            .iter()
+            .copied()
+            .filter(|site| placing.is_free(site))
+            .chain(on_trails.map(stand))
+            .collect();
         let from_entry: Vec<_> = stands.iter().map(|stand| walks.to(stand.position.xz())).collect();
 
         // Longer pairs all but never have the detour.
@@ -69,26 +97,39 @@ impl<'a> Scout<'a> {
         let longest_m = settings.sight_m.min(5.5 * land.board().edge_m);
         let mut pairs = Vec::new();
         for (i, a) in stands.iter().enumerate().filter(|&(i, _)| from_entry[i].is_finite()) {
-            for (j, b) in stands[..i].iter().enumerate().filter(|(_, b)| a.position.xz().distance_squared(b.position.xz()) < longest_m * longest_m) {
-                let (ends, difference_m) = ([a.position.xz(), b.position.xz()], from_entry[i] - from_entry[j]);
+            for (j, b) in stands[..i].iter().enumerate().filter(|(_, b)| {
+                a.position.xz().distance_squared(b.position.xz()) < longest_m * longest_m
+            }) {
+                let (ends, difference_m) =
+                    ([a.position.xz(), b.position.xz()], from_entry[i] - from_entry[j]);
                 let straight_m = ends[0].distance(ends[1]);
                 if a.tile.distance(b.tile) >= land.settings.nodes.apart_tiles
                     && (20.0..FAR_M).contains(&difference_m.abs())
                     && certain_up_to_m(land, &district.area, ends) >= settings.detour * straight_m
                 {
-                    let stands = if difference_m < 0.0 { [i, j] } else { [j, i] }.map(|stand| stand as u32);
+                    let stands =
+                        if difference_m < 0.0 { [i, j] } else { [j, i] }.map(|stand| stand as u32);
                     pairs.push(Pair { stands, straight_m, walk_m: difference_m.abs() });
                 }
             }
         }
-        Self { mask: std::borrow::Cow::Borrowed(mask), graph: std::borrow::Cow::Borrowed(graph), stands, pairs, from_entry }
+        Self {
+            mask: std::borrow::Cow::Borrowed(mask),
+            graph: std::borrow::Cow::Borrowed(graph),
+            stands,
+            pairs,
+            from_entry,
+        }
     }
 
     /// Tightens every pair's bound with the walks from one more point.
     pub fn add_landmark(&mut self, walks: &Distances, limit_m: f32) {
-        let walks: Vec<_> = self.stands.iter().map(|stand| walks.to(stand.position.xz()).min(limit_m)).collect();
+        let walks: Vec<_> =
+            self.stands.iter().map(|stand| walks.to(stand.position.xz()).min(limit_m)).collect();
         for pair in &mut self.pairs {
-            pair.walk_m = pair.walk_m.max((walks[pair.stands[0] as usize] - walks[pair.stands[1] as usize]).abs());
+            pair.walk_m = pair
+                .walk_m
+                .max((walks[pair.stands[0] as usize] - walks[pair.stands[1] as usize]).abs());
         }
     }
 
@@ -98,14 +139,25 @@ impl<'a> Scout<'a> {
         let (mut measures, mut spent) = (0, Vec::new());
         while placing.district.teases.len() < settings.wanted as usize && measures < MOST_MEASURES {
             let Some((pair, cast)) = self.best_pair(placing, &spent, seed) else { return };
-            let (ends, needed_m) = (pair.stands.map(|stand| self.stands[stand as usize]), SPARE * settings.detour * pair.straight_m);
+            let (ends, needed_m) = (
+                pair.stands.map(|stand| self.stands[stand as usize]),
+                SPARE * settings.detour * pair.straight_m,
+            );
             if pair.walk_m < needed_m {
                 measures += 1;
                 let walks = self.graph.distances(ends[0].position.xz(), 1.15 * needed_m);
                 self.add_landmark(&walks, 1.15 * needed_m);
                 let walk_m = walks.to(ends[1].position.xz());
                 let is_hopeful = walk_m > WORTH_PLUGGING * needed_m && measures > 2;
-                if walk_m < needed_m && !(is_hopeful && self.plug(placing, ends.map(|end| end.position.xz()), needed_m, seed.nth(measures as i64))) {
+                if walk_m < needed_m
+                    && !(is_hopeful
+                        && self.plug(
+                            placing,
+                            ends.map(|end| end.position.xz()),
+                            needed_m,
+                            seed.nth(measures as i64),
+                        ))
+                {
                     spent.push(ends[0].position.xz());
                     continue;
                 }
@@ -119,52 +171,102 @@ impl<'a> Scout<'a> {
                 };
             }
             let sight_line = sight_line(ends[0].position, ends[1].position);
-            placing.district.teases.push(Tease { from: ids[0], to: ids[1], sight_line, straight_m: pair.straight_m, walked_m: needed_m });
+            placing.district.teases.push(Tease {
+                from: ids[0],
+                to: ids[1],
+                sight_line,
+                straight_m: pair.straight_m,
+                walked_m: needed_m,
+            });
         }
     }
 
     /// The most promising pair in sight of each other that nodes can be found for.
     ///
     /// Pairs that begin near a `spent` point have been measured, and count only if they are sure.
-    fn best_pair(&self, placing: &Placing<'_>, spent: &[Vec2], seed: Seed) -> Option<(Pair, [Part; 2])> {
+    fn best_pair(
+        &self,
+        placing: &Placing<'_>,
+        spent: &[Vec2],
+        seed: Seed,
+    ) -> Option<(Pair, [Part; 2])> {
         let needed = SPARE * placing.land.settings.teases.detour;
-        let node_on = |stand: &Site| placing.district.nodes.iter().find(|node| node.position == stand.position);
-        let usable: Vec<_> = self.stands.iter().zip(&self.from_entry).map(|(stand, walk_m)| walk_m.is_finite() && (node_on(stand).is_some() || placing.is_free(stand))).collect();
-        let whims: Vec<_> = (0..).zip(&self.stands).map(|(i, stand)| 0.3 * stand.suitability + 0.5 * seed.nth(i).unit()).collect();
+        let node_on = |stand: &Site| {
+            placing.district.nodes.iter().find(|node| node.position == stand.position)
+        };
+        let usable: Vec<_> = self
+            .stands
+            .iter()
+            .zip(&self.from_entry)
+            .map(|(stand, walk_m)| {
+                walk_m.is_finite() && (node_on(stand).is_some() || placing.is_free(stand))
+            })
+            .collect();
+        let whims: Vec<_> = (0..)
+            .zip(&self.stands)
+            .map(|(i, stand)| 0.3 * stand.suitability + 0.5 * seed.nth(i).unit())
+            .collect();
         let merit = |pair: &Pair| {
-            let ([from, to], share) = (pair.stands.map(|stand| stand as usize), pair.walk_m / pair.straight_m / needed);
-            let is_fresh = || spent.iter().all(|at| at.distance_squared(self.stands[from].position.xz()) > 2500.0);
+            let ([from, to], share) =
+                (pair.stands.map(|stand| stand as usize), pair.walk_m / pair.straight_m / needed);
+            let is_fresh = || {
+                spent.iter().all(|at| at.distance_squared(self.stands[from].position.xz()) > 2500.0)
+            };
             let merit = if share >= 1.0 { 20.0 } else { 8.0 * share } + whims[from] + whims[to];
-            (usable[from] && usable[to] && (share >= 1.0 || share > 0.3 && is_fresh())).then_some((merit, *pair))
+            (usable[from] && usable[to] && (share >= 1.0 || share > 0.3 && is_fresh()))
+                .then_some((merit, *pair))
         };
         let mut ranked: Vec<_> = self.pairs.iter().filter_map(merit).collect();
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.stands.cmp(&b.1.stands)));
 
-        let part = |stand: &Site, wanted: &dyn Fn(&Node) -> Option<u8>, taken: Option<Part>| match node_on(stand) {
-            Some(node) => wanted(node).map(|_| Part::Placed(node.id)),
-            None => {
-                let able = placing.movers.iter().enumerate().filter(|&(i, mover)| Some(Part::Mover(i)) != taken && placing.suits(mover, stand));
-                able.filter_map(|(i, mover)| Some((wanted(&mover.node)?, i))).min().map(|(_, i)| Part::Mover(i))
+        let part = |stand: &Site, wanted: &dyn Fn(&Node) -> Option<u8>, taken: Option<Part>| {
+            match node_on(stand) {
+                Some(node) => wanted(node).map(|_| Part::Placed(node.id)),
+                None => {
+                    let able = placing.movers.iter().enumerate().filter(|&(i, mover)| {
+                        Some(Part::Mover(i)) != taken && placing.suits(mover, stand)
+                    });
+                    able.filter_map(|(i, mover)| Some((wanted(&mover.node)?, i)))
+                        .min()
+                        .map(|(_, i)| Part::Mover(i))
+                }
             }
         };
         // A stand is asked once whether a point of interest could be there, not once for each pair.
         let mut targets = vec![None; self.stands.len()];
-        let is_teased = |node: &Node| placing.district.teases.iter().any(|tease| tease.to == node.id);
-        let as_target = |node: &Node| (node.kind.is_of_interest() && !is_teased(node)).then_some(u8::from(node.kind == NodeKind::Key));
-        let as_viewpoint = |node: &Node| (node.kind != NodeKind::Exit).then_some(u8::from(node.kind != NodeKind::Bench) + u8::from(node.kind == NodeKind::Key));
+        let is_teased =
+            |node: &Node| placing.district.teases.iter().any(|tease| tease.to == node.id);
+        let as_target = |node: &Node| {
+            (node.kind.is_of_interest() && !is_teased(node))
+                .then_some(u8::from(node.kind == NodeKind::Key))
+        };
+        let as_viewpoint = |node: &Node| {
+            (node.kind != NodeKind::Exit).then_some(
+                u8::from(node.kind != NodeKind::Bench) + u8::from(node.kind == NodeKind::Key),
+            )
+        };
         ranked.into_iter().find_map(|(_, pair)| {
             let [from, to] = pair.stands.map(|stand| &self.stands[stand as usize]);
-            let target = (*targets[pair.stands[1] as usize].get_or_insert_with(|| part(to, &as_target, None)))?;
+            let target = (*targets[pair.stands[1] as usize]
+                .get_or_insert_with(|| part(to, &as_target, None)))?;
             let viewpoint = part(from, &as_viewpoint, Some(target))?;
-            let [eye, mark] = sight_line(from.position - Vec3::Y * 0.4, to.position - Vec3::Y * 0.6);
+            let [eye, mark] =
+                sight_line(from.position - Vec3::Y * 0.4, to.position - Vec3::Y * 0.6);
             self.mask.sees(eye, mark).then_some((pair, [viewpoint, target]))
         })
     }
 
     /// Heaps boulders where the shortest way slips round a barrier, until that way is long enough.
     /// If it never is, nothing changes.
-    fn plug(&mut self, placing: &mut Placing<'_>, ends: [Vec2; 2], needed_m: f32, seed: Seed) -> bool {
-        let (mut mask, mut graph, mut heaped) = (self.mask.clone().into_owned(), self.graph.clone().into_owned(), Vec::new());
+    fn plug(
+        &mut self,
+        placing: &mut Placing<'_>,
+        ends: [Vec2; 2],
+        needed_m: f32,
+        seed: Seed,
+    ) -> bool {
+        let (mut mask, mut graph, mut heaped) =
+            (self.mask.clone().into_owned(), self.graph.clone().into_owned(), Vec::new());
         let line = crate::curve::Stroke { from: ends[0], to: ends[1], reach_m: 0.0 };
         for plug in 0..=MOST_PLUGS {
             let walks = graph.distances(ends[0], if plug == 0 { needed_m } else { FAR_M });
@@ -173,17 +275,32 @@ impl<'a> Scout<'a> {
                 return false;
             }
             if length_m >= needed_m {
-                (self.mask, self.graph) = (std::borrow::Cow::Owned(mask), std::borrow::Cow::Owned(graph));
+                (self.mask, self.graph) =
+                    (std::borrow::Cow::Owned(mask), std::borrow::Cow::Owned(graph));
                 placing.district.boulders.append(&mut heaped);
                 return true;
             }
-            let apex = (0..way.len()).max_by(|&a, &b| line.nearest(way[a]).1.total_cmp(&line.nearest(way[b]).1)).unwrap_or(0);
+            let apex = (0..way.len())
+                .max_by(|&a, &b| line.nearest(way[a]).1.total_cmp(&line.nearest(way[b]).1))
+                .unwrap_or(0);
             let longest_m = placing.land.settings.teases.longest_plug_m;
             let near_apex = apex.saturating_sub(12).max(2)..(apex + 12).min(way.len() - 2);
-            let gaps = near_apex.filter_map(|i| boulders::gap_at(&mask, way[i], (way[i + 2] - way[i - 2]).normalize_or(Vec2::X), longest_m));
+            let gaps = near_apex.filter_map(|i| {
+                boulders::gap_at(
+                    &mask,
+                    way[i],
+                    (way[i + 2] - way[i - 2]).normalize_or(Vec2::X),
+                    longest_m,
+                )
+            });
             // A gap of a few metres is the bed of a creek, and not the way out of it.
-            let gap = gaps.filter(|[from, to]| from.distance(*to) > 6.0).min_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])));
-            let Some(rocks) = gap.map(|gap| boulders::rockfall(&mask, gap, seed.nth(plug), false)) else { return false };
+            let gap = gaps
+                .filter(|[from, to]| from.distance(*to) > 6.0)
+                .min_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])));
+            let Some(rocks) = gap.map(|gap| boulders::rockfall(&mask, gap, seed.nth(plug), false))
+            else {
+                return false;
+            };
             if !rocks.iter().all(|rock| has_room(placing, rock, ends)) {
                 return false;
             }
@@ -206,6 +323,13 @@ enum Part {
 
 fn has_room(placing: &Placing<'_>, rock: &Boulder, ends: [Vec2; 2]) -> bool {
     let (district, at) = (&placing.district, rock.centre.xz());
-    let pads = district.nodes.iter().map(|node| node.position).chain(district.gates.iter().copied()).map(Vec3Swizzles::xz);
-    pads.chain(ends).all(|pad| pad.distance(at) > 26.0) && district.area.grown(-8.0).contains(at) && placing.brief.pin.is_none_or(|pin| !pin.is_near(at, 24.0))
+    let pads = district
+        .nodes
+        .iter()
+        .map(|node| node.position)
+        .chain(district.gates.iter().copied())
+        .map(Vec3Swizzles::xz);
+    pads.chain(ends).all(|pad| pad.distance(at) > 26.0)
+        && district.area.grown(-8.0).contains(at)
+        && placing.brief.pin.is_none_or(|pin| !pin.is_near(at, 24.0))
 }

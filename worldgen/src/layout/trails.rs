@@ -3,16 +3,16 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
-    District, Land, Network, NodeKind, Trail,
+    District, Land, Network, NodeKind, Tease, Trail,
     earthworks::GATE_M,
     profile,
     router::{Router, Stop},
 };
 use crate::{
-    Passability, Seed,
+    Barrier, Passability, Seed,
+    curve::{resampled, smooth},
     math::smoothstep,
     noise::Fbm,
-    curve::{resampled, smooth},
     search::shortest,
     water::Ford,
 };
@@ -26,7 +26,9 @@ const MOST_LINKS: usize = 5;
 
 /// Where the way over a ford begins and ends.
 pub(super) fn ford_ends(ford: &Ford) -> [Vec2; 2] {
-    [-1.0, 1.0].map(|side| ford.middle.at + ford.downstream.perp() * side * (ford.middle.half_width_m + 11.0))
+    [-1.0, 1.0].map(|side| {
+        ford.middle.at + ford.downstream.perp() * side * (ford.middle.half_width_m + 11.0)
+    })
 }
 
 struct Builder<'a> {
@@ -41,13 +43,40 @@ struct Builder<'a> {
 }
 
 /// The trails of a district: those that it already has, which stay as they are, and new ones.
-pub(super) fn connect(land: &Land<'_>, district: &District, mask: &Passability, router: &Router) -> Vec<Trail> {
-    let mut builder = Builder { land, mask, router: router.clone(), network: Network::default(), trails: Vec::new(), fixed: Vec::new() };
+///
+/// With `guards_cliffs`, none is cut through steep ground near a tease.
+pub(super) fn connect(
+    land: &Land<'_>,
+    district: &District,
+    mask: &Passability,
+    router: &Router,
+    guards_cliffs: bool,
+) -> Vec<Trail> {
+    let mut builder = Builder {
+        land,
+        mask,
+        router: router.clone(),
+        network: Network::default(),
+        trails: Vec::new(),
+        fixed: Vec::new(),
+    };
     for boulder in &district.boulders {
         builder.router.close(boulder.centre.xz(), boulder.radius_m + 5.0, |_| true);
     }
+    // A bench through the cliff between a tease's two ends would spoil it.
+    for Tease { sight_line: [from, to], straight_m, .. } in &district.teases {
+        let (from, to, longest_m) = (from.xz(), to.xz(), land.settings.teases.detour * straight_m);
+        let is_steep =
+            |at: Vec2| mask.lattice.disc(at, 3.5).any(|cell| mask.barriers[cell] == Barrier::Slope);
+        builder.router.close(from.midpoint(to), longest_m / 2.0, |at| {
+            guards_cliffs && at.distance(from) + at.distance(to) < longest_m && is_steep(at)
+        });
+    }
     let nodes: Vec<_> = district.nodes.iter().filter(|node| node.kind != NodeKind::Ruin).collect();
-    let pads = nodes.iter().filter(|node| node.kind != NodeKind::Crossing).map(|node| (node.position, node.pad_radius_m));
+    let pads = nodes
+        .iter()
+        .filter(|node| node.kind != NodeKind::Crossing)
+        .map(|node| (node.position, node.pad_radius_m));
     let pads: Vec<_> = pads.chain(district.gates.iter().map(|&gate| (gate, GATE_M))).collect();
 
     let mut loose_ends = builder.add_kept(&district.trails);
@@ -59,7 +88,9 @@ pub(super) fn connect(land: &Land<'_>, district: &District, mask: &Passability, 
     }
     let places = nodes.iter().map(|node| node.position).chain(district.gates.iter().copied());
     let stops: Vec<_> = places.filter_map(|place| builder.network.find(place.xz())).collect();
-    let Some(root) = builder.network.find(district.entry()).or(stops.first().copied()) else { return Vec::new() };
+    let Some(root) = builder.network.find(district.entry()).or(stops.first().copied()) else {
+        return Vec::new();
+    };
 
     builder.join_all(root, &stops);
     for end in loose_ends {
@@ -67,9 +98,11 @@ pub(super) fn connect(land: &Land<'_>, district: &District, mask: &Passability, 
             builder.build(end, &stops, true);
         }
     }
-    let ends = |tease: &super::Tease| tease.sight_line.map(|end| builder.network.find(end.xz()));
+    let ends = |tease: &Tease| tease.sight_line.map(|end| builder.network.find(end.xz()));
     let teases: Vec<_> = district.teases.iter().map(ends).collect();
-    builder.close_loops(&stops, |a, b| teases.contains(&[Some(a), Some(b)]) || teases.contains(&[Some(b), Some(a)]));
+    builder.close_loops(&stops, |a, b| {
+        teases.contains(&[Some(a), Some(b)]) || teases.contains(&[Some(b), Some(a)])
+    });
     builder.finish(&pads)
 }
 
@@ -91,18 +124,32 @@ impl Builder<'_> {
     /// Adds the way over each ford that is open at both ends. Returns the ends of the crossings.
     fn add_fords(&mut self, district: &District) -> Vec<usize> {
         let mut ends = Vec::new();
-        for ford in self.land.ground.water().fords().filter(|ford| district.area.contains(ford.middle.at)) {
+        for ford in self.router.fords.clone() {
             let (middle, [left, right]) = (ford.middle.at, ford_ends(&ford));
-            let is_plugged = district.boulders.iter().any(|boulder| boulder.centre.xz().distance(middle) < ford.middle.half_width_m + 14.0);
-            if is_plugged || self.network.find(middle).is_some() || !self.router.is_open(left) || !self.router.is_open(right) {
+            let is_plugged = district.boulders.iter().any(|boulder| {
+                boulder.centre.xz().distance(middle) < ford.middle.half_width_m + 14.0
+            });
+            if is_plugged
+                || self.network.find(middle).is_some()
+                || !self.router.is_open(left)
+                || !self.router.is_open(right)
+            {
                 continue;
             }
-            let line = [resampled(&[left, middle], STEP_M), resampled(&[middle, right], STEP_M)[1..].to_vec()].concat();
+            let line = [
+                resampled(&[left, middle], STEP_M),
+                resampled(&[middle, right], STEP_M)[1..].to_vec(),
+            ]
+            .concat();
             let points = self.network.add_trail(&self.on_ground(&line));
-            let is_in_bed = |&point: &usize| self.network.points[point].xz().distance(middle) < ford.middle.half_width_m + 2.0;
+            let is_in_bed = |&point: &usize| {
+                self.network.points[point].xz().distance(middle) < ford.middle.half_width_m + 2.0
+            };
             self.fixed.extend(points.iter().copied().filter(is_in_bed));
             let own_ends = [points[0], points[points.len() - 1]];
-            own_ends.iter().for_each(|&end| self.router.add_door(end, self.network.points[end].xz(), 5.0));
+            own_ends
+                .iter()
+                .for_each(|&end| self.router.add_door(end, self.network.points[end].xz(), 5.0));
             let is_crossing = district.nodes.iter().any(|node| node.position.xz() == middle);
             ends.extend(own_ends.into_iter().filter(|_| is_crossing));
             self.trails.push((points, is_crossing));
@@ -115,12 +162,25 @@ impl Builder<'_> {
         let mut tried = Vec::new();
         loop {
             let distances = self.network.distances(root);
-            let (joined, apart): (Vec<_>, Vec<_>) = stops.iter().partition(|&&stop| distances[stop].is_finite());
-            let gap = |&stop: &usize| joined.iter().map(|&other: &usize| self.network.points[other].distance(self.network.points[stop])).fold(f32::MAX, f32::min);
-            let Some(next) = apart.into_iter().filter(|stop| !tried.contains(stop)).min_by(|a, b| gap(a).total_cmp(&gap(b))) else { return };
+            let (joined, apart): (Vec<_>, Vec<_>) =
+                stops.iter().partition(|&&stop| distances[stop].is_finite());
+            let gap = |&stop: &usize| {
+                joined
+                    .iter()
+                    .map(|&other: &usize| {
+                        self.network.points[other].distance(self.network.points[stop])
+                    })
+                    .fold(f32::MAX, f32::min)
+            };
+            let Some(next) = apart
+                .into_iter()
+                .filter(|stop| !tried.contains(stop))
+                .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            else {
+                return;
+            };
             tried.push(next);
             self.build(next, &joined, false);
-            if std::env::var("DBG").is_ok() && self.network.distances(root)[next].is_infinite() { eprintln!("DBG stop {} links {} open {}", self.network.points[next], self.network.links[next].len(), self.router.is_open(self.network.points[next].xz())); }
         }
     }
 
@@ -131,27 +191,51 @@ impl Builder<'_> {
             let (mut pairs, ways) = (Vec::new(), self.network.contracted(stops));
             for (i, &from) in stops.iter().enumerate() {
                 let distances = shortest(&ways, [(from, 0.0)], 1.0);
-                for &to in stops[..i].iter().filter(|&&to| !is_tease(from, to) && !tried.contains(&(from, to)) && distances[to].is_finite()) {
-                    let straight_m = self.network.points[from].xz().distance(self.network.points[to].xz());
-                    pairs.extend((straight_m < LONGEST_LINK_M).then_some((distances[to] / straight_m, distances[to], from, to)));
+                for &to in stops[..i].iter().filter(|&&to| {
+                    !is_tease(from, to) && !tried.contains(&(from, to)) && distances[to].is_finite()
+                }) {
+                    let straight_m =
+                        self.network.points[from].xz().distance(self.network.points[to].xz());
+                    pairs.extend((straight_m < LONGEST_LINK_M).then_some((
+                        distances[to] / straight_m,
+                        distances[to],
+                        from,
+                        to,
+                    )));
                 }
             }
             let has_loop = self.network.loops() > 0;
-            let Some((detour, length_m, from, to)) = pairs.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)) else { return };
-            if has_loop && (detour <= self.land.settings.trails.most_detour || round >= MOST_LINKS) {
+            let Some((detour, length_m, from, to)) =
+                pairs.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                return;
+            };
+            if has_loop && (detour <= self.land.settings.trails.most_detour || round >= MOST_LINKS)
+            {
                 return;
             }
             tried.push((from, to));
-            let way = self.router.route(&self.network, from, &[to], !has_loop && round >= MOST_LINKS);
-            if let Some(way) = way.filter(|way| self.length_m(way) < if round < MOST_LINKS { 0.8 } else { 1.5 } * length_m) {
+            let way =
+                self.router.route(&self.network, from, &[to], !has_loop && round >= MOST_LINKS);
+            if let Some(way) = way.filter(|way| {
+                self.length_m(way) < if round < MOST_LINKS { 0.8 } else { 1.5 } * length_m
+            }) {
                 self.lay(&way);
             }
         }
     }
 
     fn built(&self) -> Network {
-        let points = |(points, _): &(Vec<usize>, bool)| points.iter().map(|&point| self.network.points[point]).collect();
-        self.trails.iter().filter(|(_, is_built)| *is_built).map(points).collect::<Vec<Trail>>().iter().collect()
+        let points = |(points, _): &(Vec<usize>, bool)| {
+            points.iter().map(|&point| self.network.points[point]).collect()
+        };
+        self.trails
+            .iter()
+            .filter(|(_, is_built)| *is_built)
+            .map(points)
+            .collect::<Vec<Trail>>()
+            .iter()
+            .collect()
     }
 
     fn place(&self, stop: &Stop) -> Vec2 {
@@ -183,7 +267,8 @@ impl Builder<'_> {
                 && let [before] = self.network.links[point][..]
                 && line.len() > 8
             {
-                let ahead = line[0] + (line[0] - self.network.points[before].xz()).normalize_or_zero() * 7.0;
+                let ahead = line[0]
+                    + (line[0] - self.network.points[before].xz()).normalize_or_zero() * 7.0;
                 if self.router.is_open(ahead) {
                     line.splice(1..3, [ahead]);
                 }
@@ -193,7 +278,8 @@ impl Builder<'_> {
         let mut line = resampled(&line, STEP_M);
         let (last, whim) = (line.len() - 1, Fbm::new(Seed(0).stream("winding"), 26.0, 2.6, 1, 0.5));
         for (i, at) in line.iter_mut().enumerate() {
-            *at += Vec2::new(whim.at(*at), whim.at(*at + 777.0)) * smoothstep(0.0, 6.0, i.min(last - i) as f32);
+            *at += Vec2::new(whim.at(*at), whim.at(*at + 777.0))
+                * smoothstep(0.0, 6.0, i.min(last - i) as f32);
         }
         smooth(&mut line, 14);
         resampled(&line, STEP_M)
@@ -202,10 +288,17 @@ impl Builder<'_> {
     /// Makes a trail of each stretch of a way that runs over open ground.
     fn lay(&mut self, way: &[Stop]) {
         for (points, is_built) in &mut self.trails {
-            *is_built |= [points[0], points[points.len() - 1]].iter().any(|&end| way.contains(&Stop::Point(end)));
+            *is_built |= [points[0], points[points.len() - 1]]
+                .iter()
+                .any(|&end| way.contains(&Stop::Point(end)));
         }
-        let on_network: Vec<_> = (0..way.len()).filter(|&i| matches!(way[i], Stop::Point(_))).collect();
-        for stretch in on_network.windows(2).filter(|pair| pair[1] > pair[0] + 1).map(|pair| &way[pair[0]..=pair[1]]) {
+        let on_network: Vec<_> =
+            (0..way.len()).filter(|&i| matches!(way[i], Stop::Point(_))).collect();
+        for stretch in on_network
+            .windows(2)
+            .filter(|pair| pair[1] > pair[0] + 1)
+            .map(|pair| &way[pair[0]..=pair[1]])
+        {
             let line = self.curve(stretch);
             let points = self.network.add_trail(&self.on_ground(&line));
             for (i, (&point, &at)) in points.iter().zip(&line).enumerate() {
@@ -223,9 +316,16 @@ impl Builder<'_> {
     fn finish(self, pads: &[(Vec3, f32)]) -> Vec<Trail> {
         let mut network = self.built();
         let mut is_fixed = vec![false; network.points.len()];
-        self.fixed.iter().filter_map(|&point| network.find(self.network.points[point].xz())).for_each(|point| is_fixed[point] = true);
-        for (point, is_fixed) in network.points.iter_mut().zip(&mut is_fixed).filter(|(_, is_fixed)| !**is_fixed) {
-            if let Some((centre, _)) = pads.iter().find(|(centre, radius_m)| centre.xz().distance(point.xz()) <= *radius_m) {
+        self.fixed
+            .iter()
+            .filter_map(|&point| network.find(self.network.points[point].xz()))
+            .for_each(|point| is_fixed[point] = true);
+        for (point, is_fixed) in
+            network.points.iter_mut().zip(&mut is_fixed).filter(|(_, is_fixed)| !**is_fixed)
+        {
+            if let Some((centre, _)) =
+                pads.iter().find(|(centre, radius_m)| centre.xz().distance(point.xz()) <= *radius_m)
+            {
                 (point.y, *is_fixed) = (centre.y, true);
             }
         }
@@ -234,6 +334,10 @@ impl Builder<'_> {
             let point = self.network.points[point];
             point.with_y(network.find(point.xz()).map_or(point.y, |found| heights[found]))
         };
-        self.trails.iter().filter(|(_, is_built)| *is_built).map(|(points, _)| points.iter().map(graded).collect()).collect()
+        self.trails
+            .iter()
+            .filter(|(_, is_built)| *is_built)
+            .map(|(points, _)| points.iter().map(graded).collect())
+            .collect()
     }
 }

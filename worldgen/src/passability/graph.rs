@@ -29,7 +29,8 @@ impl WalkGraph {
     /// The graph of an area.
     pub fn new(mask: &Passability) -> Self {
         let Lattice { origin, columns, rows, .. } = mask.lattice;
-        let lattice = Lattice { origin: origin + 0.5, spacing_m: 2.0, columns: columns / 2, rows: rows / 2 };
+        let lattice =
+            Lattice { origin: origin + 0.5, spacing_m: 2.0, columns: columns / 2, rows: rows / 2 };
         let mut graph = Self { lattice, links: lattice.grid(0) };
         graph.update(mask, &lattice.bounds());
         graph
@@ -41,36 +42,53 @@ impl WalkGraph {
         let (width, height) = (self.lattice.columns, self.lattice.rows);
         let open = |barrier: Barrier| barrier == Barrier::None;
         // Whether each block joins the one to its east (bit 0) and to its south (bit 1).
-        let (first_column, first_row) = (columns.start.saturating_sub(1), rows.start.saturating_sub(1));
+        let (first_column, first_row) =
+            (columns.start.saturating_sub(1), rows.start.saturating_sub(1));
         let mut sides = Grid::filled(columns.len() + 2, rows.len() + 2, 0u8);
         for row in first_row..(rows.end + 1).min(height) {
             let (north, south) = (mask.barriers.row(2 * row), mask.barriers.row(2 * row + 1));
             let next = (row + 1 < height).then(|| mask.barriers.row(2 * row + 2));
             for column in first_column..(columns.end + 1).min(width) {
                 let x = 2 * column;
-                let east = column + 1 < width && (open(north[x + 1]) & open(north[x + 2]) | open(south[x + 1]) & open(south[x + 2]));
-                let down = next.is_some_and(|next| open(south[x]) & open(next[x]) | open(south[x + 1]) & open(next[x + 1]));
-                sides[(column + 1 - columns.start, row + 1 - rows.start)] = u8::from(east) | u8::from(down) << 1;
+                let east = column + 1 < width
+                    && (open(north[x + 1]) & open(north[x + 2])
+                        | open(south[x + 1]) & open(south[x + 2]));
+                let down = next.is_some_and(|next| {
+                    open(south[x]) & open(next[x]) | open(south[x + 1]) & open(next[x + 1])
+                });
+                sides[(column + 1 - columns.start, row + 1 - rows.start)] =
+                    u8::from(east) | u8::from(down) << 1;
             }
         }
         for (i, row) in rows.enumerate() {
             let around = sides.stencil(i + 1);
-            let links = &mut self.links.cells_mut()[row * width..][columns.clone()][..around.centre.len()];
+            let links =
+                &mut self.links.cells_mut()[row * width..][columns.clone()][..around.centre.len()];
             for (j, links) in links.iter_mut().enumerate() {
                 let at = |direction: usize| around.around[direction][j];
-                let (east, south, west, north) = (around.centre[j] & 1, around.centre[j] >> 1, at(4) & 1, at(6) >> 1);
+                let (east, south, west, north) =
+                    (around.centre[j] & 1, around.centre[j] >> 1, at(4) & 1, at(6) >> 1);
                 // A diagonal is open if either way round its corner is.
                 let south_east = east & at(0) >> 1 | south & at(2);
                 let south_west = west & at(4) >> 1 | south & at(3);
                 let north_west = west & at(5) >> 1 | north & at(5);
                 let north_east = east & at(7) >> 1 | north & at(6);
-                *links = east | south_east << 1 | south << 2 | south_west << 3 | west << 4 | north_west << 5 | north << 6 | north_east << 7;
+                *links = east
+                    | south_east << 1
+                    | south << 2
+                    | south_west << 3
+                    | west << 4
+                    | north_west << 5
+                    | north << 6
+                    | north_east << 7;
             }
         }
     }
 
     fn offsets(&self) -> [isize; 8] {
-        std::array::from_fn(|way| Receiver(way as u8).step()).map(|(east, south)| isize::from(south) * self.lattice.columns as isize + isize::from(east))
+        std::array::from_fn(|way| Receiver(way as u8).step()).map(|(east, south)| {
+            isize::from(south) * self.lattice.columns as isize + isize::from(east)
+        })
     }
 
     fn block(&self, point: Vec2) -> usize {
@@ -84,7 +102,8 @@ impl WalkGraph {
 
     /// Distances from a point, up to `limit_m`. Dijkstra's algorithm with Dial's ring of buckets.
     pub fn distances(&self, from: Vec2, limit_m: f32) -> Distances {
-        let (mut grid, offsets, links) = (self.lattice.grid(u32::MAX), self.offsets(), self.links.cells());
+        let (mut grid, offsets, links) =
+            (self.lattice.grid(u32::MAX), self.offsets(), self.links.cells());
         let (costs, mut buckets) = (grid.cells_mut(), [const { Vec::new() }; 8]);
         costs[self.block(from)] = 0;
         buckets[0].push(self.block(from) as u32);
@@ -94,11 +113,17 @@ impl WalkGraph {
                 let mut ways = if costs[block] == cost { links[block] } else { continue };
                 // Each way is tested without a branch, since few of them lead anywhere new.
                 if ways == u8::MAX {
-                    ways = (0..8).fold(0, |new, way| new | u8::from(cost + STEP_COSTS[way % 2] < costs[block.wrapping_add_signed(offsets[way])]) << way);
+                    ways = (0..8).fold(0, |new, way| {
+                        new | u8::from(
+                            cost + STEP_COSTS[way % 2]
+                                < costs[block.wrapping_add_signed(offsets[way])],
+                        ) << way
+                    });
                 }
                 while ways != 0 {
                     let way = ways.trailing_zeros() as usize;
-                    let (next, further) = (block.wrapping_add_signed(offsets[way]), cost + STEP_COSTS[way % 2]);
+                    let (next, further) =
+                        (block.wrapping_add_signed(offsets[way]), cost + STEP_COSTS[way % 2]);
                     if further < costs[next] {
                         costs[next] = further;
                         buckets[further as usize % 8].push(next as u32);
@@ -119,27 +144,45 @@ impl WalkGraph {
         let (costs, offsets) = (distances.costs.cells(), self.offsets());
         let nearer = |&block: &usize| {
             let ways = (0..8).filter(|way| self.links.cells()[block] >> way & 1 == 1);
-            ways.map(|way| (block.wrapping_add_signed(offsets[way]), STEP_COSTS[way % 2])).find(|&(next, step)| costs[next].checked_add(step) == Some(costs[block])).map(|(next, _)| next)
+            ways.map(|way| (block.wrapping_add_signed(offsets[way]), STEP_COSTS[way % 2]))
+                .find(|&(next, step)| costs[next].checked_add(step) == Some(costs[block]))
+                .map(|(next, _)| next)
         };
-        std::iter::successors(Some(self.block(from)), nearer).map(|block| self.centre(block)).collect()
+        std::iter::successors(Some(self.block(from)), nearer)
+            .map(|block| self.centre(block))
+            .collect()
     }
 
     /// The way between two points with the least sum of `cost(from, to)` over its steps, and that sum.
     ///
     /// No step may cost less than `least_per_m` for each metre.
-    pub fn cheapest(&self, from: Vec2, to: Vec2, least_per_m: f32, cost: impl Fn(Vec2, Vec2) -> f32) -> Option<(f32, Vec<Vec2>)> {
+    pub fn cheapest(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        least_per_m: f32,
+        cost: impl Fn(Vec2, Vec2) -> f32,
+    ) -> Option<(f32, Vec<Vec2>)> {
         let (goal, offsets) = (self.block(to), self.offsets());
         let mut frontier = Frontier::new(self.links.cells().len());
         frontier.start(self.block(from), 0.0);
         while let Some((block, so_far)) = frontier.next() {
             if block == goal {
-                return Some((so_far, frontier.path(goal).into_iter().map(|block| self.centre(block)).collect()));
+                return Some((
+                    so_far,
+                    frontier.path(goal).into_iter().map(|block| self.centre(block)).collect(),
+                ));
             }
             let here = self.centre(block);
             for way in (0..8).filter(|way| self.links.cells()[block] >> way & 1 == 1) {
                 let (east, south) = Receiver(way as u8).step();
                 let there = here + Vec2::new(east.into(), south.into()) * 2.0;
-                frontier.offer(block, block.wrapping_add_signed(offsets[way]), so_far + cost(here, there), || there.distance(to) * least_per_m);
+                frontier.offer(
+                    block,
+                    block.wrapping_add_signed(offsets[way]),
+                    so_far + cost(here, there),
+                    || there.distance(to) * least_per_m,
+                );
             }
         }
         None
@@ -148,9 +191,16 @@ impl WalkGraph {
     /// A short way between two points that keeps clear of barriers and steep faces where it can.
     pub fn comfortable_way(&self, mask: &Passability, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
         let cost = |here: Vec2, there: Vec2| {
-            let (length_m, is_clear) = (here.distance(there), self.links.cells()[self.block(there)] == u8::MAX && mask.allows(there));
+            let (length_m, is_clear) = (
+                here.distance(there),
+                self.links.cells()[self.block(there)] == u8::MAX && mask.allows(there),
+            );
             let rise = (mask.height_at(there) - mask.height_at(here)) / length_m;
-            length_m * (1.0 + 8.0 * rise * rise + if is_clear { 0.0 } else { 20.0 } + if mask.allows(here.midpoint(there)) { 0.0 } else { 200.0 })
+            length_m
+                * (1.0
+                    + 8.0 * rise * rise
+                    + if is_clear { 0.0 } else { 20.0 }
+                    + if mask.allows(here.midpoint(there)) { 0.0 } else { 200.0 })
         };
         Some(self.cheapest(from, to, 1.0, cost)?.1)
     }

@@ -8,7 +8,10 @@ mod graph;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Boundary, Grid, Ground, Lattice, Rect, Solid, layout::Boulder, math::mix, on_triangles, simd::vectorised};
+use crate::{
+    Boundary, Grid, Ground, Lattice, Rect, Solid, layout::Boulder, math::mix, on_triangles,
+    simd::vectorised,
+};
 pub use graph::{Distances, WalkGraph};
 
 /// The steepest face that the player can climb or stand on.
@@ -66,13 +69,22 @@ pub struct Passability {
 impl Passability {
     pub(crate) fn new(terrain: &Terrain<'_>, area: &Rect) -> Self {
         let lattice = Rect { min: area.min.floor(), max: area.max.ceil() }.lattice(1.0);
-        let (mut heights, mut barriers, mut is_dry) = (lattice.grid(0.0), lattice.grid(Barrier::None), lattice.grid(true));
+        let (mut heights, mut barriers, mut is_dry) =
+            (lattice.grid(0.0), lattice.grid(Barrier::None), lattice.grid(true));
         {
             use rayon::prelude::*;
             let band = 48 * lattice.columns;
-            let bands = heights.cells_mut().par_chunks_mut(band).zip(barriers.cells_mut().par_chunks_mut(band)).zip(is_dry.cells_mut().par_chunks_mut(band));
+            let bands = heights
+                .cells_mut()
+                .par_chunks_mut(band)
+                .zip(barriers.cells_mut().par_chunks_mut(band))
+                .zip(is_dry.cells_mut().par_chunks_mut(band));
             bands.enumerate().for_each(|(number, ((heights, barriers), is_dry))| {
-                let band = Lattice { origin: lattice.point(0, 48 * number), rows: heights.len() / lattice.columns, ..lattice };
+                let band = Lattice {
+                    origin: lattice.point(0, 48 * number),
+                    rows: heights.len() / lattice.columns,
+                    ..lattice
+                };
                 survey_band(terrain, &band, heights, barriers, is_dry);
             });
         }
@@ -80,7 +92,8 @@ impl Passability {
         terrain.boulders.iter().for_each(|boulder| passability.add_boulder(boulder));
         for wall in terrain.walls {
             let is_in = |point: Vec2| {
-                let local = wall.rotation.inverse() * Vec3::new(point.x - wall.centre.x, 0.0, point.y - wall.centre.z);
+                let local = wall.rotation.inverse()
+                    * Vec3::new(point.x - wall.centre.x, 0.0, point.y - wall.centre.z);
                 local.xz().abs().cmplt(wall.half_size.xz() + CLEARANCE_M).all()
             };
             passability.mark(wall.centre.xz(), wall.half_size.xz().length(), Barrier::Wall, is_in);
@@ -89,11 +102,18 @@ impl Passability {
     }
 
     pub(crate) fn add_boulder(&mut self, boulder: &Boulder) {
-        let is_in = |point: Vec2| point.distance(boulder.centre.xz()) < boulder.radius_m + CLEARANCE_M;
+        let is_in =
+            |point: Vec2| point.distance(boulder.centre.xz()) < boulder.radius_m + CLEARANCE_M;
         self.mark(boulder.centre.xz(), boulder.radius_m, Barrier::Boulder, is_in);
     }
 
-    fn mark(&mut self, centre: Vec2, radius_m: f32, barrier: Barrier, is_in: impl Fn(Vec2) -> bool) {
+    fn mark(
+        &mut self,
+        centre: Vec2,
+        radius_m: f32,
+        barrier: Barrier,
+        is_in: impl Fn(Vec2) -> bool,
+    ) {
         for (column, row) in self.lattice.disc(centre, radius_m + 2.0 * CLEARANCE_M) {
             if is_in(self.lattice.point(column, row)) {
                 self.barriers[(column, row)] = barrier;
@@ -113,7 +133,8 @@ impl Passability {
     pub fn allows(&self, point: Vec2) -> bool {
         let last = Vec2::new(self.lattice.columns as f32, self.lattice.rows as f32) - 2.0;
         let corner = (point - self.lattice.origin).floor().clamp(Vec2::ZERO, last);
-        let (share, column, row) = (point - self.lattice.origin - corner, corner.x as usize, corner.y as usize);
+        let (share, column, row) =
+            (point - self.lattice.origin - corner, corner.x as usize, corner.y as usize);
         let open = |column, row| f32::from(self.barriers[(column, row)] == Barrier::None);
         let along = |row| mix(open(column, row), open(column + 1, row), share.x);
         mix(along(row), along(row + 1), share.y) > 0.55
@@ -127,7 +148,9 @@ impl Passability {
     /// Whether the ground leaves the line between two points clear.
     pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
         let steps = (from.distance(to) / 1.5).ceil();
-        (1..steps as u32).map(|step| from.lerp(to, step as f32 / steps)).all(|point| point.y > self.height_at(point.xz()) + 0.2)
+        (1..steps as u32)
+            .map(|step| from.lerp(to, step as f32 / steps))
+            .all(|point| point.y > self.height_at(point.xz()) + 0.2)
     }
 
     /// Every lattice point that can be walked to from a point, without leaving the area.
@@ -146,13 +169,20 @@ impl Passability {
             if reached[(column, row)] || !is_open(&&barriers[column]) {
                 continue;
             }
-            let run = column - barriers[..column].iter().rev().take_while(is_open).count()..column + barriers[column..].iter().take_while(is_open).count();
+            let run = column - barriers[..column].iter().rev().take_while(is_open).count()
+                ..column + barriers[column..].iter().take_while(is_open).count();
             reached.cells_mut()[row * self.lattice.columns..][run.clone()].fill(true);
             count += run.len();
-            for other in [row.wrapping_sub(1), row + 1].into_iter().filter(|&other| other < self.lattice.rows) {
+            for other in [row.wrapping_sub(1), row + 1]
+                .into_iter()
+                .filter(|&other| other < self.lattice.rows)
+            {
                 let mut first = run.start;
                 for stretch in self.barriers.row(other)[run.clone()].chunk_by(|a, b| a == b) {
-                    open.extend((stretch[0] == Barrier::None && !reached[(first, other)]).then_some((first, other)));
+                    open.extend(
+                        (stretch[0] == Barrier::None && !reached[(first, other)])
+                            .then_some((first, other)),
+                    );
                     first += stretch.len();
                 }
             }
@@ -161,23 +191,46 @@ impl Passability {
     }
 }
 
-fn survey_band(terrain: &Terrain<'_>, band: &Lattice, heights: &mut [f32], barriers: &mut [Barrier], is_dry: &mut [bool]) {
-    let wider = Lattice { origin: band.origin - 1.0, columns: band.columns + 2, rows: band.rows + 2, ..*band };
+fn survey_band(
+    terrain: &Terrain<'_>,
+    band: &Lattice,
+    heights: &mut [f32],
+    barriers: &mut [Barrier],
+    is_dry: &mut [bool],
+) {
+    let wider = Lattice {
+        origin: band.origin - 1.0,
+        columns: band.columns + 2,
+        rows: band.rows + 2,
+        ..*band
+    };
     let surface = terrain.ground.surface(&wider);
-    let rows = heights.chunks_exact_mut(band.columns).zip(barriers.chunks_exact_mut(band.columns)).zip(is_dry.chunks_exact_mut(band.columns));
+    let rows = heights
+        .chunks_exact_mut(band.columns)
+        .zip(barriers.chunks_exact_mut(band.columns))
+        .zip(is_dry.chunks_exact_mut(band.columns));
     for (row, ((heights, barriers), is_dry)) in rows.enumerate() {
         vectorised!({
             let cells = surface.heights.stencil(row + 1);
             heights.copy_from_slice(cells.centre);
             for (i, barrier) in barriers[..cells.centre.len()].iter_mut().enumerate() {
                 let [east, south, west, north] = cells.sides(i);
-                let is_steep = (east - west) * (east - west) + (south - north) * (south - north) > 4.0 * STEEPEST_RISE * STEEPEST_RISE;
+                let is_steep = (east - west) * (east - west) + (south - north) * (south - north)
+                    > 4.0 * STEEPEST_RISE * STEEPEST_RISE;
                 *barrier = if is_steep { Barrier::Slope } else { Barrier::None };
             }
         });
         if let Some(wet) = &surface.wet {
-            for (i, &shore_m) in wet.shore_m.row(row + 1)[1..=band.columns].iter().enumerate().filter(|(_, shore_m)| **shore_m < 2.0) {
-                let depth_m = if shore_m < 0.0 && !terrain.ground.water().dry { wet.level_m[(i + 1, row + 1)] - heights[i] } else { 0.0 };
+            for (i, &shore_m) in wet.shore_m.row(row + 1)[1..=band.columns]
+                .iter()
+                .enumerate()
+                .filter(|(_, shore_m)| **shore_m < 2.0)
+            {
+                let depth_m = if shore_m < 0.0 && !terrain.ground.water().dry {
+                    wet.level_m[(i + 1, row + 1)] - heights[i]
+                } else {
+                    0.0
+                };
                 is_dry[i] = depth_m <= 0.0;
                 if depth_m > WADING_DEPTH_M {
                     barriers[i] = Barrier::DeepWater;

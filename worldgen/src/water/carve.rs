@@ -37,7 +37,11 @@ pub struct Wet {
 
 impl Wet {
     fn new(lattice: &Lattice) -> Self {
-        Self { shore_m: lattice.grid(1e4), level_m: lattice.grid(f32::MIN), is_bank: lattice.grid(false) }
+        Self {
+            shore_m: lattice.grid(1e4),
+            level_m: lattice.grid(f32::MIN),
+            is_bank: lattice.grid(false),
+        }
     }
 
     #[inline(always)]
@@ -51,7 +55,8 @@ impl Wet {
 /// The segment from the first of some points to the second.
 pub(super) fn stroke(points: &[CreekPoint]) -> Stroke {
     let (from, to) = (&points[0], &points[1]);
-    let reach_m = to.half_width_m + mix(BANK_REACH_M.0, BANK_REACH_M.1, from.shallowness.max(to.shallowness));
+    let reach_m =
+        to.half_width_m + mix(BANK_REACH_M.0, BANK_REACH_M.1, from.shallowness.max(to.shallowness));
     Stroke { from: from.at, to: to.at, reach_m }
 }
 
@@ -59,24 +64,41 @@ impl Water {
     /// Returns nothing if no water is near.
     pub(crate) fn carve(&self, lattice: &Lattice, heights: &mut Grid<f32>) -> Option<Wet> {
         let area = lattice.bounds();
-        let segments = if lattice.spacing_m > COARSEST_M { Vec::new() } else { self.index.touching(&area) };
+        let segments =
+            if lattice.spacing_m > COARSEST_M { Vec::new() } else { self.index.touching(&area) };
         let lakes: Vec<_> = self.lakes.iter().filter(|lake| lake.bounds().touches(&area)).collect();
         if segments.is_empty() && lakes.is_empty() {
             return None;
         }
         let mut wet = Wet::new(lattice);
-        let shores: Vec<_> = lakes.iter().map(|lake| (lake.level_m, Resampler::new(&lake.lattice, lattice).read(&lake.shore))).collect();
+        let shores: Vec<_> = lakes
+            .iter()
+            .map(|lake| (lake.level_m, Resampler::new(&lake.lattice, lattice).read(&lake.shore)))
+            .collect();
         // All beaches are cut before any rim is raised, so that no lake breaches its neighbour.
         for (level_m, shore) in &shores {
-            vectorised!(for (height, &shore_m) in heights.cells_mut().iter_mut().zip(shore.cells()) {
-                let beach = level_m + at_least(shore_m, 0.0) * (BEACH_SLOPE + 0.005 * shore_m);
-                *height -= at_least(*height - beach, 0.0) * (1.0 - smoothstep(0.0, SHORE_REACH_M, shore_m));
-            });
+            vectorised!(
+                for (height, &shore_m) in heights.cells_mut().iter_mut().zip(shore.cells()) {
+                    let beach = level_m + at_least(shore_m, 0.0) * (BEACH_SLOPE + 0.005 * shore_m);
+                    *height -= at_least(*height - beach, 0.0)
+                        * (1.0 - smoothstep(0.0, SHORE_REACH_M, shore_m));
+                }
+            );
         }
         for (level_m, shore) in &shores {
-            for (cell, (height, &shore_m)) in heights.cells_mut().iter_mut().zip(shore.cells()).enumerate().filter(|(_, (_, shore_m))| **shore_m < 16.0) {
+            for (cell, (height, &shore_m)) in heights
+                .cells_mut()
+                .iter_mut()
+                .zip(shore.cells())
+                .enumerate()
+                .filter(|(_, (_, shore_m))| **shore_m < 16.0)
+            {
                 let bed = level_m + (BEACH_SLOPE * shore_m).clamp(-DEEPEST_LAKE_M, 0.3);
-                *height = if shore_m < 0.0 { bed } else { *height + at_least(bed - *height, 0.0) * (1.0 - smoothstep(4.0, 16.0, shore_m)) };
+                *height = if shore_m < 0.0 {
+                    bed
+                } else {
+                    *height + at_least(bed - *height, 0.0) * (1.0 - smoothstep(4.0, 16.0, shore_m))
+                };
                 wet.offer(cell, shore_m, *level_m);
             }
         }
@@ -87,40 +109,69 @@ impl Water {
     }
 
     /// Each creek shapes a point by its nearest segment, and the lowest of those shapes wins.
-    fn carve_creeks(&self, segments: &[usize], lattice: &Lattice, heights: &mut Grid<f32>, wet: &mut Wet) {
+    fn carve_creeks(
+        &self,
+        segments: &[usize],
+        lattice: &Lattice,
+        heights: &mut Grid<f32>,
+        wet: &mut Wet,
+    ) {
         let (land, strength) = (heights.clone(), edit_strength(lattice));
         let (mut distances, mut places) = (lattice.grid(f32::MAX), lattice.grid(0.0));
         for run in segments.chunk_by(|&a, &b| self.segments[a].0 == self.segments[b].0) {
             let points = &self.creeks[self.segments[run[0]].0 as usize].points;
-            let strokes = || run.iter().map(|&segment| self.segments[segment].1).map(|first| (first, stroke(&points[first as usize..])));
+            let strokes = || {
+                run.iter()
+                    .map(|&segment| self.segments[segment].1)
+                    .map(|first| (first, stroke(&points[first as usize..])))
+            };
             for (first, stroke) in strokes() {
                 let (columns, rows) = stroke.span(lattice);
                 vectorised!(for row in rows {
-                    let cells = row * lattice.columns + columns.start..row * lattice.columns + columns.end;
-                    let nearest = distances.cells_mut()[cells.clone()].iter_mut().zip(&mut places.cells_mut()[cells]);
+                    let cells =
+                        row * lattice.columns + columns.start..row * lattice.columns + columns.end;
+                    let nearest = distances.cells_mut()[cells.clone()]
+                        .iter_mut()
+                        .zip(&mut places.cells_mut()[cells]);
                     for (i, (distance, place)) in nearest.enumerate() {
-                        let (share, distance_m) = stroke.nearest(lattice.point(columns.start + i, row));
+                        let (share, distance_m) =
+                            stroke.nearest(lattice.point(columns.start + i, row));
                         let is_nearer = distance_m < at_most(*distance, stroke.reach_m);
-                        (*distance, *place) = if is_nearer { (distance_m, first as f32 + share) } else { (*distance, *place) };
+                        (*distance, *place) = if is_nearer {
+                            (distance_m, first as f32 + share)
+                        } else {
+                            (*distance, *place)
+                        };
                     }
                 });
             }
-            let (columns, rows) = lattice.span(&crate::Rect::holding(strokes().flat_map(|(_, stroke)| [stroke.bounds().min, stroke.bounds().max])));
-            for cell in rows.flat_map(|row| row * lattice.columns + columns.start..row * lattice.columns + columns.end) {
+            let (columns, rows) = lattice.span(&crate::Rect::holding(
+                strokes().flat_map(|(_, stroke)| [stroke.bounds().min, stroke.bounds().max]),
+            ));
+            for cell in rows.flat_map(|row| {
+                row * lattice.columns + columns.start..row * lattice.columns + columns.end
+            }) {
                 let distance_m = std::mem::replace(&mut distances.cells_mut()[cell], f32::MAX);
                 if distance_m < f32::MAX {
-                    let (creek, land_m) = (between(points, places.cells()[cell]), land.cells()[cell]);
+                    let (creek, land_m) =
+                        (between(points, places.cells()[cell]), land.cells()[cell]);
                     let shore_m = distance_m - creek.half_width_m;
                     let height = &mut heights.cells_mut()[cell];
                     *height = at_most(*height, land_m - strength * cut_m(&creek, shore_m, land_m));
-                    let is_steep = creek.shallowness < 0.15 && land_m > creek.level_m + LEAST_BARRIER_M;
-                    wet.is_bank.cells_mut()[cell] |= is_steep && (0.0..BARRIER_WIDTH_M).contains(&shore_m);
+                    let is_steep =
+                        creek.shallowness < 0.15 && land_m > creek.level_m + LEAST_BARRIER_M;
+                    wet.is_bank.cells_mut()[cell] |=
+                        is_steep && (0.0..BARRIER_WIDTH_M).contains(&shore_m);
                     wet.offer(cell, shore_m, creek.level_m);
                 }
             }
         }
         // Where creeks meet, the bank of one lies in the water of the other.
-        wet.is_bank.cells_mut().iter_mut().zip(wet.shore_m.cells()).for_each(|(is_bank, &shore_m)| *is_bank &= shore_m >= 0.0);
+        wet.is_bank
+            .cells_mut()
+            .iter_mut()
+            .zip(wet.shore_m.cells())
+            .for_each(|(is_bank, &shore_m)| *is_bank &= shore_m >= 0.0);
     }
 }
 
@@ -149,5 +200,6 @@ fn cut_m(creek: &CreekPoint, shore_m: f32, land_m: f32) -> f32 {
     let excess_m = land_m - creek.level_m - channel_m;
     let lip = at_least(0.4 - excess_m.abs(), 0.0);
     let reach_m = mix(BANK_REACH_M.0, BANK_REACH_M.1, creek.shallowness);
-    (at_least(excess_m, 0.0) + lip * lip / 1.6) * (1.0 - smoothstep(0.4 * reach_m, reach_m, shore_m))
+    (at_least(excess_m, 0.0) + lip * lip / 1.6)
+        * (1.0 - smoothstep(0.4 * reach_m, reach_m, shore_m))
 }

@@ -26,7 +26,11 @@ pub struct Lake {
 impl Lake {
     /// How far a point is from the shore: negative in the water, and infinite when far away.
     pub fn shore_m(&self, point: Vec2) -> f32 {
-        if self.bounds().contains(point) { Probe::new(&self.lattice, point).read(&self.shore) } else { f32::INFINITY }
+        if self.bounds().contains(point) {
+            Probe::new(&self.lattice, point).read(&self.shore)
+        } else {
+            f32::INFINITY
+        }
     }
 
     /// A rectangle round it and all the ground that it shapes.
@@ -38,17 +42,29 @@ impl Lake {
 pub(super) fn from_cover(ground: &Ground, cover: &Cover) -> Vec<Lake> {
     let cell_m = cover.lattice.spacing_m;
     let lake = |patch: Vec<usize>| {
-        let points = || patch.iter().map(|cell| cover.lattice.point(cell % cover.lattice.columns, cell / cover.lattice.columns));
+        let points = || {
+            patch.iter().map(|cell| {
+                cover.lattice.point(cell % cover.lattice.columns, cell / cover.lattice.columns)
+            })
+        };
         let lattice = Rect::holding(points()).grown(SHORE_REACH_M + 3.0 * cell_m).lattice(cell_m);
         let mut inside = lattice.grid(false);
         points().for_each(|point| inside[lattice.nearest(point)] = true);
         let shore = blurred(signed_distance(&inside), 0.9).map(|cells| cells * cell_m);
         let heights = ground.heights(&lattice);
-        let rim = shore.cells().iter().zip(heights.cells()).filter(|(shore_m, _)| (0.0..1.5 * cell_m).contains(*shore_m));
+        let rim = shore
+            .cells()
+            .iter()
+            .zip(heights.cells())
+            .filter(|(shore_m, _)| (0.0..1.5 * cell_m).contains(*shore_m));
         let level_m = crate::grid::range(rim.map(|(_, height)| height)).0;
-        let area_ha = shore.cells().iter().filter(|&&shore_m| shore_m < 0.0).count() as f32 * cell_m * cell_m / 1e4;
+        let area_ha =
+            shore.cells().iter().filter(|&&shore_m| shore_m < 0.0).count() as f32 * cell_m * cell_m
+                / 1e4;
         Lake { level_m, area_ha, lattice, shore }
     };
-    let wet = patches(&cover.kinds).into_iter().filter(|patch| cover.kinds.cells()[patch[0]] == CoverKind::Water);
+    let wet = patches(&cover.kinds)
+        .into_iter()
+        .filter(|patch| cover.kinds.cells()[patch[0]] == CoverKind::Water);
     wet.map(lake).filter(|lake| lake.area_ha > 0.0).collect()
 }

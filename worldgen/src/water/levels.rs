@@ -16,11 +16,26 @@ const SHALLOW_REACH_M: f32 = 17.0;
 /// It keeps this far from lakes and from other creeks.
 const SHALLOW_CLEARANCE_M: f32 = 30.0;
 
-pub(super) fn settle(creeks: &mut [Creek], lakes: &mut [Lake], ground: &Ground, settings: &WaterSettings, seed: Seed) {
-    let lands: Vec<_> = creeks.par_iter_mut().map(|creek| lower_below_banks(creek, ground, settings.bank_m)).collect();
+pub(super) fn settle(
+    creeks: &mut [Creek],
+    lakes: &mut [Lake],
+    ground: &Ground,
+    settings: &WaterSettings,
+    seed: Seed,
+) {
+    let lands: Vec<_> = creeks
+        .par_iter_mut()
+        .map(|creek| lower_below_banks(creek, ground, settings.bank_m))
+        .collect();
     let in_lake = |creek: &Creek| -> Vec<_> {
-        let lake_at = |point: &super::CreekPoint| lakes.iter().position(|lake| lake.shore_m(point.at) < 2.0);
-        creek.points.iter().enumerate().filter_map(|(i, point)| Some((i, lake_at(point)?))).collect()
+        let lake_at =
+            |point: &super::CreekPoint| lakes.iter().position(|lake| lake.shore_m(point.at) < 2.0);
+        creek
+            .points
+            .iter()
+            .enumerate()
+            .filter_map(|(i, point)| Some((i, lake_at(point)?)))
+            .collect()
     };
     let submerged: Vec<_> = creeks.iter().map(in_lake).collect();
     let shallows = choose_shallows(creeks, lakes, &lands, settings, seed);
@@ -53,7 +68,8 @@ pub(super) fn settle(creeks: &mut [Creek], lakes: &mut [Lake], ground: &Ground, 
                 let (mouth_at, meeting) = (mouth.at, *meeting);
                 // A tributary comes down to its parent's level before it reaches that one's bank.
                 for point in creek.points.iter_mut().rev().take(20) {
-                    let before_m = (point.at.distance(mouth_at) - meeting.half_width_m - 2.0).max(0.0);
+                    let before_m =
+                        (point.at.distance(mouth_at) - meeting.half_width_m - 2.0).max(0.0);
                     lower(&mut point.level_m, meeting.level_m + 0.6 * before_m);
                 }
             }
@@ -71,7 +87,9 @@ fn lower_below_banks(creek: &mut Creek, ground: &Ground, bank_m: f32) -> Vec<f32
         let heights = ground.heights(&lattice);
         for (i, point) in points.iter().enumerate() {
             let across = tangent(&line, 12 * run + i).perp() * (point.half_width_m + 2.0);
-            let (low, high) = crate::grid::range(&[-1.0, 0.0, 1.0].map(|side| heights[lattice.nearest(point.at + across * side)]));
+            let (low, high) = crate::grid::range(
+                &[-1.0, 0.0, 1.0].map(|side| heights[lattice.nearest(point.at + across * side)]),
+            );
             lowest.push(low);
             highest.push(high);
         }
@@ -89,9 +107,23 @@ fn lower_below_banks(creek: &mut Creek, ground: &Ground, bank_m: f32) -> Vec<f32
 }
 
 /// At drawn distances along each creek, the nearby spot with the lowest banks and the least fall.
-fn choose_shallows(creeks: &[Creek], lakes: &[Lake], lands: &[Vec<f32>], settings: &WaterSettings, seed: Seed) -> Vec<Vec<usize>> {
-    let all: Vec<_> = creeks.iter().enumerate().flat_map(|(number, creek)| creek.points.iter().step_by(3).map(move |point| (number, point.at))).collect();
-    let index = Index::new(all.iter().map(|&(_, at)| Rect::around(at, glam::Vec2::splat(2.0 * SHALLOW_CLEARANCE_M))));
+fn choose_shallows(
+    creeks: &[Creek],
+    lakes: &[Lake],
+    lands: &[Vec<f32>],
+    settings: &WaterSettings,
+    seed: Seed,
+) -> Vec<Vec<usize>> {
+    let all: Vec<_> = creeks
+        .iter()
+        .enumerate()
+        .flat_map(|(number, creek)| {
+            creek.points.iter().step_by(3).map(move |point| (number, point.at))
+        })
+        .collect();
+    let index = Index::new(
+        all.iter().map(|&(_, at)| Rect::around(at, glam::Vec2::splat(2.0 * SHALLOW_CLEARANCE_M))),
+    );
     let along = |(number, creek): (usize, &Creek)| {
         let points = &creek.points;
         let is_clear = |&i: &usize| {
@@ -101,15 +133,20 @@ fn choose_shallows(creeks: &[Creek], lakes: &[Lake], lands: &[Vec<f32>], setting
         };
         let cost = |i: usize| {
             let bend_m = points[i - 4].at.midpoint(points[i + 4].at).distance(points[i].at);
-            lands[number][i] - points[i].level_m + points[i - 4].level_m - points[i + 4].level_m + 0.3 * bend_m
+            lands[number][i] - points[i].level_m + points[i - 4].level_m - points[i + 4].level_m
+                + 0.3 * bend_m
         };
         let (mut shallows, [least_m, most_m]) = (Vec::new(), settings.shallows_apart_m);
         // Counted upstream from the mouth, where the land that a creek cuts off is widest.
         let mut upper = points.len().saturating_sub(12);
         while upper > 40 {
             let draw = seed.nth(number as i64).nth(upper as i64).unit();
-            let lower = upper.saturating_sub((mix(40.0, (most_m - least_m).max(40.0), draw) / STEP_M) as usize).max(20);
-            let best = (lower..upper.min(lower + 25)).filter(is_clear).min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
+            let lower = upper
+                .saturating_sub((mix(40.0, (most_m - least_m).max(40.0), draw) / STEP_M) as usize)
+                .max(20);
+            let best = (lower..upper.min(lower + 25))
+                .filter(is_clear)
+                .min_by(|&a, &b| cost(a).total_cmp(&cost(b)));
             shallows.extend(best);
             upper = best.map_or(lower, |best| best.saturating_sub((least_m / STEP_M) as usize));
         }
@@ -121,7 +158,8 @@ fn choose_shallows(creeks: &[Creek], lakes: &[Lake], lands: &[Vec<f32>], setting
 fn open_shallows(creek: &mut Creek, shallows: Vec<usize>) {
     for &middle in &shallows {
         for (i, point) in creek.points.iter_mut().enumerate().skip(middle - 8).take(17) {
-            point.shallowness = 1.0 - smoothstep(4.0, SHALLOW_REACH_M, i.abs_diff(middle) as f32 * STEP_M);
+            point.shallowness =
+                1.0 - smoothstep(4.0, SHALLOW_REACH_M, i.abs_diff(middle) as f32 * STEP_M);
         }
     }
     creek.shallows = shallows;

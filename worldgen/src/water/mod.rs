@@ -42,7 +42,15 @@ pub struct WaterSettings {
 
 impl Default for WaterSettings {
     fn default() -> Self {
-        Self { source_ha: 40.0, river_ha: 2500.0, width_m: 3.6, meander_m: 11.0, bank_m: 1.6, shallows_apart_m: [300.0, 520.0], dry: false }
+        Self {
+            source_ha: 40.0,
+            river_ha: 2500.0,
+            width_m: 3.6,
+            meander_m: 11.0,
+            bank_m: 1.6,
+            shallows_apart_m: [300.0, 520.0],
+            dry: false,
+        }
     }
 }
 
@@ -104,15 +112,30 @@ pub struct Water {
 
 impl Water {
     /// `ground` has no water yet.
-    pub(crate) fn new(ground: &Ground, cover: &Cover, settings: &WaterSettings, seed: Seed) -> Self {
+    pub(crate) fn new(
+        ground: &Ground,
+        cover: &Cover,
+        settings: &WaterSettings,
+        seed: Seed,
+    ) -> Self {
         let seed = seed.stream("water");
         let mut lakes = lakes::from_cover(ground, cover);
         let mut creeks = course::trace(ground.region().finest(), settings, seed);
         levels::settle(&mut creeks, &mut lakes, ground, settings, seed);
-        let of_creek = |(number, creek): (u32, &Creek)| (0..creek.points.len() as u32 - 1).map(move |point| (number, point));
+        let of_creek = |(number, creek): (u32, &Creek)| {
+            (0..creek.points.len() as u32 - 1).map(move |point| (number, point))
+        };
         let segments: Vec<_> = (0..).zip(&creeks).flat_map(of_creek).collect();
-        let bounds = |&(creek, point): &(u32, u32)| carve::stroke(&creeks[creek as usize].points[point as usize..]).bounds();
-        Self { index: Index::new(segments.iter().map(bounds)), segments, creeks, lakes, dry: settings.dry }
+        let bounds = |&(creek, point): &(u32, u32)| {
+            carve::stroke(&creeks[creek as usize].points[point as usize..]).bounds()
+        };
+        Self {
+            index: Index::new(segments.iter().map(bounds)),
+            segments,
+            creeks,
+            lakes,
+            dry: settings.dry,
+        }
     }
 
     /// Every shallow section.

@@ -193,8 +193,15 @@ impl Materials {
 
     fn bind(&self, gpu: &Gpu, atlas: &Atlas) -> wgpu::BindGroup {
         let [heights, normals, marks, cover] = atlas.textures.each_ref().map(array_view);
-        let [heights, normals, marks, cover, grain] = [&heights, &normals, &marks, &cover, &self.grain].map(BindingResource::TextureView);
-        let resources = [heights, normals, marks, cover, grain, BindingResource::Sampler(&self.repeating),
+        let [heights, normals, marks, cover, grain] =
+            [&heights, &normals, &marks, &cover, &self.grain].map(BindingResource::TextureView);
+        let resources = [
+            heights,
+            normals,
+            marks,
+            cover,
+            grain,
+            BindingResource::Sampler(&self.repeating),
             self.palette.as_entire_binding(),
         ];
         self.layout.bind(gpu, &resources)

@@ -28,7 +28,8 @@ impl Water {
     pub fn new(gpu: &Gpu, frame: &Group, surface: &Mesh) -> Self {
         let layout = Group::new(gpu, "water", &[Binding::Depth]);
         Self {
-            pipeline: Program::new(gpu, talweg_shaders::WATER, &[Some(VERTICES)]).blended(&[frame, &layout]),
+            pipeline: Program::new(gpu, talweg_shaders::WATER, &[Some(VERTICES)])
+                .blended(&[frame, &layout]),
             layout,
             vertices: gpu.buffer_with("water vertices", &surface.vertices, BufferUsages::VERTEX),
             indices: gpu.buffer_with("water indices", &surface.indices, BufferUsages::INDEX),
@@ -39,7 +40,11 @@ impl Water {
     /// The pass must only test the depth, since this also reads it.
     pub fn draw(&self, gpu: &Gpu, pass: &mut Pass<'_>, targets: &Targets) {
         pass.commands.set_pipeline(&self.pipeline);
-        pass.commands.set_bind_group(1, &self.layout.bind(gpu, &[wgpu::BindingResource::TextureView(&targets.depth)]), &[]);
+        pass.commands.set_bind_group(
+            1,
+            &self.layout.bind(gpu, &[wgpu::BindingResource::TextureView(&targets.depth)]),
+            &[],
+        );
         pass.commands.set_vertex_buffer(0, self.vertices.slice(..));
         pass.commands.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(self.index_count, 0..1);

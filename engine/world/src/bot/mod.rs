@@ -44,7 +44,11 @@ pub struct Bot<'a> {
 
 impl<'a> Bot<'a> {
     /// It stops after `most_ticks`, and tells `show_progress` the share of its route that is done.
-    pub fn new(world: &'a mut World, most_ticks: u64, show_progress: &'a mut dyn FnMut(f32)) -> Self {
+    pub fn new(
+        world: &'a mut World,
+        most_ticks: u64,
+        show_progress: &'a mut dyn FnMut(f32),
+    ) -> Self {
         Self { world, ticks: 0, most_ticks, show_progress, report: Report::default() }
     }
 
@@ -59,10 +63,18 @@ impl<'a> Bot<'a> {
             return;
         }
         let (feet, level) = (self.world.player().feet, self.world.skeleton());
-        let is_inside = level.window.contains(feet.xz()) && level.boundary.as_ref().is_none_or(|boundary| boundary.inside_m(feet.xz()) > -1.0);
+        let is_inside = level.window.contains(feet.xz())
+            && level.boundary.as_ref().is_none_or(|boundary| boundary.inside_m(feet.xz()) > -1.0);
         self.report.breaches += u32::from(!is_inside);
-        let near = level.layout.districts.iter().filter(|district| district.area.contains(feet.xz())).flat_map(|district| &district.nodes);
-        self.report.nodes_reached.extend(near.filter(|node| node.position.distance(feet) < REACHED_M).map(|node| node.id));
+        let near = level
+            .layout
+            .districts
+            .iter()
+            .filter(|district| district.area.contains(feet.xz()))
+            .flat_map(|district| &district.nodes);
+        self.report.nodes_reached.extend(
+            near.filter(|node| node.position.distance(feet) < REACHED_M).map(|node| node.id),
+        );
         if feet.y < level.ground.height_at(feet.xz()) - FALLEN_M {
             self.report.falls += 1;
             self.world.teleport(feet.xz());

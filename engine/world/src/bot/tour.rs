@@ -24,12 +24,20 @@ impl Bot<'_> {
         let network: Network = level.layout.trails().collect();
         let Some(start) = network.nearest(self.world.player().feet.xz()) else { return };
         let ruin = level.layout.first(NodeKind::Ruin).map(|ruin| ruin.position.xz());
-        let stops: Vec<_> = level.layout.nodes().filter_map(|node| network.find(node.position.xz())).collect();
-        let mut legs: Vec<Vec<_>> = network.tour(start, &stops).into_iter().map(|(_, way)| way.iter().map(|point| point.xz()).collect()).collect();
+        let stops: Vec<_> =
+            level.layout.nodes().filter_map(|node| network.find(node.position.xz())).collect();
+        let mut legs: Vec<Vec<_>> = network
+            .tour(start, &stops)
+            .into_iter()
+            .map(|(_, way)| way.iter().map(|point| point.xz()).collect())
+            .collect();
 
         // The way to the ruin sets out from the spawn, which is in its district.
         let last = legs.last().and_then(|way| network.find(*way.last()?)).unwrap_or(start);
-        let back = network.find(level.spawn.xz()).map(|spawn| network.tour(last, &[spawn])).unwrap_or_default();
+        let back = network
+            .find(level.spawn.xz())
+            .map(|spawn| network.tour(last, &[spawn]))
+            .unwrap_or_default();
         legs.extend(back.into_iter().map(|(_, way)| way.iter().map(|point| point.xz()).collect()));
         legs.extend(ruin.and_then(|ruin| across_country(&level, level.spawn.xz(), ruin)));
         for (leg, way) in legs.iter().enumerate() {
@@ -48,14 +56,21 @@ impl Bot<'_> {
                     self.report.stuck += 1;
                     self.world.teleport(point);
                 }
-                self.tick(Input { direction: towards.normalize_or_zero(), sprint: true, jump: waited > PATIENCE_TICKS, regenerate: None });
+                self.tick(Input {
+                    direction: towards.normalize_or_zero(),
+                    sprint: true,
+                    jump: waited > PATIENCE_TICKS,
+                    regenerate: None,
+                });
             }
         }
     }
 }
 
 fn across_country(level: &Skeleton, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
-    let mask = level.passability(&level.layout.districts.iter().find(|district| district.area.contains(to))?.area);
+    let mask = level.passability(
+        &level.layout.districts.iter().find(|district| district.area.contains(to))?.area,
+    );
     let mut way = WalkGraph::new(&mask).comfortable_way(&mask, from, to)?;
     way.retain(|&point| mask.allows(point));
     Some(way)

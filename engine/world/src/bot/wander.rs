@@ -19,12 +19,25 @@ impl Bot<'_> {
         let (seed, area) = (seed.stream("bot"), self.world.skeleton().window.grown(40.0));
         let (mut leg, mut closest, mut lingering) = (0, (f32::INFINITY, 0), (Vec2::MAX, 0));
         while self.has_time() {
-            let (draw, here, now) = (|what: &str| seed.nth(leg).stream(what).unit(), self.world.player().feet.xz(), self.ticks);
+            let (draw, here, now) = (
+                |what: &str| seed.nth(leg).stream(what).unit(),
+                self.world.player().feet.xz(),
+                self.ticks,
+            );
             // After a goal that was out of reach, the next may lie in any direction.
             let anywhere = area.min + area.size() * Vec2::new(draw("x"), draw("z"));
-            let towards = if leg % 3 == 2 { area.centre() + Vec2::from_angle(7.0 * draw("x")) * area.size().x } else { anywhere } - here;
+            let towards = if leg % 3 == 2 {
+                area.centre() + Vec2::from_angle(7.0 * draw("x")) * area.size().x
+            } else {
+                anywhere
+            } - here;
             let jump = seed.stream("jump").nth(now as i64).unit() < 0.004;
-            self.tick(Input { direction: towards, sprint: draw("sprint") < 0.8, jump, regenerate: None });
+            self.tick(Input {
+                direction: towards,
+                sprint: draw("sprint") < 0.8,
+                jump,
+                regenerate: None,
+            });
             if towards.length() < closest.0 - PROGRESS_M {
                 closest = (towards.length(), now);
             } else if now - closest.1 > PATIENCE_TICKS {

@@ -19,13 +19,13 @@ use talweg_worldgen::{
 };
 
 use crate::physics::{self, Slab};
-pub(crate) use swap::Changes;
-use swap::Swap;
 use cover::Cover;
 use schedule::Piece;
 pub use schedule::Viewer;
 use settings::Rings;
 pub use settings::StreamSettings;
+pub(crate) use swap::Changes;
+use swap::Swap;
 use workers::{Made, Workers};
 
 /// Counts of what a [`Streamer`] has done.
@@ -158,7 +158,9 @@ impl Streamer {
         for key in physics::cells_round(player) {
             self.colliders.entry(key).or_insert_with(|| Slab::new(level, key));
         }
-        for key in self.swap.get_or_insert_default().add(changes, self.cover.keys(), self.rings.cells) {
+        for key in
+            self.swap.get_or_insert_default().add(changes, self.cover.keys(), self.rings.cells)
+        {
             self.announce_left(key);
         }
     }
@@ -170,10 +172,16 @@ impl Streamer {
         let (stale, staged) = self.swap.as_ref().map(|swap| (&swap.stale, &swap.staged)).unzip();
         let mut missing = schedule::missing(&self.rings, viewers, |piece| match piece {
             Piece::Collider(key) => self.colliders.contains_key(&key),
-            Piece::Ground(key) => self.cover.contains(key) || staged.is_some_and(|staged| staged.contains(&key)),
+            Piece::Ground(key) => {
+                self.cover.contains(key) || staged.is_some_and(|staged| staged.contains(&key))
+            }
         });
-        let after_colliders = missing.iter().take_while(|piece| matches!(piece, Piece::Collider(_))).count();
-        missing.splice(after_colliders..after_colliders, stale.into_iter().flatten().copied().map(Piece::Ground));
+        let after_colliders =
+            missing.iter().take_while(|piece| matches!(piece, Piece::Collider(_))).count();
+        missing.splice(
+            after_colliders..after_colliders,
+            stale.into_iter().flatten().copied().map(Piece::Ground),
+        );
         let mut before = std::mem::take(&mut self.asked);
         let since = |&piece: &Piece| (piece, before.remove(&piece).unwrap_or(self.clock_seconds));
         self.asked = missing.iter().map(since).collect();
@@ -195,7 +203,11 @@ impl Streamer {
 
     fn announce_left(&mut self, key: ChunkKey) {
         let is_unheard = |event: &mut ChunkEvent| matches!(event, ChunkEvent::Arrived(chunk) | ChunkEvent::Staged(chunk) if chunk.key == key);
-        let arrivals = self.events.extract_if(.., is_unheard).filter(|event| matches!(event, ChunkEvent::Arrived(_))).count();
+        let arrivals = self
+            .events
+            .extract_if(.., is_unheard)
+            .filter(|event| matches!(event, ChunkEvent::Arrived(_)))
+            .count();
         if arrivals == 0 {
             self.events.push(ChunkEvent::Left(key));
         }
@@ -203,7 +215,8 @@ impl Streamer {
 
     fn finish_swap(&mut self) {
         if let Some(swap) = self.swap.take_if(|swap| swap.stale.is_empty()) {
-            let new: Vec<_> = swap.staged.into_iter().filter(|&key| !self.cover.contains(key)).collect();
+            let new: Vec<_> =
+                swap.staged.into_iter().filter(|&key| !self.cover.contains(key)).collect();
             new.into_iter().for_each(|key| self.cover.insert(key));
             self.events.push(ChunkEvent::Swapped);
         }
@@ -225,7 +238,11 @@ impl Streamer {
                             .waits_seconds
                             .extend(asked_at.map(|at| (self.clock_seconds - at) as f32));
                     }
-                    if let Some(swap) = self.swap.as_mut().filter(|swap| swap.changes.touch(chunk.key, self.rings.cells)) {
+                    if let Some(swap) = self
+                        .swap
+                        .as_mut()
+                        .filter(|swap| swap.changes.touch(chunk.key, self.rings.cells))
+                    {
                         swap.stale.remove(&chunk.key);
                         swap.staged.insert(chunk.key);
                         self.events.push(ChunkEvent::Staged(chunk));

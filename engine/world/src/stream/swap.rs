@@ -19,15 +19,23 @@ impl Changes {
         let squares = |area: &Rect, lod: u8| {
             // A chunk's normals read one texel beyond its edge.
             let area = area.grown(1.0 + (1u32 << lod) as f32 / 2.0);
-            let [first, last] = [area.min, area.max].map(|corner| ChunkKey::containing(corner, lod, CELLS));
-            (first.x..=last.x).flat_map(move |x| (first.z..=last.z).map(move |z| ChunkKey { lod, x, z }))
+            let [first, last] =
+                [area.min, area.max].map(|corner| ChunkKey::containing(corner, lod, CELLS));
+            (first.x..=last.x)
+                .flat_map(move |x| (first.z..=last.z).map(move |z| ChunkKey { lod, x, z }))
         };
-        Self(areas.iter().flat_map(|area| (0..SIZES).flat_map(move |lod| squares(area, lod))).collect())
+        Self(
+            areas
+                .iter()
+                .flat_map(|area| (0..SIZES).flat_map(move |lod| squares(area, lod)))
+                .collect(),
+        )
     }
 
     /// Whether they reach a chunk of `cells` a side.
     pub fn touch(&self, key: ChunkKey, cells: u32) -> bool {
-        key.lod <= COARSEST_CHANGED_LOD && self.0.contains(&ChunkKey { lod: key.lod + (cells / CELLS).ilog2() as u8, ..key })
+        key.lod <= COARSEST_CHANGED_LOD
+            && self.0.contains(&ChunkKey { lod: key.lod + (cells / CELLS).ilog2() as u8, ..key })
     }
 }
 
@@ -44,10 +52,23 @@ pub(super) struct Swap {
 
 impl Swap {
     /// Adds another regeneration. Returns the staged chunks that it outdates and that replace nothing.
-    pub fn add(&mut self, changes: Changes, drawn: impl Iterator<Item = ChunkKey>, cells: u32) -> Vec<ChunkKey> {
+    pub fn add(
+        &mut self,
+        changes: Changes,
+        drawn: impl Iterator<Item = ChunkKey>,
+        cells: u32,
+    ) -> Vec<ChunkKey> {
         self.stale.extend(drawn.filter(|&key| changes.touch(key, cells)));
-        let outdated = self.staged.extract_if(|&key| changes.touch(key, cells)).filter(|key| !self.stale.contains(key)).collect();
-        if self.changes.0.is_empty() { self.changes = changes } else { self.changes.0.extend(changes.0) }
+        let outdated = self
+            .staged
+            .extract_if(|&key| changes.touch(key, cells))
+            .filter(|key| !self.stale.contains(key))
+            .collect();
+        if self.changes.0.is_empty() {
+            self.changes = changes
+        } else {
+            self.changes.0.extend(changes.0)
+        }
         outdated
     }
 }

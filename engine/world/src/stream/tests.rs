@@ -8,7 +8,10 @@ use talweg_worldgen::{
 };
 
 use super::*;
-use crate::{World, bot, tests::VALLEY};
+use crate::{
+    World,
+    tests::{VALLEY, wander},
+};
 
 /// Random settings, of which many are refused.
 fn random_settings(seed: Seed) -> StreamSettings {
@@ -200,7 +203,7 @@ fn any_accepted_settings_give_the_same_walk() {
     let walk = |settings: &StreamSettings, threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let mut world = World::new(Arc::clone(&VALLEY), settings, Some(Arc::new(pool))).unwrap();
-        bot::wander(&mut world, Seed(5), 2400, |_| {});
+        wander(&mut world, 2400);
         assert!(world.player().walked_m > 100.0);
         world.state_hash()
     };
@@ -273,7 +276,7 @@ fn the_budget_holds_through_a_teleport_and_stale_work_is_cancelled() {
             streamer.drain_events().filter(|event| matches!(event, ChunkEvent::Arrived(_))).count(),
         );
     }
-    assert!((1..=5).contains(&most), "{most} chunks of 98 KiB in one frame's 512");
+    assert!((1..=3).contains(&most), "{most} chunks of 131 KiB in one frame's 512");
     assert!(streamer.stats().cancelled > 100);
 }
 
@@ -303,4 +306,87 @@ fn ground_streams_round_several_viewers_at_once() {
         streamer.patches(viewer.position, &mut patches);
         assert_seamless(&streamer.rings, viewer.position, &patches);
     }
+}
+
+/// Keeps chunks as a renderer does.
+#[derive(Default)]
+struct Shelf {
+    shown: BTreeMap<ChunkKey, Chunk>,
+    staged: BTreeMap<ChunkKey, Chunk>,
+}
+
+impl Shelf {
+    /// Returns how many chunks came.
+    fn take(&mut self, streamer: &mut Streamer) -> usize {
+        let apply = |event| {
+            match event {
+                ChunkEvent::Arrived(chunk) => drop(self.shown.insert(chunk.key, chunk)),
+                ChunkEvent::Staged(chunk) => drop(self.staged.insert(chunk.key, chunk)),
+                ChunkEvent::Swapped => {
+                    return {
+                        self.shown.append(&mut self.staged);
+                        0
+                    };
+                }
+                ChunkEvent::Left(key) => {
+                    return {
+                        self.shown.remove(&key);
+                        self.staged.remove(&key);
+                        0
+                    };
+                }
+            }
+            1
+        };
+        streamer.drain_events().map(apply).sum()
+    }
+
+    fn assert_seamless(&self) {
+        for (key, chunk) in &self.shown {
+            let meets = |east: &Chunk| {
+                (0..=64).all(|row| chunk.heights[(64, row)] == east.heights[(0, row)])
+            };
+            assert!(
+                self.shown.get(&key.shifted(1, 0)).is_none_or(meets),
+                "a seam opened east of {key:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn regenerations_rebuild_only_what_changed_within_the_budget_and_equal_a_fresh_build() {
+    let mut streamer =
+        Streamer::new(Arc::clone(&VALLEY), &StreamSettings::default(), None).unwrap();
+    let (mut shelf, mut level) = (Shelf::default(), Arc::clone(&VALLEY));
+    let mut viewers =
+        [Viewer { position: Vec2::new(level.spawn.x, level.spawn.z), ..Viewer::default() }];
+    streamer.wait(&viewers, |_| false);
+    let held = shelf.take(&mut streamer);
+
+    // The second comes while the first is still streaming in, and the viewer keeps moving.
+    for (round, frames) in [(0, 3), (1, u32::MAX)] {
+        let next = Arc::new(level.regenerated(level.trial_regeneration(round).unwrap().1).unwrap());
+        streamer.change_level(
+            &next,
+            Changes::new(&next.changes_since(&level)),
+            viewers[0].position,
+        );
+        assert!((10..held / 2).contains(&streamer.swap.as_ref().unwrap().stale.len()));
+        level = next;
+        for frame in 0..frames {
+            viewers[0].position.x += if frame < 30 { 3.0 } else { 0.0 };
+            streamer.update(&viewers, 0.02);
+            assert!(shelf.take(&mut streamer) <= 3);
+            shelf.assert_seamless();
+            if streamer.asked.is_empty() {
+                break;
+            }
+            streamer.workers.wait();
+        }
+    }
+    assert!(shelf.staged.is_empty() && shelf.shown.len() == streamer.resident());
+    assert!(
+        shelf.shown.iter().all(|(&key, chunk)| *chunk == Chunk::generate(&level.ground, key, 64))
+    );
 }

@@ -62,7 +62,14 @@ impl Workers {
     pub fn new(skeleton: Arc<Skeleton>, cells: u32, pool: Option<Arc<ThreadPool>>) -> Self {
         let (to_colliders, colliders) = crossbeam_channel::unbounded();
         let (to_ground, ground) = crossbeam_channel::unbounded();
-        let shared = Shared { cells, queue: Mutex::new(Queue { level: skeleton, waiting: Vec::new(), begun: FxHashSet::default(), tasks: 0 }),
+        let shared = Shared {
+            cells,
+            queue: Mutex::new(Queue {
+                level: skeleton,
+                waiting: Vec::new(),
+                begun: FxHashSet::default(),
+                tasks: 0,
+            }),
             colliders: to_colliders,
             ground: to_ground,
         };
@@ -101,7 +108,11 @@ impl Workers {
     /// A finished collider, or else finished ground if `with_ground`.
     pub fn take(&self, with_ground: bool) -> Option<Made> {
         loop {
-            let (made, level) = self.colliders.try_recv().ok().or_else(|| with_ground.then(|| self.ground.try_recv().ok())?)?;
+            let (made, level) = self
+                .colliders
+                .try_recv()
+                .ok()
+                .or_else(|| with_ground.then(|| self.ground.try_recv().ok())?)?;
             let mut queue = self.shared.queue.lock();
             queue.begun.remove(&made.piece());
             if Arc::ptr_eq(&level, &queue.level) {
@@ -130,8 +141,12 @@ impl Shared {
         while let Some((piece, level)) = self.next() {
             // A send fails only when the streamer is gone, and then nobody wants the piece.
             let _ = match piece {
-                Piece::Collider(key) => self.colliders.send((Made::Collider(key, Slab::new(&level, key)), level)),
-                Piece::Ground(key) => self.ground.send((Made::Ground(Chunk::generate(&level.ground, key, self.cells)), level)),
+                Piece::Collider(key) => {
+                    self.colliders.send((Made::Collider(key, Slab::new(&level, key)), level))
+                }
+                Piece::Ground(key) => self
+                    .ground
+                    .send((Made::Ground(Chunk::generate(&level.ground, key, self.cells)), level)),
             };
         }
     }

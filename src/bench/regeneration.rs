@@ -1,0 +1,21 @@
+//! How long drawing the layout again takes.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::{spread, timed};
+use crate::level::Order;
+
+const ROUNDS: u32 = 20;
+
+pub fn measure(order: &Order) -> Result<Value> {
+    let (mut level, mut times_ms, mut refused) = (order.generate()?, Vec::new(), 0);
+    for round in 0..ROUNDS {
+        let Some((_, step)) = level.trial_regeneration(round) else { break };
+        let (next, seconds) = timed(|| level.regenerated(step));
+        times_ms.push(1e3 * seconds);
+        refused += u32::from(next.is_err());
+        level = next.unwrap_or(level);
+    }
+    Ok(json!({ "milliseconds": spread(times_ms), "regenerations": ROUNDS, "refused": refused }))
+}
