@@ -169,8 +169,9 @@ fn a_bot_covers_50_km_on_10_seeds_without_a_fall() {
 #[test]
 fn a_bot_tours_every_node_and_gets_through_no_barrier() {
     let sandbox = Sandbox::new();
-    for level in ["--seed 2", "--seed 3 --preset lakes", "--seed 4 --fear 0,0 --regenerate 100,50"]
-    {
+    let spawn = sandbox.json("info --seed 4")["spawn"].take();
+    let regenerated = format!("--seed 4 --fear {0},{1} --regenerate {0},{1}", spawn[0], spawn[2]);
+    for level in ["--seed 2", "--seed 3 --preset lakes", &regenerated] {
         let tour = sandbox.json(&format!("walk {level} --route tour"));
         assert_eq!(tour["nodes_reached"], tour["nodes_total"], "{level}");
         assert_eq!([&tour["falls"], &tour["stuck"], &tour["breaches"]], [0, 0, 0], "{level}");

@@ -129,18 +129,23 @@ fn a_frame_in_which_lods_swap_changes_no_more_than_any_other() {
             (studio.draw(view, viewer), studio.distances())
         })
         .collect();
-    let largest_change_m = |swapped: bool| {
-        let pairs = frames.windows(2).filter(|pair| (pair[0].0 != pair[1].0) == swapped);
-        pairs
-            .flat_map(|pair| {
-                pair[0].1.cells().iter().zip(pair[1].1.cells()).map(|(a, b)| (a - b).abs())
-            })
+    // The few pixels on the edge of a cliff leap from it to the ground below, and are capped.
+    let mean_change_m = |pair: &[(usize, Grid<f32>)]| {
+        let changes =
+            pair[0].1.cells().iter().zip(pair[1].1.cells()).map(|(a, b)| (a - b).abs().min(1.0));
+        changes.sum::<f32>() / SIZE.element_product() as f32
+    };
+    let largest_m = |swapped: bool| {
+        frames
+            .windows(2)
+            .filter(|pair| (pair[0].0 != pair[1].0) == swapped)
+            .map(mean_change_m)
             .reduce(f32::max)
             .unwrap()
     };
-    let (swapping, steady) = (largest_change_m(true), largest_change_m(false));
+    let (swapping, steady) = (largest_m(true), largest_m(false));
     assert!(
-        swapping < 1.5 * steady && swapping < 1.0,
+        swapping < 1.1 * steady && swapping < 0.01,
         "{swapping} m in a swap, {steady} m otherwise"
     );
 }

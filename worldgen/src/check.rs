@@ -150,14 +150,12 @@ impl Skeleton {
                     .find(|pair| pair[1].level_m > pair[0].level_m)
                     .map(|pair| format!("a creek runs uphill at {}", pair[0].at)),
             );
+            // At the foot of a fall, the 1 m triangles lean on the ground upstream.
             let mut in_window =
-                creek.points.iter().step_by(4).filter(|point| self.window.contains(point.at));
-            // On a cascade, the 1 m triangles cut the corners of the steps.
-            faults.extend(
-                in_window
-                    .find(|point| self.ground.height_at(point.at) > point.level_m + 1.0)
-                    .map(|point| format!("a creek is buried at {}", point.at)),
-            );
+                creek.points.windows(2).step_by(4).filter(|pair| self.window.contains(pair[1].at));
+            let buried =
+                in_window.find(|pair| self.ground.height_at(pair[1].at) > pair[0].level_m + 0.3);
+            faults.extend(buried.map(|pair| format!("a creek is buried at {}", pair[1].at)));
         }
         let crossings = self.layout.nodes().filter(|node| node.kind == NodeKind::Crossing);
         faults.extend(

@@ -42,7 +42,7 @@ fn signatures_are_pinned() {
     }
     let found =
         (GENERATOR_VERSION, &VALLEY.signature()[..16], &format!("{:x}", chunks.finalize())[..16]);
-    assert_eq!(found, (1, "9148876339a89e1f", "49293eede8d5c7f3"));
+    assert_eq!(found, (1, "e1e44a1dddba56ef", "a994b2b2addee8e7"));
 }
 
 #[test]
