@@ -1,10 +1,10 @@
 //! `talweg info`.
 
 use anyhow::Result;
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Value, json};
 use talweg_worldgen::{
-    GENERATOR_VERSION, Skeleton,
+    GENERATOR_VERSION, Skeleton, Tile,
     layout::{Node, Pace, Tease, Times},
 };
 
@@ -58,7 +58,17 @@ fn lists(level: &Skeleton) -> [(&str, Vec<Value>); 6] {
     let line = |points: &mut dyn Iterator<Item = Vec3>| {
         json!(points.map(|point| point.to_array()).collect::<Vec<_>>())
     };
-    let node = |Node { id, kind, position, pad_radius_m, items }: &Node| json!({ "id": id, "kind": kind.name(), "position": position.to_array(), "pad_radius_m": pad_radius_m, "items": items });
+    let node = |Node { id, kind, position, pad_radius_m, items }: &Node| {
+        let Tile { q, r } = level.board().tile(position.xz());
+        json!({
+            "id": id,
+            "kind": kind.name(),
+            "position": position.to_array(),
+            "tile": [q, r],
+            "pad_radius_m": pad_radius_m,
+            "items": items,
+        })
+    };
     let tease = |Tease { from, to, straight_m, walked_m, .. }: &Tease| json!({ "from": from, "to": to, "straight_m": straight_m, "walked_m": walked_m });
     let runs = water
         .creeks

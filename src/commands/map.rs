@@ -87,7 +87,10 @@ fn annotate(sheet: &mut Sheet, level: &Skeleton, is_large_scale: bool) {
                 node.kind,
                 NodeKind::Spawn | NodeKind::Key | NodeKind::Exit | NodeKind::Ruin
             );
-        sheet.mark(node.position.xz(), if is_named { node.kind.name() } else { "" });
+        sheet.mark(
+            node.position.xz(),
+            &if is_named { format!("{} {}", node.kind.name(), node.id) } else { String::new() },
+        );
     }
     sheet.key(trail, "trail");
     sheet.key(sight, "tease's sight line");

@@ -2,7 +2,10 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::{Barrier, CoverKind, Grid, Lattice, Skeleton, layout::suitability, math::saturate};
+use crate::{
+    Barrier, CoverKind, Grid, Lattice, Skeleton, layout::suitability, math::saturate,
+    resample::Probe,
+};
 
 /// An sRGB colour.
 pub type Colour = [u8; 3];
@@ -131,12 +134,23 @@ fn ground_and_water(level: &Skeleton, lattice: &Lattice) -> (Grid<f32>, Grid<boo
     (both.map(|cell| cell.0), both.map(|cell| cell.1))
 }
 
+/// Rock and forest are read from their soft edges. Forest darkens as it thickens.
 fn cover_kind(level: &Skeleton, point: Vec2) -> f32 {
-    let (kind, thickening) = (
-        level.cover.at(point),
-        level.boundary.as_ref().map_or(0.0, |boundary| boundary.thickening(point)),
-    );
-    if thickening > 0.9 && kind != CoverKind::Water { 4.0 } else { f32::from(kind as u8) }
+    let [rock, forest] = level
+        .cover
+        .blends
+        .each_ref()
+        .map(|blend| Probe::new(&level.cover.lattice, point).read(blend) / 255.0);
+    let thickening = level.boundary.as_ref().map_or(0.0, |boundary| boundary.thickening(point));
+    let kind = match () {
+        () if level.ground.water().lakes.iter().any(|lake| lake.shore_m(point) < 0.0) => {
+            CoverKind::Water
+        }
+        () if forest + thickening > 0.5 => return 2.0 + thickening,
+        () if rock > 0.5 => CoverKind::Rock,
+        () => return 4.0,
+    };
+    f32::from(kind as u8)
 }
 
 /// Each pixel shows the nearest point of the mask. Reach is found a district at a time.
@@ -164,8 +178,8 @@ const COVER_KINDS: [(&str, Colour); 5] = [
     ("water", WATER),
     ("rock", [165, 158, 150]),
     ("forest", [85, 140, 85]),
-    ("plain", [205, 215, 150]),
     ("thickest forest", [45, 90, 60]),
+    ("plain", [205, 215, 150]),
 ];
 
 /// The kinds of [`Barrier`] in order, and then two more.
@@ -175,7 +189,7 @@ const PASSABILITY_KINDS: [(&str, Colour); 9] = [
     ("creek bank", [150, 60, 170]),
     ("deep water", [40, 80, 170]),
     ("boulder", [20, 20, 20]),
-    ("ruin", [110, 70, 20]),
+    ("ruin", [0, 110, 110]),
     ("beyond the wall", [125, 130, 130]),
     ("cut off", [245, 195, 90]),
     ("wading", [140, 200, 230]),

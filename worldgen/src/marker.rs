@@ -33,7 +33,7 @@ pub fn all() -> Vec<(NodeKind, Mesh)> {
     vec![
         (NodeKind::Key, flag(vec3(0.8, 0.55, 0.05))),
         (NodeKind::Npc, flag(vec3(0.65, 0.1, 0.04))),
-        (NodeKind::Fear, flag(vec3(0.12, 0.03, 0.2))),
+        (NodeKind::Fear, flag(vec3(0.45, 0.1, 0.7))),
         (NodeKind::Exit, flag(Vec3::splat(0.8))),
         (
             NodeKind::Bench,

@@ -37,7 +37,7 @@ pub struct Regeneration {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RegenerateError {
     /// The player is on a crossing.
-    #[error("the layout cannot be regenerated from a crossing")]
+    #[error("the layout cannot be regenerated from a crossing; leave the water first")]
     OnCrossing,
     /// The place is not in the level.
     #[error("the layout can only be regenerated from inside the window")]

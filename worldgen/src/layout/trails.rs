@@ -269,7 +269,10 @@ impl Builder<'_> {
             {
                 let ahead = line[0]
                     + (line[0] - self.network.points[before].xz()).normalize_or_zero() * 7.0;
-                if self.router.is_open(ahead) {
+                // A way that turns back at once would only gain a spike.
+                if self.router.is_open(ahead)
+                    && (ahead - line[0]).dot((line[5] - line[0]).normalize_or_zero()) > 1.5
+                {
                     line.splice(1..3, [ahead]);
                 }
             }

@@ -11,13 +11,15 @@ use crate::{
 };
 
 /// The run for each metre that a bank rises: between shallow sections, and in one.
-const BANK_RUN: (f32, f32) = (0.55, 5.5);
+const BANK_RUN: (f32, f32) = (0.95, 5.5);
 /// How far from its water a creek shapes the ground, in those same two cases.
 const BANK_REACH_M: (f32, f32) = (8.0, 22.0);
 /// A bank that is lower than this stops nobody.
 const LEAST_BARRIER_M: f32 = 0.9;
 /// The width of the strip that counts as a bank. No step between 1 m lattice points can skip it.
 const BARRIER_WIDTH_M: f32 = 1.6;
+/// The height over which a bank's lip is rounded.
+const LIP_M: f32 = 1.1;
 /// The rise of a lake's bed and beach at its shore.
 const BEACH_SLOPE: f32 = 0.12;
 const DEEPEST_LAKE_M: f32 = 5.0;
@@ -159,7 +161,7 @@ impl Water {
                     let height = &mut heights.cells_mut()[cell];
                     *height = at_most(*height, land_m - strength * cut_m(&creek, shore_m, land_m));
                     let is_steep =
-                        creek.shallowness < 0.15 && land_m > creek.level_m + LEAST_BARRIER_M;
+                        creek.shallowness < 0.1 && land_m > creek.level_m + LEAST_BARRIER_M;
                     wet.is_bank.cells_mut()[cell] |=
                         is_steep && (0.0..BARRIER_WIDTH_M).contains(&shore_m);
                     wet.offer(cell, shore_m, creek.level_m);
@@ -196,10 +198,11 @@ fn cut_m(creek: &CreekPoint, shore_m: f32, land_m: f32) -> f32 {
     } else {
         shore_m / mix(BANK_RUN.0, BANK_RUN.1, creek.shallowness)
     };
-    // The lip of the bank is rounded.
+    // The lip is rounded widely enough for 1 m triangles to follow it without teeth.
     let excess_m = land_m - creek.level_m - channel_m;
-    let lip = at_least(0.4 - excess_m.abs(), 0.0);
+    let lip_m = (land_m - creek.level_m).clamp(0.05, LIP_M);
+    let lip = at_least(lip_m - excess_m.abs(), 0.0);
     let reach_m = mix(BANK_REACH_M.0, BANK_REACH_M.1, creek.shallowness);
-    (at_least(excess_m, 0.0) + lip * lip / 1.6)
+    (at_least(excess_m, 0.0) + lip * lip / (4.0 * lip_m))
         * (1.0 - smoothstep(0.4 * reach_m, reach_m, shore_m))
 }
