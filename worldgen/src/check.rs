@@ -82,8 +82,12 @@ impl Skeleton {
     fn regeneration_faults(&self, next: &Self, player: Vec2) -> Vec<String> {
         let mut faults = next.shortfalls();
         let underfoot = Lattice::square(player.floor() - 4.0, 10, 1.0);
+        let [before, after] = [self, next].map(|level| level.ground.heights(&underfoot));
+        // That is further than the player can run before the regeneration commits.
         faults.extend(
-            (self.ground.heights(&underfoot) != next.ground.heights(&underfoot))
+            underfoot
+                .disc(player, 4.0)
+                .any(|cell| before[cell] != after[cell])
                 .then(|| "the ground under the player moved".into()),
         );
         let is_same = |(old, new): (&layout::Node, &layout::Node)| {

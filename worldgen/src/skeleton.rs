@@ -101,9 +101,15 @@ impl Skeleton {
         let kilometres = (preset.window.width_m * preset.window.depth_m).sqrt() / 1000.0;
         let most_windows = (MOST_WINDOWS / (kilometres as usize).max(1)).max(2);
         let mut tried = Vec::new();
-        for candidate in candidates.iter().take(most_windows) {
+        // Land too steep for any window is flattened a little, unless the preset fixes its relief.
+        let flattened = candidates
+            .iter()
+            .filter(|_| !preset.window.stretch)
+            .take(most_windows / 4)
+            .map(Candidate::flattened);
+        for candidate in candidates.iter().copied().take(most_windows).chain(flattened) {
             progress.advance(1.0 - (1.0 - EROSION_SHARE) / (tried.len() + 1) as f32)?;
-            let level = Self::in_window(spec, &region, candidate, look.clone(), progress);
+            let level = Self::in_window(spec, &region, &candidate, look.clone(), progress);
             let shortfalls = level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
             tried.push((shortfalls, level));
             if shortfalls == 0 {

@@ -42,7 +42,7 @@ fn signatures_are_pinned() {
     }
     let found =
         (GENERATOR_VERSION, &VALLEY.signature()[..16], &format!("{:x}", chunks.finalize())[..16]);
-    assert_eq!(found, (1, "e1e44a1dddba56ef", "a994b2b2addee8e7"));
+    assert_eq!(found, (1, "dbc0d16eb6c46fc4", "b6cabc5a5a9d6347"));
 }
 
 #[test]

@@ -79,12 +79,20 @@ const SEARCH_STEPS: i32 = 5;
 const MOST_SAMPLES: usize = 160;
 
 /// A window that could be played.
+#[derive(Clone, Copy)]
 pub(crate) struct Candidate {
     /// Its corners lie on the 1 m lattice.
     pub window: Rect,
     /// What the land's heights must be multiplied by for its relief to be in the band.
     pub stretch: f32,
     score: f32,
+}
+
+impl Candidate {
+    /// The same window on lower land.
+    pub fn flattened(&self) -> Self {
+        Self { stretch: 0.8 * self.stretch, ..*self }
+    }
 }
 
 /// The distinct windows round the region's centre, the best first.

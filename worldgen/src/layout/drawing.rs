@@ -15,7 +15,9 @@ use crate::{Seed, Tile, passability::WalkGraph};
 const DRAWS_PER_TIER: i64 = 3;
 
 /// In this tier of a regeneration, the earlier trails to all that stays are kept too.
-const LAST_TIER: i64 = 3;
+const KEEPING_TIER: i64 = 3;
+/// After it come this many cautious ones, each of which moves only one node and no boulder.
+const CAUTIOUS_TIERS: i64 = 4;
 
 const RAVINE_ATTEMPTS: i64 = 4;
 
@@ -102,13 +104,13 @@ pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
     let walks: Vec<_> =
         landmarks.par_iter().map(|&landmark| graph.distances(landmark, 1e4)).collect();
     let tiers = if brief.pin.is_some() {
-        LAST_TIER + 1
+        KEEPING_TIER + 1 + CAUTIOUS_TIERS
     } else {
         2 - i64::from(land.settings.teases.ravines)
     };
     for tier in 0..tiers {
         let start = starting_point(land, brief, tier);
-        if tier == LAST_TIER {
+        if tier >= KEEPING_TIER {
             let points: Vec<_> =
                 start.district.trails.iter().flatten().step_by(3).map(|point| point.xz()).collect();
             sites.retain(|site| {
@@ -165,21 +167,35 @@ fn is_hopeless(land: &Land<'_>, district: &District) -> bool {
 /// In a regeneration, a tease whose nodes are pinned stays. In later tiers so do one more and then
 /// all, with their nodes.
 fn starting_point<'a>(land: &'a Land<'a>, brief: &'a Brief, tier: i64) -> Placing<'a> {
-    let mut start =
-        Placing { land, brief, district: brief.district.clone(), movers: brief.movers.clone() };
+    let is_cautious = tier > KEEPING_TIER;
+    let mut start = Placing {
+        land,
+        brief,
+        district: brief.district.clone(),
+        movers: brief.movers.clone(),
+        is_cautious,
+    };
     let moving_ends = |tease: &Tease| {
         brief.movers.iter().filter(|mover| [tease.from, tease.to].contains(&mover.node.id)).count()
     };
     let mut kept = brief.earlier_teases.clone();
     kept.sort_by_key(moving_ends);
     kept.truncate(
-        kept.iter().filter(|tease| moving_ends(tease) == 0).count() + [0, 1, 4, 4][tier as usize],
+        kept.iter().filter(|tease| moving_ends(tease) == 0).count()
+            + [0, 1, 4, 4][tier.min(KEEPING_TIER) as usize],
     );
+    let chosen = brief
+        .movers
+        .iter()
+        .rev()
+        .nth((tier - KEEPING_TIER - 1).max(0) as usize)
+        .map(|mover| mover.node.id);
     let is_in_tease =
         |mover: &Mover| kept.iter().any(|tease| [tease.from, tease.to].contains(&mover.node.id));
     for mover in start.movers.extract_if(.., |mover| {
         is_in_tease(mover)
-            || tier == LAST_TIER && matches!(mover.node.kind, NodeKind::Key | NodeKind::Exit)
+            || tier >= KEEPING_TIER && matches!(mover.node.kind, NodeKind::Key | NodeKind::Exit)
+            || is_cautious && Some(mover.node.id) != chosen
     }) {
         start
             .district
@@ -188,8 +204,12 @@ fn starting_point<'a>(land: &'a Land<'a>, brief: &'a Brief, tier: i64) -> Placin
         start.district.nodes.push(mover.node);
     }
     start.district.teases = kept;
-    if let Some(pin) = brief.pin.filter(|_| tier == LAST_TIER) {
-        start.district.trails = pin.whole_trails(&brief.earlier_trails, &start.district);
+    if let Some(pin) = brief.pin.filter(|_| tier >= KEEPING_TIER) {
+        start.district.trails = if is_cautious {
+            brief.earlier_trails.clone()
+        } else {
+            pin.whole_trails(&brief.earlier_trails, &start.district)
+        };
         start.district.relaxations.push("nodes that stayed kept their trails".into());
     }
     start
@@ -229,7 +249,7 @@ fn finish(
     router: &Router,
     guards_cliffs: bool,
 ) -> District {
-    let Placing { land, brief, mut district, movers } = placing;
+    let Placing { land, brief, mut district, movers, is_cautious } = placing;
     // In a regeneration a node with nowhere to go stays where it was.
     for mover in movers.into_iter().filter(|_| brief.pin.is_some()) {
         district.relaxations.push(format!("node {} stayed, for want of a site", mover.node.id));
@@ -244,7 +264,8 @@ fn finish(
             .any(|tease| tease.sight_line[0].xz().distance(at) < 2.0 * tease.walked_m.min(250.0))
     };
     let stays = |boulder: &super::Boulder| {
-        boulder.is_fixed
+        is_cautious
+            || boulder.is_fixed
             || is_needed(boulder.centre.xz())
             || brief.pin.is_some_and(|pin| pin.is_near(boulder.centre.xz(), 9.0))
     };

@@ -17,6 +17,8 @@ pub(super) struct Placing<'a> {
     pub district: District,
     /// Those not placed yet.
     pub movers: Vec<Mover>,
+    /// Whether all earlier trails and boulders stay.
+    pub is_cautious: bool,
 }
 
 impl Placing<'_> {

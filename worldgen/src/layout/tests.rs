@@ -253,3 +253,24 @@ fn open_ground_is_never_slower_than_the_trails() {
             && on_trails.farthest_minutes < on_trails.tour_minutes
     );
 }
+
+#[test]
+fn land_too_steep_for_any_window_is_flattened() {
+    let level = custom("(window: (search_radius_m: 0), layout: (least_reach: 0.7))", -192).unwrap();
+    let natural = custom("(window: (search_radius_m: 0), layout: (least_reach: 0, nodes: (may_be_fewer: true), teases: (least: 0)))", -192).unwrap();
+    let peak_m = |level: &Skeleton| level.ground.region().finest().heights.range().1;
+    assert!(
+        (peak_m(&level) / peak_m(&natural) - 0.8).abs() < 1e-4
+            && level.layout.reach() > natural.layout.reach()
+    );
+}
+
+#[test]
+fn a_regeneration_that_finds_no_other_way_keeps_the_trails_and_moves_one_node() {
+    let mut level = level("valley", -484);
+    for round in 0..2 {
+        level = level.regenerated(level.trial_regeneration(round).unwrap().1).unwrap();
+    }
+    assert!(relaxations(&level).contains("kept their trails"));
+    assert_eq!(level.check(), [""; 0]);
+}
