@@ -21,11 +21,13 @@ pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     });
     world?;
     let stages = progress.stages().into_iter().map(|(name, time)| (name, time.as_secs_f64()));
-    let stages: Map<_, _> = stages
-        .chain([("first ground", streaming)])
-        .map(|(name, seconds)| (name.into(), seconds.into()))
-        .collect();
+    // A stage runs again for each window that is tried.
+    let mut totals = Map::new();
+    for (name, seconds) in stages.chain([("first ground", streaming)]) {
+        let total = totals.entry(name).or_insert(0.0.into());
+        *total = (total.as_f64().unwrap_or(0.0) + seconds).into();
+    }
     Ok(
-        json!({ "seconds": generating + streaming, "stages": stages, "peak_rss_mb": super::stream::peak_rss_mb() }),
+        json!({ "seconds": generating + streaming, "stages": totals, "peak_rss_mb": super::stream::peak_rss_mb() }),
     )
 }

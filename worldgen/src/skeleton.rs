@@ -23,7 +23,7 @@ use crate::{
 pub const GENERATOR_VERSION: u32 = 1;
 
 /// The most windows that are given a layout, in search of one that keeps every guarantee.
-/// It is divided by their width in kilometres.
+/// Windows of over 20 km² get fewer, in proportion to their area.
 const MOST_WINDOWS: usize = 24;
 
 /// The share of the progress bar that erosion takes.
@@ -99,7 +99,8 @@ impl Skeleton {
             .stage("window", || window::candidates(region.finest(), &preset.window, &preset.water));
 
         let kilometres = (preset.window.width_m * preset.window.depth_m).sqrt() / 1000.0;
-        let most_windows = (MOST_WINDOWS / (kilometres as usize).max(1)).max(2);
+        let most_windows = ((MOST_WINDOWS as f32 * 20.0 / (kilometres * kilometres)) as usize)
+            .clamp(2, MOST_WINDOWS);
         let mut tried = Vec::new();
         // Land too steep for any window is flattened a little, unless the preset fixes its relief.
         let flattened = candidates
