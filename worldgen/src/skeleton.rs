@@ -98,36 +98,30 @@ impl Skeleton {
         let candidates = progress
             .stage("window", || window::candidates(region.finest(), &preset.window, &preset.water));
 
-        let kilometres = (preset.window.width_m * preset.window.depth_m).sqrt() / 1000.0;
-        let most_windows = ((MOST_WINDOWS as f32 * 20.0 / (kilometres * kilometres)) as usize)
-            .clamp(2, MOST_WINDOWS);
-        let mut tried = Vec::new();
+        let area_km2 = preset.window.width_m * preset.window.depth_m / 1e6;
+        let most_windows =
+            ((MOST_WINDOWS as f32 * 20.0 / area_km2) as usize).clamp(2, MOST_WINDOWS);
         // Land too steep for any window is flattened a little, unless the preset fixes its relief.
         let flattened = candidates
             .iter()
             .filter(|_| !preset.window.stretch)
             .take(most_windows / 4)
             .map(Candidate::flattened);
-        for candidate in candidates.iter().copied().take(most_windows).chain(flattened) {
-            progress.advance(1.0 - (1.0 - EROSION_SHARE) / (tried.len() + 1) as f32)?;
+        let windows = candidates.iter().copied().take(most_windows).chain(flattened);
+        let (mut fewest, mut best) = (usize::MAX, Err(LayoutError::NoSpawn));
+        for (tried, candidate) in windows.enumerate() {
+            progress.advance(1.0 - (1.0 - EROSION_SHARE) / (tried + 1) as f32)?;
             let level = Self::in_window(spec, &region, &candidate, look.clone(), progress);
             let shortfalls = level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
-            tried.push((shortfalls, level));
-            if shortfalls == 0 {
+            if tried == 0 || shortfalls < fewest {
+                (fewest, best) = (shortfalls, level);
+            }
+            if fewest == 0 {
                 break;
             }
-            // Only the best so far is kept whole.
-            tried.sort_by_key(|&(shortfalls, _)| shortfalls);
-            tried
-                .iter_mut()
-                .skip(1)
-                .for_each(|worse| *worse = (usize::MAX, Err(LayoutError::NoSpawn)));
         }
         progress.advance(1.0)?;
-        Ok(tried
-            .into_iter()
-            .min_by_key(|&(shortfalls, _)| shortfalls)
-            .map_or(Err(LayoutError::NoSpawn), |(_, level)| level)?)
+        Ok(best?)
     }
 
     fn in_window(
