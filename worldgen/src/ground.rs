@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Cover, Grid, Lattice, Region, Seed,
+    gullies::Gullies,
     layout::Earthworks,
     math::{at_least, mix, saturate, smoothstep, split},
     noise::Fbm,
@@ -18,7 +19,9 @@ use crate::{
     water::{Water, Wet},
 };
 
-/// Noise finer than the region's cells.
+const LEDGES_PER_LAYER: f32 = 4.0;
+
+/// Relief finer than the region's cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct DetailSettings {
@@ -37,6 +40,12 @@ pub struct DetailSettings {
     /// Each octave's strength over that of the last.
     #[schemars(range(min = 0.0, max = 0.9))]
     pub gain: f32,
+    /// The depth of gullies over their width, on slopes that can be walked and on cliffs.
+    #[schemars(inner(range(min = 0.0, max = 0.5)))]
+    pub gullies: [f32; 2],
+    /// How far the ledges of strata stand out from naked rock.
+    #[schemars(range(min = 0.0, max = 10.0), extend("unit" = "metres"))]
+    pub ledges_m: f32,
 }
 
 impl Default for DetailSettings {
@@ -47,6 +56,8 @@ impl Default for DetailSettings {
             wavelength_m: 36.0,
             octaves: 5,
             gain: 0.46,
+            gullies: [0.05, 0.2],
+            ledges_m: 3.0,
         }
     }
 }
@@ -59,13 +70,14 @@ impl DetailSettings {
     }
 }
 
-/// The height of the land anywhere: the region, read cubically, plus escarpments and fine noise, and
-/// then the beds of lakes and creeks, and then pads and trails.
+/// The height of the land anywhere: the region, read cubically, plus escarpments, gullies and fine
+/// noise, and then the beds of lakes and creeks, and then pads and trails.
 #[derive(Clone, Debug)]
 pub struct Ground {
     region: Arc<Region>,
     detail: DetailSettings,
     noise: Fbm,
+    gullies: Gullies,
     cover: Arc<Cover>,
     water: Arc<Water>,
     earthworks: Vec<Arc<Earthworks>>,
@@ -99,6 +111,7 @@ impl Ground {
             cover,
             detail: detail.clone(),
             noise: detail.noise(seed),
+            gullies: Gullies::new(seed, detail.gullies),
             water: Arc::default(),
             earthworks: Vec::new(),
         }
@@ -146,7 +159,7 @@ impl Ground {
         let sampler = self.region.sampler(lattice);
         let mut heights = sampler.read(|layer| &layer.heights);
         let (bareness, noise) = (sampler.read(|layer| &layer.bareness), self.noise.on(lattice));
-        let DetailSettings { soil_amplitude_m, rock_amplitude_m, .. } = self.detail;
+        let DetailSettings { soil_amplitude_m, rock_amplitude_m, ledges_m, .. } = self.detail;
         let (strata, escarpment_m) =
             (sampler.read(|layer| &layer.strata), sampler.read(|layer| &layer.escarpment_m));
         let softness = lattice.spacing_m.max(1.0);
@@ -164,8 +177,13 @@ impl Ground {
             *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness)
                 + escarpment_m
                     * saturate(0.75 + 1.5 * noise)
-                    * escarpment(strata + 0.11 * noise, face);
+                    * escarpment(strata + 0.11 * noise, face)
+                + ledges_m
+                    * saturate(10.0 * bareness - 9.0)
+                    * saturate(0.6 - 2.0 * noise)
+                    * escarpment(LEDGES_PER_LAYER * strata + 0.5 * noise, 0.13 * softness);
         });
+        self.gullies.cut(self.region.finest(), lattice, &noise, &mut heights);
         heights
     }
 

@@ -28,6 +28,7 @@ pub mod flow;
 pub mod greybox;
 mod grid;
 mod ground;
+mod gullies;
 pub mod layout;
 mod look;
 pub mod map;

@@ -39,7 +39,7 @@ impl Progress {
     }
 
     pub(crate) fn advance(&self, share: f32) -> Result<(), Cancelled> {
-        self.share.store(share.to_bits(), Relaxed);
+        self.share.fetch_max(share.to_bits(), Relaxed);
         if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 

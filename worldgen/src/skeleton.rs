@@ -20,11 +20,13 @@ use crate::{
 };
 
 /// Rises whenever the same preset and seed give another level.
-pub const GENERATOR_VERSION: u32 = 1;
+pub const GENERATOR_VERSION: u32 = 2;
 
-/// The most windows that are given a layout, in search of one that keeps every guarantee.
-/// Windows of over 20 km² get fewer, in proportion to their area.
-const MOST_WINDOWS: usize = 24;
+/// The search for a level that keeps every guarantee tries at most this many lands, and this many
+/// windows on each. It gives a layout to at most this much ground on each land, and in all.
+const MOST_LANDS: usize = 16;
+const MOST_WINDOWS: usize = 6;
+const MOST_KM2: [f32; 2] = [8.0, 400.0];
 
 /// The share of the progress bar that erosion takes.
 pub(crate) const EROSION_SHARE: f32 = 0.7;
@@ -83,41 +85,48 @@ pub struct Skeleton {
 impl Skeleton {
     /// Makes a level, on the current rayon pool.
     ///
-    /// If no window keeps every guarantee, the level is the one that breaks the fewest, and
-    /// [`Skeleton::shortfalls`] lists them.
+    /// If no window keeps every guarantee, other lands are drawn from the seed. If none of those
+    /// does either, the level is the one that breaks the fewest, and [`Skeleton::shortfalls`]
+    /// lists them.
     pub fn generate(spec: &LevelSpec, progress: &Progress) -> Result<Self, GenerateError> {
         let &LevelSpec { ref preset, seed } = spec;
         preset.check()?;
         let look = Look::draw(&preset.palette, seed)?;
-        let relief = progress.stage("relief", || {
-            Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region))
-        });
-        let region = Arc::new(progress.stage("erosion", || {
-            erosion::evolve(&relief, &preset.region, &preset.erosion, seed, progress)
-        })?);
-        let candidates = progress
-            .stage("window", || window::candidates(region.finest(), &preset.window, &preset.water));
-
         let area_km2 = preset.window.width_m * preset.window.depth_m / 1e6;
-        let most_windows =
-            ((MOST_WINDOWS as f32 * 20.0 / area_km2) as usize).clamp(2, MOST_WINDOWS);
-        // Land too steep for any window is flattened a little, unless the preset fixes its relief.
-        let flattened = candidates
-            .iter()
-            .filter(|_| !preset.window.stretch)
-            .take(most_windows / 4)
-            .map(Candidate::flattened);
-        let windows = candidates.iter().copied().take(most_windows).chain(flattened);
-        let (mut fewest, mut best) = (usize::MAX, Err(LayoutError::NoSpawn));
-        for (tried, candidate) in windows.enumerate() {
-            progress.advance(1.0 - (1.0 - EROSION_SHARE) / (tried + 1) as f32)?;
-            let level = Self::in_window(spec, &region, &candidate, look.clone(), progress);
-            let shortfalls = level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
-            if tried == 0 || shortfalls < fewest {
-                (fewest, best) = (shortfalls, level);
-            }
-            if fewest == 0 {
-                break;
+        let windows = ((MOST_KM2[0] / area_km2) as usize).clamp(1, MOST_WINDOWS);
+        let lands = ((MOST_KM2[1] / area_km2) as usize / windows).clamp(1, MOST_LANDS);
+
+        let (mut tried, mut fewest, mut best) = (0.0, usize::MAX, Err(LayoutError::NoSpawn));
+        'search: for land in 0..lands as i64 {
+            let seed = if land == 0 { seed } else { seed.stream("land").nth(land) };
+            let region = Arc::new(erode(preset, seed, progress)?);
+            let candidates = progress.stage("window", || {
+                window::candidates(region.finest(), &preset.window, &preset.water)
+            });
+            // A preset that fails twice may be too steep, so later lands are also tried lower.
+            let flattened = candidates
+                .first()
+                .filter(|_| land > 0 && !preset.window.stretch)
+                .map(Candidate::flattened);
+            // A district of cliffs has no room for a tease, and another land costs less than a layout.
+            let is_last = land + 1 == lands as i64;
+            let hopeful = candidates
+                .iter()
+                .copied()
+                .take(windows)
+                .filter(|it| is_last || it.steepest_block < 0.72);
+            for candidate in hopeful.chain(flattened) {
+                tried += 1.0;
+                progress.advance(1.0 - (1.0 - EROSION_SHARE) / tried)?;
+                let level = Self::in_window(spec, &region, &candidate, look.clone(), progress);
+                let shortfalls =
+                    level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
+                if tried == 1.0 || shortfalls < fewest {
+                    (fewest, best) = (shortfalls, level);
+                }
+                if fewest == 0 {
+                    break 'search;
+                }
             }
         }
         progress.advance(1.0)?;
@@ -270,4 +279,13 @@ impl Skeleton {
             settings: &self.spec.preset.layout,
         })
     }
+}
+
+fn erode(preset: &Preset, seed: Seed, progress: &Progress) -> Result<Region, Cancelled> {
+    let relief = progress.stage("relief", || {
+        Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region))
+    });
+    progress.stage("erosion", || {
+        erosion::evolve(&relief, &preset.region, &preset.erosion, seed, progress)
+    })
 }

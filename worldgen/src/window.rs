@@ -78,6 +78,10 @@ const SEARCH_STEPS: i32 = 5;
 /// The most cells along a window's side that are looked at.
 const MOST_SAMPLES: usize = 160;
 
+/// The rise over run from which ground counts as steep, and about the width of a district.
+const STEEP: f32 = 0.7;
+const BLOCK_M: f32 = 1100.0;
+
 /// A window that could be played.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
@@ -85,6 +89,8 @@ pub(crate) struct Candidate {
     pub window: Rect,
     /// What the land's heights must be multiplied by for its relief to be in the band.
     pub stretch: f32,
+    /// The share of steep ground in the square kilometre that has most.
+    pub steepest_block: f32,
     score: f32,
 }
 
@@ -154,8 +160,19 @@ fn judge(
         drops += f32::from(
             land.escarpment_m[cell] > 3.0 && (land.strata[cell].rem_euclid(1.0) - 0.5).abs() > 0.45,
         );
-        steep += f32::from(slope > 0.7);
+        steep += f32::from(slope > STEEP);
     }
+    // Each district needs ground to walk on, however much the others have.
+    let blocks = (window.size() / BLOCK_M).round().max(Vec2::ONE).as_uvec2();
+    let mut by_block = vec![0.0; blocks.element_product() as usize];
+    for (row, in_row) in (0..slopes.height()).map(|row| (row, slopes.row(row))) {
+        let first = row * blocks.y as usize / slopes.height() * blocks.x as usize;
+        for (column, &slope) in in_row.iter().enumerate() {
+            by_block[first + column * blocks.x as usize / in_row.len()] += f32::from(slope > STEEP);
+        }
+    }
+    let steepest_block =
+        by_block.iter().copied().fold(0.0, f32::max) * by_block.len() as f32 / count;
     let middle = slopes.cells().len() / 2;
     let median_deg =
         libm::atanf(*slopes.cells_mut().select_nth_unstable_by(middle, f32::total_cmp).1)
@@ -169,9 +186,9 @@ fn judge(
         + weights.fords * fords / creeks.max(1.0)
         + weights.drops * (drops / count / 0.02).min(1.0)
         - weights.river * river
-        - weights.steep * 10.0 * steep / count
+        - weights.steep * 10.0 * (steep / count + (steepest_block - 0.55).max(0.0))
         - 10.0
             * (miss(mix(high - low, stretch * (high - low), 0.6), settings.relief_m)
                 + miss(median_deg, settings.median_slope_deg));
-    Candidate { window, stretch, score }
+    Candidate { window, stretch, score, steepest_block }
 }

@@ -41,7 +41,7 @@ impl Boulder {
     }
 }
 
-/// A crooked chain of boulders with no way between them, and strays beside it.
+/// Heaps of boulders along a crooked line, with no way between them.
 pub(super) fn rockfall(
     mask: &Passability,
     [from, to]: [Vec2; 2],
@@ -61,22 +61,24 @@ pub(super) fn rockfall(
         }
     };
     let (mut boulders, mut passed_m) = (Vec::new(), 0.0f32);
-    let bow_m = (seed.stream("bow").unit() - 0.5) * 0.2 * length_m;
+    let bow_m = (seed.stream("bow").unit() - 0.5) * 0.3 * length_m;
+    // The fall lies in heaps about this far apart, with blocks in the middle and rubble round them.
+    let (heap_m, first_heap) = (mix(13.0, 22.0, seed.stream("heaps").unit()), seed.unit());
+    let mut aside_m = 0.0f32;
     for seed in (0..).map(|i| seed.nth(i)) {
         let draw = |what: &str| seed.stream(what).unit();
-        let (size, share) = (draw("size"), passed_m.min(length_m) / length_m.max(0.1));
-        let radius_m = mix(1.2, 3.2, size * size);
-        let at = from.lerp(to, share)
-            + along.perp() * (bow_m + 2.4 * draw("aside") - 1.2) * libm::sinf(PI * share);
+        let share = passed_m.min(length_m) / length_m.max(0.1);
+        let heaped = 0.5 + 0.5 * libm::sinf(TAU * (passed_m / heap_m + first_heap));
+        let radius_m = mix(1.2, 3.7, heaped * heaped * mix(0.45, 1.0, draw("size")));
+        aside_m = (aside_m + 2.2 * draw("aside") - 1.1).clamp(-3.0, 3.0);
+        let at = from.lerp(to, share) + along.perp() * (bow_m + aside_m) * libm::sinf(PI * share);
         boulders.push(boulder(seed, at, radius_m));
-        for stray in (0..(1.5 + 7.0 * size * draw("strays")) as i64 + 1).map(|i| seed.nth(i)) {
-            let away = Vec2::from_angle(TAU * stray.unit())
-                * (radius_m + 0.2 + 6.0 * stray.nth(1).unit() * stray.nth(3).unit());
-            boulders.push(boulder(
-                stray,
-                at + away,
-                mix(0.4, 1.9, stray.nth(2).unit() * stray.nth(4).unit()),
-            ));
+        for stray in (0..(1.5 + 9.0 * heaped * draw("strays")) as i64).map(|i| seed.nth(i)) {
+            let out = stray.nth(1).unit() * stray.nth(3).unit().sqrt();
+            let away =
+                Vec2::from_angle(TAU * stray.unit()) * (0.8 * radius_m + 10.0 * heaped * out);
+            let size = stray.nth(2).unit() * (1.0 - out);
+            boulders.push(boulder(stray, at + away, mix(0.35, 2.3, size * size)));
         }
         if passed_m >= length_m {
             return boulders;

@@ -11,13 +11,32 @@ use super::{
 };
 use crate::{Seed, Tile, passability::WalkGraph};
 
-/// The draws in each tier, after which the rules relax.
-const DRAWS_PER_TIER: i64 = 3;
+/// The draws with each concession, before the next is made.
+const DRAWS_EACH: i64 = 3;
 
-/// In this tier of a regeneration, the earlier trails to all that stays are kept too.
-const KEEPING_TIER: i64 = 3;
-/// After it come this many cautious ones, each of which moves only one node and no boulder.
-const CAUTIOUS_TIERS: i64 = 4;
+/// What a regeneration leaves as it was, besides the pinned ground, in order to keep the guarantees.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Concession {
+    Nothing,
+    OneTease,
+    AllTeases,
+    /// Those, the key, the exit, and the trails to all that stays.
+    Trails,
+    /// Every trail, boulder and node but one, counted from the last.
+    AllBut(usize),
+}
+
+impl Concession {
+    /// Those to try, in order.
+    fn ladder(land: &Land<'_>, brief: &Brief) -> Vec<Self> {
+        if brief.pin.is_none() {
+            // A ravine is the better use of a second try.
+            return vec![Self::Nothing; if land.settings.teases.ravines { 1 } else { 2 }];
+        }
+        let mild = [Self::Nothing, Self::OneTease, Self::AllTeases, Self::Trails];
+        mild.into_iter().chain((0..4).map(Self::AllBut)).collect()
+    }
+}
 
 const RAVINE_ATTEMPTS: i64 = 4;
 
@@ -103,14 +122,11 @@ pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
         .collect();
     let walks: Vec<_> =
         landmarks.par_iter().map(|&landmark| graph.distances(landmark, 1e4)).collect();
-    let tiers = if brief.pin.is_some() {
-        KEEPING_TIER + 1 + CAUTIOUS_TIERS
-    } else {
-        2 - i64::from(land.settings.teases.ravines)
-    };
-    for tier in 0..tiers {
-        let start = starting_point(land, brief, tier);
-        if tier >= KEEPING_TIER {
+    let ladder = Concession::ladder(land, brief);
+    let last_draw = ladder.len() as i64 * DRAWS_EACH - 1;
+    for (rung, concession) in (0..).zip(ladder) {
+        let start = starting_point(land, brief, concession);
+        if concession >= Concession::Trails {
             let points: Vec<_> =
                 start.district.trails.iter().flatten().step_by(3).map(|point| point.xz()).collect();
             sites.retain(|site| {
@@ -119,7 +135,7 @@ pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
         }
         let mut scout = Scout::new(&start, &sites, &mask, &graph, &walks[0]);
         walks[1..].iter().for_each(|walks| scout.add_landmark(walks, 1e4));
-        for draw in tier * DRAWS_PER_TIER..(tier + 1) * DRAWS_PER_TIER {
+        for draw in rung * DRAWS_EACH..(rung + 1) * DRAWS_EACH {
             let (mut placing, mut scout, seed) =
                 (start.clone(), scout.clone(), seed.stream("draw").nth(draw));
             // Later draws look from elsewhere too, in case the entry sees every barrier end on.
@@ -130,15 +146,15 @@ pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
             }
             scout.site_teases(&mut placing, seed);
             if placing.district.teases.len() < land.settings.teases.least as usize {
-                match (brief.pin, tier) {
+                match brief.pin {
                     // Nodes can go so few places that another draw would fare no better.
-                    (Some(_), 0..2) => break,
-                    (None, _) if draw < tiers * DRAWS_PER_TIER - 1 => continue,
+                    Some(_) if concession < Concession::AllTeases => break,
+                    None if draw < last_draw => continue,
                     _ => {}
                 }
             }
             placing.place_the_rest(&sites, seed);
-            let district = finish(placing, &mask, &is_reached, &router, draw % DRAWS_PER_TIER != 1);
+            let district = finish(placing, &mask, &is_reached, &router, draw % DRAWS_EACH != 1);
             if best.as_ref().is_none_or(|best| shortfall(&district) < shortfall(best)) {
                 best = Some(district);
             }
@@ -164,10 +180,10 @@ fn is_hopeless(land: &Land<'_>, district: &District) -> bool {
             && (reached as f32) < (settings.least_reach - 0.03) * dry as f32
 }
 
-/// In a regeneration, a tease whose nodes are pinned stays. In later tiers so do one more and then
-/// all, with their nodes.
-fn starting_point<'a>(land: &'a Land<'a>, brief: &'a Brief, tier: i64) -> Placing<'a> {
-    let is_cautious = tier > KEEPING_TIER;
+/// In a regeneration, a tease whose nodes are pinned stays. So does all that is conceded.
+fn starting_point<'a>(land: &'a Land<'a>, brief: &'a Brief, concession: Concession) -> Placing<'a> {
+    let (keeps_trails, is_cautious) =
+        (concession >= Concession::Trails, concession > Concession::Trails);
     let mut start = Placing {
         land,
         brief,
@@ -180,21 +196,21 @@ fn starting_point<'a>(land: &'a Land<'a>, brief: &'a Brief, tier: i64) -> Placin
     };
     let mut kept = brief.earlier_teases.clone();
     kept.sort_by_key(moving_ends);
-    kept.truncate(
-        kept.iter().filter(|tease| moving_ends(tease) == 0).count()
-            + [0, 1, 4, 4][tier.min(KEEPING_TIER) as usize],
-    );
-    let chosen = brief
-        .movers
-        .iter()
-        .rev()
-        .nth((tier - KEEPING_TIER - 1).max(0) as usize)
-        .map(|mover| mover.node.id);
+    let pinned = kept.iter().filter(|tease| moving_ends(tease) == 0).count();
+    kept.truncate(match concession {
+        Concession::Nothing => pinned,
+        Concession::OneTease => pinned + 1,
+        _ => usize::MAX,
+    });
+    let chosen = match concession {
+        Concession::AllBut(nth) => brief.movers.iter().rev().nth(nth).map(|mover| mover.node.id),
+        _ => None,
+    };
     let is_in_tease =
         |mover: &Mover| kept.iter().any(|tease| [tease.from, tease.to].contains(&mover.node.id));
     for mover in start.movers.extract_if(.., |mover| {
         is_in_tease(mover)
-            || tier >= KEEPING_TIER && matches!(mover.node.kind, NodeKind::Key | NodeKind::Exit)
+            || keeps_trails && matches!(mover.node.kind, NodeKind::Key | NodeKind::Exit)
             || is_cautious && Some(mover.node.id) != chosen
     }) {
         start
@@ -204,7 +220,7 @@ fn starting_point<'a>(land: &'a Land<'a>, brief: &'a Brief, tier: i64) -> Placin
         start.district.nodes.push(mover.node);
     }
     start.district.teases = kept;
-    if let Some(pin) = brief.pin.filter(|_| tier >= KEEPING_TIER) {
+    if let Some(pin) = brief.pin.filter(|_| keeps_trails) {
         start.district.trails = if is_cautious {
             brief.earlier_trails.clone()
         } else {
