@@ -30,6 +30,8 @@ pub enum Command {
     Map(commands::map::Args),
     /// Print a complete preset, with each field's meaning, unit and range.
     Preset(commands::print::PresetArgs),
+    /// Print a complete palette, in the same way.
+    Palette(commands::print::PaletteArgs),
     /// Print the settings in force, with each field's meaning, unit and range.
     Settings,
     /// Print a level's facts.
@@ -98,7 +100,8 @@ pub struct GraphicsArgs {
     quality: Option<Quality>,
 }
 
-const QUALITIES: [(&str, Quality); 4] = [
+const QUALITIES: [(&str, Quality); 5] = [
+    ("auto", Quality::Auto),
     ("low", Quality::Low),
     ("medium", Quality::Medium),
     ("high", Quality::High),
@@ -139,6 +142,15 @@ impl GraphicsArgs {
             ),
             other => Ok(other?),
         }
+    }
+
+    /// The same for a picture or a benchmark, which `auto` must not make differ between machines.
+    pub fn apply_fixed(&self, settings: Settings) -> Settings {
+        let mut settings = self.apply(settings);
+        if settings.render.quality == Quality::Auto {
+            settings.render.quality = Quality::High;
+        }
+        settings
     }
 
     pub fn apply(&self, mut settings: Settings) -> Settings {

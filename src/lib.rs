@@ -34,6 +34,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Shot(args) => commands::shot::run(&args, settings),
         Command::Map(args) => commands::map::run(&args),
         Command::Preset(args) => commands::print::preset(&args),
+        Command::Palette(args) => commands::print::palette(&args),
         Command::Settings => commands::print::settings(&settings),
         Command::Info(args) => commands::info::run(&args),
         Command::Check(args) => commands::check::run(&args),

@@ -12,7 +12,9 @@ use talweg_worldgen::{
 
 pub struct Scenery {
     pub renderer: Renderer,
-    time: TimeOfDay,
+    pub time: TimeOfDay,
+    /// The clock of clouds, water and wind.
+    pub seconds: f32,
     figure: [MeshId; 5],
     solids: MeshId,
     boulders: Vec<MeshId>,
@@ -45,6 +47,7 @@ impl Scenery {
         Self {
             renderer,
             time,
+            seconds: 0.0,
             figure,
             solids,
             boulders,
@@ -115,6 +118,7 @@ impl Scenery {
             objects: &objects,
             lights: &[],
             time: self.time,
+            seconds: self.seconds,
         };
         self.renderer.render(&scene, target)
     }

@@ -42,9 +42,14 @@ impl Default for MouseSettings {
 
 impl Document for Settings {
     fn check_together(&self) -> Result<(), Refusal> {
-        let in_stream =
-            |refusal: Refusal| Refusal { field: format!("stream.{}", refusal.field), ..refusal };
-        self.stream.check_together().map_err(in_stream)
+        let inside = |part| {
+            move |refusal: Refusal| Refusal {
+                field: format!("{part}.{}", refusal.field),
+                ..refusal
+            }
+        };
+        self.stream.check_together().map_err(inside("stream"))?;
+        self.render.check_together().map_err(inside("render"))
     }
 }
 

@@ -10,4 +10,5 @@ macro_rules! embedded {
 pub const PRESETS: &[(&str, &str)] = embedded!("presets": "valley", "alpine", "lakes");
 
 /// The palettes.
-pub const PALETTES: &[(&str, &str)] = embedded!("palettes": "temperate", "alpine");
+pub const PALETTES: &[(&str, &str)] =
+    embedded!("palettes": "temperate", "alpine", "autumn", "desert");

@@ -27,18 +27,16 @@ macro_rules! shaders {
 }
 
 shaders! {
-    /// Bakes the sky for one position of the sun.
-    SKY_BAKE = "sky_bake" after ["frame", "fullscreen", "sky_map"];
-    /// The terrain's patches, for depth, shadows and colour.
-    GROUND = "ground" after ["frame", "sky_map", "lighting", "ground_shape"];
-    /// Rigid meshes, for depth, shadows and colour.
-    OBJECTS = "objects" after ["frame", "sky_map", "lighting"];
-    /// The sky behind all else.
-    SKY = "sky" after ["frame", "fullscreen", "sky_map", "lighting"];
+    /// Draws the clouds into their dome.
+    CLOUDS = "clouds" after ["frame", "fullscreen", "air"];
+    /// The terrain's patches, for shadows and surfaces.
+    GROUND = "ground" after ["frame", "surface", "materials", "ground_shape", "ground_cover"];
+    /// Rigid meshes, for shadows and surfaces.
+    OBJECTS = "objects" after ["frame", "surface"];
+    /// Lights the surfaces, and draws the sky behind them.
+    LIGHT = "light" after ["frame", "fullscreen", "surface", "air", "lighting", "sky"];
     /// The surface of creeks and lakes.
-    WATER = "water" after ["frame", "sky_map", "lighting"];
-    /// Temporal anti-aliasing.
-    ANTIALIAS = "antialias" after ["frame", "fullscreen"];
-    /// From scene light to the display.
-    TONEMAP = "tonemap" after ["frame", "fullscreen"];
+    WATER = "water" after ["frame", "surface", "materials", "air", "lighting"];
+    /// Temporal anti-aliasing, upscaling and the tone curve.
+    RESOLVE = "resolve" after ["frame", "fullscreen"];
 }

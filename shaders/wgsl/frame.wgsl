@@ -5,7 +5,8 @@
 // `clip_from_relative`.
 
 const PI = 3.14159265;
-const CASCADES = 4;
+const CASCADES = 3;
+const NEAR_M = 0.1;
 
 struct Frame {
     // With this frame's jitter.
@@ -13,53 +14,107 @@ struct Frame {
     // The same without jitter, then the previous frame's, from positions relative to today's eye.
     steady_clip_from_relative: mat4x4f,
     previous_clip_from_relative: mat4x4f,
-    // From (x, y, 1) in clip space to a direction in the world.
+    // From (x, y, 1) in clip space to the point that lies 1 m along the view there.
     ray_from_clip: mat4x4f,
     shadow_from_relative: array<mat4x4f, CASCADES>,
-    cascade_ends_m: vec4f,
-    cascade_texels_m: vec4f,
-    eye: vec3f,
+    cascade_ends_m: vec3f,
     view_distance_m: f32,
-    towards_sun: vec3f,
-    // How much of the previous picture is kept.
+    cascade_texels_m: vec3f,
+    // How many samples the previous picture may count for.
     history_weight: f32,
+    eye: vec3f,
+    // Frames since the last cut.
+    count: u32,
     // What the rings, and so the morph, are centred on.
     viewer: vec2f,
-    previous_viewer: vec2f,
+    // How far the picture is shifted this frame, in the pixels that are shaded.
+    jitter: vec2f,
+    // In pixels: what is shaded, and what is shown.
     size: vec2f,
+    shown_size: vec2f,
+    // The point on the plan that the clouds are drawn from, and how far they have drifted.
+    cloud_anchor: vec2f,
+    cloud_drift: vec2f,
+    seconds: f32,
+    previous_seconds: f32,
+    // Scales the footprints of textures, so that they are as sharp as what is shown.
+    footprint: f32,
+    contact_pairs: u32,
     light_count: u32,
     // Whether the target needs sRGB encoding done for it.
     encode_srgb: u32,
+    // The widths of the land's two maps.
+    sheets_m: vec2f,
+}
+
+// The light of one time of day, already exposed.
+struct Daylight {
+    // The sun, or at night the moon.
+    towards_light: vec3f,
+    // How much of the stars shows.
+    night: f32,
+    light: vec3f,
+    mist_per_m: f32,
+    // Light from the sky and the ground, as a mean and its change upwards and towards the light.
+    ambient: vec3f,
+    mist_floor_m: f32,
+    ambient_up: vec3f,
+    cloud_base_m: f32,
+    ambient_ahead: vec3f,
+    cloud_threshold: f32,
+    // What lights the clouds, and what air glows with where the light is hidden.
+    cloud_light: vec3f,
+    haze_per_m: f32,
+    shaded_air: vec3f,
+    // 1 if the light is the sun, and -1 if it is the moon, which stands opposite.
+    sun_sign: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(0) @binding(1) var clamped: sampler;
+@group(0) @binding(1) var<uniform> day: Daylight;
+@group(0) @binding(2) var clamped: sampler;
+@group(0) @binding(3) var repeating: sampler;
+@group(0) @binding(4) var patterns: texture_2d_array<f32>;
+
+// The layers of `patterns`.
+const GRASS = 0;
+const FOREST_FLOOR = 1;
+const SOIL = 2;
+const TRAIL = 3;
+const GRAVEL = 4;
+const SAND = 5;
+const SCREE = 6;
+const SNOW = 7;
+const ROCK = 8;
+const CRAG = 9;
+const SWARD = 10;
+const MOTTLE = 11;
 
 // How far a point has moved across the picture since the previous frame, in texture coordinates.
 fn motion(now: vec4f, before: vec4f) -> vec2f {
     return (now.xy / now.w - before.xy / before.w) * vec2f(0.5, -0.5);
 }
 
+// The point 1 m along the view at these texture coordinates.
+fn view_ray(uv: vec2f) -> vec3f {
+    return (frame.ray_from_clip * vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 1.0, 0.0)).xyz;
+}
+
 fn luminance(colour: vec3f) -> f32 {
     return dot(colour, vec3f(0.2126, 0.7152, 0.0722));
 }
 
-// What the depth prepass needs of a vertex.
-struct Moving {
-    @builtin(position) @invariant clip: vec4f,
-    @location(0) now: vec4f,
-    @location(1) before: vec4f,
+// Pictures hold light pressed into 0 to 1, so that one bright sample cannot flicker in a blend.
+fn compress(colour: vec3f) -> vec3f {
+    return colour / (1.0 + luminance(colour));
 }
 
-fn moving(relative: vec3f, previous: vec3f) -> Moving {
-    return Moving(
-        frame.clip_from_relative * vec4f(relative, 1.0),
-        frame.steady_clip_from_relative * vec4f(relative, 1.0),
-        frame.previous_clip_from_relative * vec4f(previous, 1.0),
-    );
+// From 0 to 1, spread evenly over neighbouring pixels and over frames (Jimenez 2014).
+fn dither(pixel: vec2f) -> f32 {
+    let moved = pixel + 5.588238 * f32(frame.count % 64u);
+    return fract(52.9829189 * fract(dot(moved, vec2f(0.06711056, 0.00583715))));
 }
 
-@fragment
-fn prepass_fragment(in: Moving) -> @location(0) vec2f {
-    return motion(in.now, in.before);
+fn turned(vector: vec2f, turn: vec2f) -> vec2f {
+    return vec2f(vector.x * turn.x - vector.y * turn.y, vector.x * turn.y + vector.y * turn.x);
 }

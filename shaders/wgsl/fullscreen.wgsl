@@ -10,8 +10,3 @@ fn fullscreen_vertex(@builtin(vertex_index) index: u32) -> Fullscreen {
     let uv = vec2f(vec2u(index & 1u, index >> 1u)) * 2.0;
     return Fullscreen(vec4f(uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), uv);
 }
-
-fn view_ray(uv: vec2f) -> vec3f {
-    let clip = uv * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0);
-    return normalize((frame.ray_from_clip * vec4f(clip, 1.0, 0.0)).xyz);
-}

@@ -3,24 +3,11 @@
 // Chunks lie in pages of this many a side.
 const PAGE_SIDE = 8u;
 
-struct Palette {
-    meadow: vec3f,
-    grass_line_m: f32,
-    heath: vec3f,
-    snow_line_m: f32,
-    soil: vec4f,
-    rock: vec4f,
-    scree: vec4f,
-    snow: vec4f,
-}
-
 @group(1) @binding(0) var heights: texture_2d_array<f32>;
 @group(1) @binding(1) var normals: texture_2d_array<f32>;
 @group(1) @binding(2) var marks: texture_2d_array<f32>;
 @group(1) @binding(3) var cover: texture_2d_array<f32>;
-@group(1) @binding(4) var grain: texture_2d<f32>;
-@group(1) @binding(5) var repeating: sampler;
-@group(1) @binding(6) var<uniform> palette: Palette;
+@group(1) @binding(4) var land_normals: texture_2d_array<f32>;
 
 // A quarter of a chunk.
 struct PatchInstance {

@@ -1,4 +1,4 @@
-// The one function that lights every surface, and the air between it and the eye.
+// The one function that lights every surface, and what lies between it and the eye.
 
 const MAX_LIGHTS = 16;
 
@@ -8,90 +8,135 @@ struct LocalLight {
     intensity: vec3f,
 }
 
-@group(0) @binding(2) var sky: texture_2d<f32>;
-@group(0) @binding(3) var shadows: texture_depth_2d_array;
-@group(0) @binding(4) var comparing: sampler_comparison;
-@group(0) @binding(5) var<uniform> lights: array<LocalLight, MAX_LIGHTS>;
+@group(1) @binding(1) var clouds: texture_2d<f32>;
+// The top of the land's shadow, how soft that is, and the share of open sky.
+@group(1) @binding(2) var horizons: texture_2d_array<f32>;
+@group(1) @binding(3) var shadows: texture_depth_2d_array;
+@group(1) @binding(4) var comparing: sampler_comparison;
+@group(1) @binding(5) var<uniform> lights: array<LocalLight, MAX_LIGHTS>;
 
-struct Surface {
-    relative: vec3f,
-    normal: vec3f,
-    albedo: vec3f,
-    // The share of the sky's light that reaches it.
-    openness: f32,
+// How much of the light, and of the sky, the land leaves to a point.
+fn land_visibility(world: vec3f, noise: f32) -> vec2f {
+    let is_fine = max(abs(world.x), abs(world.z)) < frame.sheets_m.y * (0.49 - 0.04 * noise);
+    let uv = world.xz / select(frame.sheets_m.x, frame.sheets_m.y, is_fine) + 0.5;
+    let horizon = textureSampleLevel(horizons, clamped, uv, i32(is_fine), 0.0);
+    // Far ground is drawn coarser than it is, and must not sink into its own shadow.
+    let leeway_m = 1.0 + 0.0022 * distance(world, frame.eye);
+    return vec2f(smoothstep(-1.0, 1.0, (world.y + leeway_m - horizon.x) / (horizon.y + 0.5 * leeway_m)), horizon.z);
 }
 
-fn sunlight() -> vec3f {
-    return textureLoad(sky, vec2i(SUNLIGHT_COLUMN, SKY_LIGHT_ROW), 0).rgb;
+fn cloud_visibility(world: vec3f) -> f32 {
+    let reach_m = (day.cloud_base_m + 0.2 * CLOUD_DEPTH_M - world.y) / max(day.towards_light.y, 0.1);
+    // Under a low light the shadows would be long enough to put out the whole landscape.
+    let strength = 0.78 * smoothstep(0.05, 0.3, day.towards_light.y);
+    return 1.0 - strength * smoothstep(0.08, 0.36, cloud_cover(world.xz + day.towards_light.xz * reach_m));
 }
 
-fn skylight() -> vec3f {
-    return textureLoad(sky, vec2i(SKYLIGHT_COLUMN, SKY_LIGHT_ROW), 0).rgb;
-}
-
-fn sky_colour(direction: vec3f) -> vec3f {
-    return textureSampleLevel(sky, clamped, sky_uv(direction), 0.0).rgb;
-}
-
-fn cascade_visibility(cascade: i32, surface: Surface) -> f32 {
-    let lifted = surface.relative + (1.8 * surface.normal + frame.towards_sun) * frame.cascade_texels_m[cascade];
-    let place = (frame.shadow_from_relative[cascade] * vec4f(lifted, 1.0)).xyz;
-    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
-    let texel = 1.0 / f32(textureDimensions(shadows).x);
-    var lit = 0.0;
-    for (var tap = 0; tap < 4; tap++) {
-        let offset = (vec2f(f32(tap & 1), f32(tap >> 1u)) - 0.5) * 1.4 * texel;
-        lit += textureSampleCompareLevel(shadows, comparing, uv + offset, cascade, place.z);
-    }
-    return lit / 4.0;
-}
-
-fn sun_visibility(surface: Surface) -> f32 {
-    let distance = length(surface.relative);
-    let cascade = i32(dot(step(frame.cascade_ends_m, vec4f(distance)), vec4f(1.0)));
-    if cascade == CASCADES {
+fn cast_visibility(relative: vec3f, normal: vec3f, noise: f32) -> f32 {
+    // Cascades hand over by dither, and the last one fades.
+    let distance_m = length(relative);
+    let cascade = min(i32(dot(step(frame.cascade_ends_m, vec3f(distance_m * (1.0 + 0.15 * noise))), vec3f(1.0))), CASCADES - 1);
+    let faded = smoothstep(0.7, 1.0, distance_m / frame.cascade_ends_m[CASCADES - 1]);
+    if faded == 1.0 {
         return 1.0;
     }
-    let lit = cascade_visibility(cascade, surface);
-    let handover = smoothstep(0.85, 1.0, distance / frame.cascade_ends_m[cascade]);
-    if handover == 0.0 {
-        return lit;
-    }
-    var next = 1.0;
-    if cascade + 1 < CASCADES {
-        next = cascade_visibility(cascade + 1, surface);
-    }
-    return mix(lit, next, handover);
+    let lifted = relative + (1.2 * normal + 1.5 * day.towards_light) * frame.cascade_texels_m[cascade];
+    let place = (frame.shadow_from_relative[cascade] * vec4f(lifted, 1.0)).xyz;
+    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
+    let arm = vec2f(0.95, 0.35) / f32(textureDimensions(shadows).x);
+    let lit = textureSampleCompareLevel(shadows, comparing, uv + arm, cascade, place.z)
+        + textureSampleCompareLevel(shadows, comparing, uv - arm, cascade, place.z)
+        + textureSampleCompareLevel(shadows, comparing, uv + vec2f(-arm.y, arm.x), cascade, place.z)
+        + textureSampleCompareLevel(shadows, comparing, uv + vec2f(arm.y, -arm.x), cascade, place.z);
+    return mix(0.25 * lit, 1.0, faded);
 }
 
-// Haze that thins with height, and becomes the sky itself at the view distance.
-fn through_air(colour: vec3f, relative: vec3f) -> vec3f {
-    const PER_METRE = vec3f(3.4e-5, 4.8e-5, 7.8e-5);
-    const THINNING_M = 2600.0;
-    let distance = length(relative);
-    let direction = relative / distance;
-    let density = exp(-max(frame.eye.y + 0.5 * relative.y, 0.0) / THINNING_M);
-    let clear = exp(-PER_METRE * density * distance);
-    let hazy = mix(sky_colour(vec3f(direction.x, 0.07, direction.z)), colour, clear);
-    let end = smoothstep(0.65, 1.0, length(relative.xz) / frame.view_distance_m);
-    return mix(hazy, sky_colour(direction), end);
+// The highlight of a dielectric: GGX, with the visibility term of Kelemen and Szirmay-Kalos.
+fn highlight(normal: vec3f, direction: vec3f, roughness: f32) -> f32 {
+    let half = normalize(day.towards_light - direction);
+    let width = roughness * roughness * roughness * roughness;
+    let facing = dot(normal, half);
+    let lobe = facing * facing * (width - 1.0) + 1.0;
+    let edge = max(dot(half, day.towards_light), 0.35);
+    return 0.01 * width / (PI * lobe * lobe * edge * edge);
 }
 
-fn shade(surface: Surface) -> vec4f {
-    const GROUND_BOUNCE = vec3f(0.11, 0.12, 0.07);
-    let facing = dot(surface.normal, frame.towards_sun);
-    var light = vec3f(0.0);
-    if facing > 0.0 {
-        light += sunlight() * facing * sun_visibility(surface) / PI;
+struct Lit {
+    colour: vec3f,
+    // How much of the light reaches the air round it.
+    visibility: f32,
+}
+
+fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
+    let world = relative + frame.eye;
+    let direction = normalize(relative);
+    let land = land_visibility(world, noise);
+    let visibility = land.x * cloud_visibility(world);
+
+    let facing = dot(surface.normal, day.towards_light);
+    var direct = saturate(facing) * (surface.albedo / PI + (1.0 - surface.roughness * surface.roughness) * highlight(surface.normal, direction, surface.roughness));
+    // Light that has come through a leaf is greener, and strongest straight on.
+    let onwards = saturate(dot(direction, day.towards_light));
+    direct += surface.translucency * surface.albedo * vec3f(1.15, 1.25, 0.5) * (0.11 * saturate(0.7 - facing) + 0.26 * onwards * onwards * onwards);
+    var colour = vec3f(0.0);
+    if visibility > 0.0 && direct.g > 0.0 {
+        colour = day.light * direct * visibility * cast_visibility(relative, surface.normal * sign(facing), noise);
     }
-    let bounce = GROUND_BOUNCE * (sunlight() * saturate(frame.towards_sun.y) / PI + skylight());
-    let sky_share = 0.5 + 0.45 * surface.normal.y;
-    light += (1.7 * skylight() * sky_share + 2.0 * bounce * (1.0 - sky_share)) * surface.openness;
+
+    var around = day.ambient + day.ambient_up * surface.normal.y + day.ambient_ahead * dot(surface.normal.xz, day.towards_light.xz);
+    around *= surface.openness * mix(0.25, 1.0, land.y);
     for (var i = 0u; i < frame.light_count; i++) {
-        let towards = lights[i].relative - surface.relative;
-        let distance = max(length(towards), 0.1);
-        let falloff = (1.0 - smoothstep(0.0, lights[i].reach_m, distance)) / (distance * distance);
-        light += lights[i].intensity * falloff * saturate(dot(surface.normal, towards) / distance) / PI;
+        let towards = lights[i].relative - relative;
+        let distance_m = max(length(towards), 0.1);
+        let falloff = (1.0 - smoothstep(0.0, lights[i].reach_m, distance_m)) / (distance_m * distance_m);
+        around += lights[i].intensity * falloff * saturate(dot(surface.normal, towards) / distance_m) / PI;
     }
-    return vec4f(through_air(surface.albedo * light, surface.relative), 1.0);
+    return Lit(colour + surface.albedo * around, visibility);
+}
+
+// The sky with its clouds, over `beyond`.
+fn clouded(beyond: vec3f, direction: vec3f) -> vec3f {
+    // The dome was drawn from another point, and is read where the same cloud lies in it.
+    let height_m = day.cloud_base_m + 0.3 * CLOUD_DEPTH_M;
+    let up = max(direction.y, 1e-4);
+    let plan = (frame.eye.xz - frame.cloud_anchor) * up + direction.xz * max(height_m - frame.eye.y, 0.3 * height_m);
+    let cloud = textureSampleLevel(clouds, clamped, dome_uv(normalize(vec3f(plan.x, height_m * up, plan.y))), 0.0);
+    return beyond * cloud.a + cloud.rgb;
+}
+
+// What shows where there is no land: the sky, and below the horizon a plain that is lost in haze.
+fn backdrop(direction: vec3f) -> vec3f {
+    const PLAIN = vec3f(0.1, 0.11, 0.07);
+    if direction.y >= 0.0 {
+        return clouded(clear_sky(direction), direction);
+    }
+    let distance_m = min(max(frame.eye.y, 1.0) / -direction.y + 0.5 * frame.view_distance_m, 1e5);
+    let plain = through_haze(PLAIN * (day.ambient + day.light * day.towards_light.y / PI), direction, distance_m, 1.0);
+    return mix(clear_sky(direction), plain, smoothstep(0.0, -0.1, direction.y));
+}
+
+// Haze and mist, and at the view distance the backdrop itself.
+fn through_air(lit: Lit, relative: vec3f, noise: f32) -> vec3f {
+    let distance_m = length(relative);
+    let direction = relative / distance_m;
+    if distance_m < 12.0 {
+        return lit.colour;
+    }
+    var share = lit.visibility;
+    var thickness = 1.0;
+    if distance_m > 150.0 {
+        // One point of the way stands for all of it, and anti-aliasing takes their mean.
+        let point = frame.eye + relative * noise;
+        let on_the_way = land_visibility(point, noise).x;
+        let bank = textureSampleLevel(patterns, repeating, (frame.eye.xz + relative.xz - 0.3 * frame.cloud_drift) / 2900.0, MOTTLE, 2.0).y;
+        let far = smoothstep(150.0, 600.0, distance_m);
+        share = mix(share, on_the_way, far);
+        thickness = mix(1.0, 2.4 * smoothstep(0.3, 0.8, bank), far);
+    }
+    let seen = through_mist(through_haze(lit.colour, direction, distance_m, 0.25 + 0.75 * share), direction, distance_m, share, thickness);
+    let end = smoothstep(0.7, 1.0, length(relative.xz) / frame.view_distance_m);
+    if end == 0.0 {
+        return seen;
+    }
+    return mix(seen, backdrop(direction), end);
 }

@@ -21,26 +21,26 @@ fn placed(instance: ObjectInstance, point: vec4f) -> vec3f {
 }
 
 @vertex
-fn prepass_vertex(vertex: MeshVertex, instance: ObjectInstance) -> Moving {
-    let point = vec4f(vertex.position, 1.0);
-    return moving(placed(instance, point), point * mat3x4f(instance.previous_x, instance.previous_y, instance.previous_z));
+fn shadow_vertex(vertex: MeshVertex, instance: ObjectInstance) -> @builtin(position) vec4f {
+    return frame.clip_from_relative * vec4f(placed(instance, vec4f(vertex.position, 1.0)), 1.0);
 }
 
 struct Shaded {
-    @builtin(position) @invariant clip: vec4f,
-    @location(0) relative: vec3f,
+    @builtin(position) clip: vec4f,
+    @location(0) moved: vec2f,
     @location(1) normal: vec3f,
     @location(2) albedo: vec3f,
 }
 
 @vertex
-fn colour_vertex(vertex: MeshVertex, instance: ObjectInstance) -> Shaded {
-    let relative = placed(instance, vec4f(vertex.position, 1.0));
-    let normal = placed(instance, vec4f(vertex.normal, 0.0));
-    return Shaded(frame.clip_from_relative * vec4f(relative, 1.0), relative, normal, vertex.albedo);
+fn surface_vertex(vertex: MeshVertex, instance: ObjectInstance) -> Shaded {
+    let point = vec4f(vertex.position, 1.0);
+    let relative = placed(instance, point);
+    let before = point * mat3x4f(instance.previous_x, instance.previous_y, instance.previous_z);
+    return Shaded(frame.clip_from_relative * vec4f(relative, 1.0), own_motion(relative, before), placed(instance, vec4f(vertex.normal, 0.0)), vertex.albedo);
 }
 
 @fragment
-fn colour_fragment(in: Shaded) -> @location(0) vec4f {
-    return shade(Surface(in.relative, normalize(in.normal), in.albedo, 1.0));
+fn surface_fragment(in: Shaded) -> Packed {
+    return pack(Surface(in.albedo, in.normal, 0.8, 1.0, 0.0), in.moved);
 }

@@ -1,40 +1,101 @@
-// The surface of creeks and lakes: clear in the shallows, dark in depth, with the sky in it.
+// The surface of creeks and lakes: clear in the shallows, dark in depth, with its shores mirrored in it.
 
-@group(1) @binding(0) var depth: texture_depth_2d;
+@group(2) @binding(0) var albedos: texture_2d<f32>;
+@group(2) @binding(1) var history: texture_2d<f32>;
+@group(2) @binding(2) var depths: texture_depth_2d;
 
 struct Shaded {
     @builtin(position) clip: vec4f,
     @location(0) relative: vec3f,
+    // Metres a second on the plan, and how broken the surface is.
+    @location(1) flow: vec3f,
 }
 
 @vertex
-fn colour_vertex(@location(0) position: vec3f) -> Shaded {
+fn water_vertex(@location(0) position: vec3f, @location(1) flow: vec3f) -> Shaded {
     let relative = position - frame.eye;
-    return Shaded(frame.clip_from_relative * vec4f(relative, 1.0), relative);
+    return Shaded(frame.clip_from_relative * vec4f(relative, 1.0), relative, flow);
 }
 
-// Returns light with its coverage already multiplied in.
+// A pattern that the flow carries along. Two copies take turns, so that neither is drawn out.
+fn carried(layer: i32, place: Footprint, period_m: f32, flow: vec2f) -> vec4f {
+    const TURN_SECONDS = 1.6;
+    let phase = fract(frame.seconds / TURN_SECONDS + vec2f(0.0, 0.5));
+    let way = -flow * TURN_SECONDS / period_m;
+    let shares = 1.0 - abs(2.0 * phase - 1.0);
+    let sum = pattern(layer, place, period_m, way * phase.x) * shares.x + pattern(layer, place, period_m, way * phase.y + 0.37) * shares.y;
+    return sum / length(shares);
+}
+
+// What a mirrored ray meets in the last picture, with its share in alpha.
+fn mirrored(relative: vec3f, direction: vec3f, noise: f32) -> vec4f {
+    const STEPS = 14;
+    let start = frame.steady_clip_from_relative * vec4f(relative, 1.0);
+    let along = frame.steady_clip_from_relative * vec4f(direction, 0.0);
+    let growth = pow(5000.0 / (0.4 + 0.02 * start.w), 1.0 / f32(STEPS));
+    var span_m = vec2f(0.0, (0.4 + 0.02 * start.w) * pow(growth, noise));
+    var is_hit = false;
+    var halvings = 0;
+    for (var i = 0; i < STEPS + 3 && halvings < 3; i++) {
+        let tried_m = select(span_m.y, 0.5 * (span_m.x + span_m.y), is_hit);
+        let clip = start + along * tried_m;
+        let uv = clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5;
+        if clip.w <= 0.0 || any(uv != saturate(uv)) {
+            break;
+        }
+        let behind_m = clip.w - NEAR_M / max(textureLoad(depths, vec2i(uv * (frame.size - 1.0)), 0), 1e-9);
+        // What stands nearer than the water itself cannot be what it mirrors.
+        let is_behind = behind_m > 0.0 && behind_m < 1.05 * tried_m;
+        halvings += i32(is_hit);
+        if is_behind {
+            is_hit = true;
+            span_m.y = tried_m;
+        } else {
+            span_m = vec2f(tried_m, select(tried_m * growth, span_m.y, is_hit));
+        }
+    }
+    if !is_hit || frame.history_weight == 0.0 {
+        return vec4f(0.0);
+    }
+    let then = frame.previous_clip_from_relative * vec4f(relative + direction * span_m.y, 1.0);
+    let off = abs(then.xy / then.w);
+    let seen = textureSampleLevel(history, clamped, then.xy / then.w * vec2f(0.5, -0.5) + 0.5, 0.0).rgb;
+    return vec4f(seen / max(1.0 - luminance(seen), 0.05), smoothstep(1.0, 0.92, max(off.x, off.y)));
+}
+
+// Returns compressed light with its coverage already multiplied in.
 @fragment
-fn colour_fragment(in: Shaded) -> @location(0) vec4f {
-    const BODY = vec3f(0.012, 0.034, 0.036);
-    const CLEAR_M = 0.8;
-    let distance = length(in.relative);
-    let ray = in.relative / distance;
+fn water_fragment(in: Shaded) -> @location(0) vec4f {
+    const BODY = vec3f(0.008, 0.026, 0.028);
+    const ABSORBED_PER_M = vec3f(0.85, 0.42, 0.45);
+    let place = Footprint(in.relative.xz + frame.eye.xz, dpdx(in.relative.xz), dpdy(in.relative.xz));
+    let distance_m = length(in.relative);
+    let direction = in.relative / distance_m;
+    let noise = dither(in.clip.xy);
     // Depth is inverse distance, so this is the way through the water to the bed.
-    let through_m = distance * (in.clip.z / max(textureLoad(depth, vec2i(in.clip.xy), 0), 1e-9) - 1.0);
-    let deep_m = through_m * abs(ray.y);
+    let through_m = distance_m * (in.clip.z / max(textureLoad(depths, vec2i(in.clip.xy), 0), 1e-9) - 1.0);
+    let deep_m = min(through_m * abs(direction.y), 30.0);
 
-    let plan = (in.relative + frame.eye).xz;
-    let ripple = sin(plan * 2.3 + 1.7 * sin(plan.yx * 1.1)) * 0.02 / (1.0 + 0.03 * distance);
-    let normal = normalize(vec3f(ripple.x, 1.0, ripple.y));
-    let mirrored = reflect(ray, normal);
-    // The lowest rays meet the banks rather than the sky.
-    let shore = shade(Surface(in.relative, normal, vec3f(0.06, 0.08, 0.04), 1.0)).rgb;
-    let sky_light = through_air(sky_colour(vec3f(mirrored.x, max(mirrored.y, 0.12), mirrored.z)), in.relative);
-    let reflection = mix(shore, sky_light, 0.55 + 0.45 * smoothstep(0.0, 0.25, mirrored.y));
-    let fresnel = 0.06 + 0.8 * pow(1.0 - abs(dot(ray, normal)), 4.0);
+    let speed = length(in.flow.xy);
+    let fine = carried(MOTTLE, place, 3.1, in.flow.xy + vec2f(0.1, 0.06));
+    let swell = pattern(MOTTLE, place, 17.0, vec2f(0.011, 0.007) * frame.seconds);
+    let breeze = smoothstep(-0.2, 0.5, pattern(MOTTLE, place, 260.0, vec2f(0.002, 0.001) * frame.seconds).y);
+    let rise = fine.zw * (0.05 + 0.13 * breeze + 0.45 * min(speed, 1.5)) + swell.zw * (0.03 + 0.07 * breeze);
+    let normal = normalize(vec3f(-rise.x, 1.0, -rise.y));
 
-    let opacity = (1.0 - exp(-(deep_m + 0.15 * through_m) / CLEAR_M)) * (1.0 - fresnel);
-    let body = shade(Surface(in.relative, normal, BODY, 1.0)).rgb;
-    return vec4f(body * opacity + reflection * fresnel, opacity + fresnel) * smoothstep(0.0, 0.05, deep_m);
+    // The bed is lit as a level surface here, seen through the ripples.
+    let bent = in.clip.xy + rise * min(deep_m, 0.8) * 0.5 * frame.size.y / distance_m;
+    let bed_pixel = vec2i(select(in.clip.xy, bent, textureLoad(depths, vec2i(clamp(bent, vec2f(0.0), frame.size - 1.0)), 0) < in.clip.z));
+    let bed = textureLoad(albedos, min(bed_pixel, vec2i(frame.size) - 1), 0).rgb * (1.0 + 0.5 * fine.x * saturate(3.0 * deep_m));
+    let under = mix(BODY, bed, exp(-ABSORBED_PER_M * (2.0 * deep_m + 0.1 * through_m)));
+    let churn = in.flow.z + min(speed, 1.0) * 0.42 * smoothstep(0.16, 0.0, deep_m);
+    let foam = smoothstep(0.0, 0.35, churn + 0.7 * fine.x + 0.5 * swell.x - 0.62) * saturate(6.0 * churn);
+    var lit = shade(Surface(mix(under, vec3f(0.62), foam), normal, mix(0.17 + 0.1 * saturate(distance_m / 300.0), 1.0, foam), 1.0, 0.0), in.relative, noise);
+
+    var upwards = reflect(direction, normal);
+    upwards.y = max(upwards.y, 0.015);
+    let shore = mirrored(in.relative, upwards, noise);
+    let fresnel = (0.025 + 0.85 * pow(1.0 - saturate(-dot(direction, normal)), 5.0)) * (1.0 - foam);
+    lit.colour = mix(lit.colour, mix(backdrop(upwards), shore.rgb, shore.a), fresnel);
+    return vec4f(compress(through_air(lit, in.relative, noise)), 1.0) * smoothstep(0.0, 0.07, deep_m);
 }

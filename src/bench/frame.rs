@@ -44,6 +44,7 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
     for frame in output::bar("drawing", (WARM_UP + frames).into()).wrap_iter(0..WARM_UP + frames) {
         let viewer = flight::viewer(&level, args.speed, frame);
         let view = flight::viewpoint(&level, &viewer);
+        scenery.seconds += FRAME_SECONDS;
         let (stats, seconds) = timed(|| {
             world.streamer_mut().update(&[viewer], FRAME_SECONDS);
             scenery.draw(&mut world, view, viewer.position, picture.view())

@@ -68,7 +68,7 @@ enum Workload {
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<()> {
-    let (order, settings) = (args.level.order()?, args.graphics.apply(settings.clone()));
+    let (order, settings) = (args.level.order()?, args.graphics.apply_fixed(settings.clone()));
     let mut results = match &args.sweep {
         None => measure(args.name, args, &order, &settings)?,
         Some((key, values)) => {

@@ -1,9 +1,9 @@
-//! `talweg preset` and `talweg settings`.
+//! `talweg preset`, `talweg palette` and `talweg settings`.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use talweg_worldgen::{Catalogued, Document, Preset};
+use talweg_worldgen::{Catalogued, Document, Palette, Preset};
 
 use crate::{output, settings::Settings};
 
@@ -12,6 +12,17 @@ pub struct PresetArgs {
     /// A built-in preset, or a RON file to check and complete.
     #[arg(value_name = "NAME|FILE", default_value = "valley")]
     name: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct PaletteArgs {
+    /// A built-in palette, or a RON file to check and complete.
+    #[arg(value_name = "NAME|FILE", default_value = "temperate")]
+    name: PathBuf,
+}
+
+pub fn palette(args: &PaletteArgs) -> Result<()> {
+    output::print(&Palette::find(&args.name)?.annotated())
 }
 
 pub fn preset(args: &PresetArgs) -> Result<()> {

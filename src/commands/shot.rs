@@ -14,7 +14,7 @@ use talweg_worldgen::{Skeleton, Viewpoint, layout::NodeKind, vista};
 use crate::{cli, level::LevelArgs, output, scenery::Scenery, settings::Settings};
 
 /// Frames drawn before the first picture, for anti-aliasing to settle.
-const SETTLING_FRAMES: u32 = 8;
+const SETTLING_FRAMES: u32 = 12;
 
 /// How far the camera moves forwards between the pictures of a sequence.
 const SEQUENCE_STEP_M: f32 = 0.25;
@@ -64,7 +64,7 @@ enum View {
 
 pub fn run(args: &Args, settings: Settings) -> Result<()> {
     output::check_target(&args.out)?;
-    let settings = args.graphics.apply(settings);
+    let settings = args.graphics.apply_fixed(settings);
     let order = (!args.greybox).then(|| args.level.order()).transpose()?;
     let gpu = args.graphics.headless()?;
     let level = order.map_or_else(|| Ok(Skeleton::greybox()), |order| order.generate())?;
@@ -107,6 +107,7 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
             let path =
                 if args.frames.is_some() { numbered(&args.out, number) } else { args.out.clone() };
             output::write_png(&path, &image::RgbImage::from_fn(args.size.x, args.size.y, rgb))?;
+            scenery.seconds += 1.0 / 60.0;
             view.eye += view.forward() * SEQUENCE_STEP_M;
             view.eye.y = view.eye.y.max(world.skeleton().ground.height_at(view.eye.xz()) + 0.5);
         }

@@ -115,20 +115,7 @@ pub fn shading(ground: &Ground, vertices: &Lattice) -> (Grid<u32>, Grid<[u8; 2]>
     let spacing_m = vertices.spacing_m / TEXELS_PER_CELL as f32;
     let texels = (vertices.columns - 1) * TEXELS_PER_CELL + 1;
     let Surface { heights, wet, trail_m } =
-        ground.surface(&Lattice::square(vertices.origin - spacing_m, texels + 2, spacing_m));
-    let mut normals = Grid::filled(texels, texels, 0);
-    let per_run = 0.5 / spacing_m;
-    vectorised!(for (row, out) in normals.rows_mut().enumerate() {
-        let cells = heights.stencil(row + 1);
-        for (i, out) in out[..cells.centre.len()].iter_mut().enumerate() {
-            let (h, [east, south, west, north]) = (cells.centre[i], cells.sides(i));
-            let (x, z) = ((west - east) * per_run, (north - south) * per_run);
-            let half_y = 0.5 / (1.0 + x * x + z * z).sqrt();
-            let hollow = (((east - h) + (west - h)) + ((south - h) + (north - h))) * per_run;
-            let bits = |half: f32| quantise(0.5 + half, 1023.0);
-            *out = bits(x * half_y) | bits(z * half_y) << 10 | bits(hollow * half_y * 2.0) << 20;
-        }
-    });
+        ground.surface(&Lattice::square(vertices.origin, texels, spacing_m).with_apron());
     let mut marks = Grid::filled(texels, texels, [0; 2]);
     // A texel wider than a trail takes its share of the colour, so far trails thin out evenly.
     let (soft_m, thinning) = (spacing_m.max(0.8), (1.6 / spacing_m).min(1.0));
@@ -145,7 +132,25 @@ pub fn shading(ground: &Ground, vertices: &Lattice) -> (Grid<u32>, Grid<[u8; 2]>
             }
         });
     }
-    (normals, marks)
+    (normals(&heights, spacing_m), marks)
+}
+
+/// The inner cells' normals, as [`Chunk::normals`] holds them.
+pub(crate) fn normals(heights: &Grid<f32>, spacing_m: f32) -> Grid<u32> {
+    let mut normals = Grid::filled(heights.width() - 2, heights.height() - 2, 0);
+    let per_run = 0.5 / spacing_m;
+    vectorised!(for (row, out) in normals.rows_mut().enumerate() {
+        let cells = heights.stencil(row + 1);
+        for (i, out) in out[..cells.centre.len()].iter_mut().enumerate() {
+            let (h, [east, south, west, north]) = (cells.centre[i], cells.sides(i));
+            let (x, z) = ((west - east) * per_run, (north - south) * per_run);
+            let half_y = 0.5 / (1.0 + x * x + z * z).sqrt();
+            let hollow = (((east - h) + (west - h)) + ((south - h) + (north - h))) * per_run;
+            let bits = |half: f32| quantise(0.5 + half, 1023.0);
+            *out = bits(x * half_y) | bits(z * half_y) << 10 | bits(hollow * half_y * 2.0) << 20;
+        }
+    });
+    normals
 }
 
 /// What erosion left at each vertex, as [`Chunk::cover`] holds it.

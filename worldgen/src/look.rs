@@ -15,16 +15,24 @@ use crate::{
 #[serde(transparent)]
 pub struct Albedo(#[schemars(inner(range(min = 0.0, max = 1.0)))] pub [f32; 3]);
 
-/// The colours of the ground.
+/// The colours of the ground, and the climate over it. Fields left out are `temperate`'s.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(default, deny_unknown_fields)]
 pub struct Palette {
     /// Grass where it is moist.
     pub meadow: Albedo,
     /// Grass where it is dry.
     pub heath: Albedo,
+    /// Dead leaves under trees.
+    pub forest_floor: Albedo,
     /// Bare earth.
     pub soil: Albedo,
+    /// Trodden earth.
+    pub trail: Albedo,
+    /// The beds of creeks.
+    pub gravel: Albedo,
+    /// Beaches, and dry land where nothing grows.
+    pub sand: Albedo,
     /// Cliffs.
     pub rock: Albedo,
     /// Rubble below cliffs.
@@ -37,6 +45,53 @@ pub struct Palette {
     /// The height from which snow lies.
     #[schemars(range(min = 0.0, max = 20_000.0), extend("unit" = "metres"))]
     pub snow_line_m: f32,
+    /// From 0, where grass covers all gentle ground, to 1, where it keeps to the water's edge.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub aridity: f32,
+    /// What hangs in the air.
+    pub weather: Weather,
+}
+
+/// What hangs in the air.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Weather {
+    /// About the share of the land that is under cloud.
+    #[schemars(range(min = 0.0, max = 0.8))]
+    pub clouds: f32,
+    /// The mist in the valleys, which is thickest at dawn.
+    #[schemars(range(min = 0.0, max = 4.0))]
+    pub mist: f32,
+    /// The dust and damp that pale the distance.
+    #[schemars(range(min = 0.0, max = 4.0))]
+    pub haze: f32,
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self {
+            meadow: Albedo([0.064, 0.102, 0.032]),
+            heath: Albedo([0.135, 0.138, 0.054]),
+            forest_floor: Albedo([0.085, 0.066, 0.036]),
+            soil: Albedo([0.125, 0.090, 0.058]),
+            trail: Albedo([0.200, 0.155, 0.105]),
+            gravel: Albedo([0.190, 0.178, 0.155]),
+            sand: Albedo([0.310, 0.260, 0.180]),
+            rock: Albedo([0.180, 0.168, 0.150]),
+            scree: Albedo([0.235, 0.220, 0.195]),
+            snow: Albedo([0.800, 0.820, 0.850]),
+            grass_line_m: 750.0,
+            snow_line_m: 1000.0,
+            aridity: 0.0,
+            weather: Weather::default(),
+        }
+    }
+}
+
+impl Default for Weather {
+    fn default() -> Self {
+        Self { clouds: 0.28, mist: 1.0, haze: 1.0 }
+    }
 }
 
 impl Document for Palette {}

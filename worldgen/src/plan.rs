@@ -54,6 +54,17 @@ impl Lattice {
         Rect { min: self.origin, max: self.point(self.columns - 1, self.rows - 1) }
     }
 
+    /// The same with one more point on every side.
+    #[must_use]
+    pub fn with_apron(&self) -> Self {
+        Self {
+            origin: self.origin - self.spacing_m,
+            columns: self.columns + 2,
+            rows: self.rows + 2,
+            ..*self
+        }
+    }
+
     /// The column and row of the point nearest to a position.
     #[inline(always)]
     pub fn nearest(&self, position: Vec2) -> (usize, usize) {

@@ -2,6 +2,7 @@
 
 use std::{fmt, num::IntErrorKind, str::FromStr};
 
+use glam::Vec2;
 use rand_chacha::{ChaCha8Rng, rand_core::SeedableRng};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,46 @@ impl Seed {
 
     pub(crate) fn bits(self) -> u32 {
         (scramble(self.0 as u64) >> 32) as u32
+    }
+}
+
+/// A quick run of random numbers from one seed.
+#[derive(Clone)]
+pub(crate) struct Dice(u32);
+
+impl Dice {
+    pub fn new(seed: Seed) -> Self {
+        Self(seed.bits())
+    }
+
+    /// From 0 up to 1.
+    pub fn unit(&mut self) -> f32 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9);
+        unit(hash(self.0))
+    }
+
+    /// From -1 up to 1.
+    pub fn signed(&mut self) -> f32 {
+        self.between(-1.0, 1.0)
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.unit()
+    }
+
+    /// A point of the unit square.
+    pub fn point(&mut self) -> Vec2 {
+        Vec2::new(self.unit(), self.unit())
+    }
+
+    /// A point of the unit circle.
+    pub fn heading(&mut self) -> Vec2 {
+        loop {
+            let point = 2.0 * self.point() - 1.0;
+            if (0.01..1.0).contains(&point.length_squared()) {
+                return point.normalize();
+            }
+        }
     }
 }
 

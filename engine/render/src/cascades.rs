@@ -3,13 +3,13 @@
 use glam::{DVec3, Mat4, Vec3, camera::rh};
 use talweg_worldgen::Viewpoint;
 
-pub(crate) const CASCADES: usize = 4;
+pub(crate) const CASCADES: usize = 3;
 
 /// Where the first cascade ends. The others divide the rest of the reach evenly by ratio.
-const NEAREST_END_M: f32 = 20.0;
+const NEAREST_END_M: f32 = 16.0;
 
-/// Ground this far towards the sun still casts its shadow, unless shadows reach less far.
-const FURTHEST_CASTER_M: f32 = 6000.0;
+/// Things this far towards the light still cast. Land further off does so by its horizon map.
+const FURTHEST_CASTER_M: f32 = 120.0;
 
 pub(crate) struct Cascade {
     pub clip_from_relative: Mat4,
@@ -45,7 +45,7 @@ pub(crate) fn fit(
         let centre = to_sun(view.eye) + to_sun(view.forward() * ahead_m);
         let snapped = (centre / f64::from(texel_m)).round() * f64::from(texel_m);
         let Vec3 { x, y, z } = (snapped - to_sun(view.eye)).as_vec3();
-        let (sunward, shadeward) = (-z - radius_m - reach_m.min(FURTHEST_CASTER_M), -z + radius_m);
+        let (sunward, shadeward) = (-z - radius_m - FURTHEST_CASTER_M, -z + radius_m);
         let projection = rh::proj::directx::orthographic(
             x - radius_m,
             x + radius_m,
@@ -68,7 +68,7 @@ mod tests {
     fn a_point_keeps_its_place_within_a_texel_as_the_camera_moves_and_turns() {
         let (sun, point) = (Vec3::new(0.6, 0.64, 0.48), Vec3::new(7003.0, 210.0, -7000.0));
         let within_texel = |eye: Vec3, yaw: f32| {
-            fit(&Viewpoint { eye, yaw, pitch: -0.2 }, 1.1, sun, 2048, 6000.0).map(|cascade| {
+            fit(&Viewpoint { eye, yaw, pitch: -0.2 }, 1.1, sun, 2048, 420.0).map(|cascade| {
                 cascade.clip_from_relative.transform_point3(point - eye).xy() * 1024.0
             })
         };

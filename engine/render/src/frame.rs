@@ -1,52 +1,79 @@
 //! The frame's contract: what every pass is told, as `frame.wgsl` declares it.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, UVec2, Vec2, Vec3, camera::rh};
+use bytemuck::Zeroable;
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, camera::rh};
 
 use crate::{
-    RenderSettings, Scene,
+    Detail, Scene,
     cascades::{self, CASCADES},
+    shader_struct,
 };
 
 const NEAR_M: f32 = 0.1;
 
-/// The most of the previous picture that anti-aliasing keeps.
-const HISTORY_WEIGHT: f32 = 0.9;
+/// The most samples that anti-aliasing lets the previous picture count for.
+const HISTORY_WEIGHT: f32 = 12.0;
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Frame {
-    pub clip_from_relative: Mat4,
-    pub steady_clip_from_relative: Mat4,
-    pub previous_clip_from_relative: Mat4,
-    pub ray_from_clip: Mat4,
-    pub shadow_from_relative: [Mat4; CASCADES],
-    pub cascade_ends_m: [f32; CASCADES],
-    pub cascade_texels_m: [f32; CASCADES],
-    pub eye: Vec3,
-    pub view_distance_m: f32,
-    pub towards_sun: Vec3,
-    pub history_weight: f32,
-    pub viewer: Vec2,
-    pub previous_viewer: Vec2,
-    pub size: Vec2,
-    pub light_count: u32,
-    pub encode_srgb: u32,
+/// Metres a second on the plan.
+const CLOUD_WIND: Vec2 = Vec2::new(5.0, 2.0);
+/// The clouds' dome is drawn a band at a time, so its viewpoint may only creep after the eye.
+const ANCHOR_SPEED: f32 = 5.0;
+
+shader_struct! {
+    struct Frame {
+        clip_from_relative: Mat4,
+        steady_clip_from_relative: Mat4,
+        previous_clip_from_relative: Mat4,
+        ray_from_clip: Mat4,
+        shadow_from_relative: [Mat4; CASCADES],
+        cascade_ends_m: [f32; CASCADES],
+        view_distance_m: f32,
+        cascade_texels_m: [f32; CASCADES],
+        history_weight: f32,
+        eye: Vec3,
+        count: u32,
+        viewer: Vec2,
+        jitter: Vec2,
+        size: Vec2,
+        shown_size: Vec2,
+        cloud_anchor: Vec2,
+        cloud_drift: Vec2,
+        seconds: f32,
+        previous_seconds: f32,
+        footprint: f32,
+        contact_pairs: u32,
+        light_count: u32,
+        encode_srgb: u32,
+        sheets_m: [f32; 2],
+    }
+}
+
+/// How a scene is looked at.
+pub(crate) struct Lens<'a> {
+    pub field_of_view_deg: f32,
+    pub detail: &'a Detail,
+    pub size: UVec2,
+    pub shown_size: UVec2,
+    pub towards_light: Vec3,
 }
 
 /// Makes each frame from its scene and from the frame before.
 #[derive(Default)]
 pub(crate) struct Timeline {
     previous: Option<Frame>,
-    /// Frames since the picture was last cut.
-    count: u32,
 }
 
 impl Timeline {
-    /// The fields that do not follow from the camera and the sun are left at zero.
-    pub fn next(&mut self, scene: &Scene<'_>, settings: &RenderSettings, size: UVec2) -> Frame {
-        let (size, view) = (size.as_vec2(), scene.view);
-        let (field_of_view, aspect) = (settings.field_of_view_deg.to_radians(), size.x / size.y);
+    /// Whether the next frame has none before it.
+    pub fn is_cut(&self) -> bool {
+        self.previous.is_none()
+    }
+
+    /// The fields that do not follow from the scene and the lens are left at zero.
+    pub fn next(&mut self, scene: &Scene<'_>, lens: &Lens<'_>) -> Frame {
+        let (size, shown_size, view) = (lens.size.as_vec2(), lens.shown_size.as_vec2(), scene.view);
+        let (field_of_view, aspect) =
+            (lens.field_of_view_deg.to_radians(), shown_size.x / shown_size.y);
         let view_from_relative =
             Mat4::from_rotation_x(-view.pitch) * Mat4::from_rotation_y(view.yaw);
         let steady = rh::proj::directx::perspective_infinite_reverse(field_of_view, aspect, NEAR_M)
@@ -54,33 +81,49 @@ impl Timeline {
         let half = Vec2::new(aspect, 1.0) * (field_of_view / 2.0).tan();
 
         // The R2 sequence spreads any run of frames evenly over the pixel.
-        let offset =
-            (Vec2::new(0.754_877_7, 0.569_840_3) * (self.count % 16) as f32 + 0.5).fract() - 0.5;
-        let jitter = Mat4::from_translation((2.0 * offset / size).extend(0.0));
+        let count = self.previous.map_or(0, |before| before.count.wrapping_add(1));
+        let jitter =
+            (Vec2::new(0.754_877_7, 0.569_840_3) * (count % 64) as f32 + 0.5).fract() - 0.5;
+        let shift = Mat4::from_translation((Vec2::new(2.0, -2.0) * jitter / size).extend(0.0));
 
-        let (towards_sun, (texels, reach_m)) =
-            (scene.time.towards_sun(), settings.quality.shadows());
-        let cascades = cascades::fit(&view, half.length(), towards_sun, texels, reach_m);
+        let cascades = cascades::fit(
+            &view,
+            half.length(),
+            lens.towards_light,
+            lens.detail.shadow_texels,
+            lens.detail.shadow_distance_m as f32,
+        );
         let since = |before: Frame| {
             before.steady_clip_from_relative * Mat4::from_translation(view.eye - before.eye)
         };
+        let previous_seconds = self.previous.map_or(scene.seconds, |before| before.seconds);
+        let creep_m = ANCHOR_SPEED * (scene.seconds - previous_seconds).clamp(0.0, 0.05);
         let frame = Frame {
-            clip_from_relative: jitter * steady,
+            clip_from_relative: shift * steady,
             steady_clip_from_relative: steady,
             previous_clip_from_relative: self.previous.map_or(steady, since),
             ray_from_clip: view_from_relative.transpose() * Mat4::from_scale(half.extend(-1.0)),
             shadow_from_relative: cascades.each_ref().map(|cascade| cascade.clip_from_relative),
             cascade_ends_m: cascades.each_ref().map(|cascade| cascade.end_m),
             cascade_texels_m: cascades.each_ref().map(|cascade| cascade.texel_m),
+            history_weight: self.previous.map_or(0.0, |_| HISTORY_WEIGHT),
             eye: view.eye,
-            towards_sun,
-            history_weight: (self.count as f32 / (self.count as f32 + 1.0)).min(HISTORY_WEIGHT),
+            count,
             viewer: scene.viewer,
-            previous_viewer: self.previous.map_or(scene.viewer, |before| before.viewer),
+            jitter,
             size,
+            shown_size,
+            cloud_anchor: self.previous.map_or(view.eye.xz(), |before| {
+                before.cloud_anchor.move_towards(view.eye.xz(), creep_m)
+            }),
+            cloud_drift: CLOUD_WIND * scene.seconds,
+            seconds: scene.seconds,
+            previous_seconds,
+            footprint: 0.75 * size.y / shown_size.y,
+            contact_pairs: lens.detail.contact_shade,
             ..Frame::zeroed()
         };
-        (self.previous, self.count) = (Some(frame), self.count.wrapping_add(1));
+        self.previous = Some(frame);
         frame
     }
 }

@@ -1,6 +1,7 @@
 //! Finds a graphics adapter and opens it.
 
-use wgpu::DeviceType;
+use talweg_worldgen::{Grid, texture::MipChain};
+use wgpu::{DeviceType, util::DeviceExt};
 
 /// An open graphics device.
 #[derive(Clone, Debug)]
@@ -136,7 +137,7 @@ impl Gpu {
         self.texture_with_mips(label, [width, height, layers], format, usage, 1)
     }
 
-    pub(crate) fn texture_with_mips(
+    fn texture_with_mips(
         &self,
         label: &str,
         [width, height, depth_or_array_layers]: [u32; 3],
@@ -156,13 +157,54 @@ impl Gpu {
         })
     }
 
+    /// A texture array with a layer for each chain.
+    pub(crate) fn layers(
+        &self,
+        label: &str,
+        format: wgpu::TextureFormat,
+        chains: &[MipChain<impl bytemuck::Pod>],
+    ) -> wgpu::TextureView {
+        let (side, mips) = (chains[0].0[0].width() as u32, chains[0].0.len() as u32);
+        let texture = self.texture_with_mips(
+            label,
+            [side, side, chains.len() as u32],
+            format,
+            wgpu::TextureUsages::COPY_DST,
+            mips,
+        );
+        for (layer, MipChain(levels)) in (0..).zip(chains) {
+            (0..)
+                .zip(levels)
+                .for_each(|(mip, texels)| self.write_texels(&texture, mip, [0, 0, layer], texels));
+        }
+        array_view(&texture)
+    }
+
+    /// A cube of bytes, whose layers lie one below the other in `texels`.
+    pub(crate) fn volume(&self, label: &str, texels: &Grid<u8>) -> wgpu::TextureView {
+        let side = texels.width() as u32;
+        let descriptor = wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: side },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D3,
+            format: wgpu::TextureFormat::R8Unorm,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        self.device
+            .create_texture_with_data(&self.queue, &descriptor, Default::default(), texels.cells())
+            .create_view(&Default::default())
+    }
+
     /// Writes a grid of texels with its first one at a column, row and layer.
     pub(crate) fn write_texels(
         &self,
         texture: &wgpu::Texture,
         mip_level: u32,
         [x, y, z]: [u32; 3],
-        texels: &talweg_worldgen::Grid<impl bytemuck::Pod>,
+        texels: &Grid<impl bytemuck::Pod>,
     ) {
         let (width, height) = (texels.width() as u32, texels.height() as u32);
         self.queue.write_texture(
@@ -182,13 +224,26 @@ impl Gpu {
     }
 }
 
-/// The memory that a texture's largest level takes.
+/// The memory that a texture takes.
 pub(crate) fn texture_bytes(texture: &wgpu::Texture) -> u64 {
-    texture.format().theoretical_memory_footprint(texture.size())
+    let size = |mip| texture.size().mip_level_size(mip, texture.dimension());
+    (0..texture.mip_level_count())
+        .map(|mip| texture.format().theoretical_memory_footprint(size(mip)))
+        .sum()
 }
 
 /// A view of a whole texture as an array, even if it has one layer.
 pub(crate) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     let dimension = Some(wgpu::TextureViewDimension::D2Array);
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+}
+
+/// A view of one layer of a texture.
+pub(crate) fn layer_view(texture: &wgpu::Texture, layer: u32) -> wgpu::TextureView {
+    texture.create_view(&wgpu::TextureViewDescriptor {
+        dimension: Some(wgpu::TextureViewDimension::D2),
+        base_array_layer: layer,
+        array_layer_count: Some(1),
+        ..Default::default()
+    })
 }

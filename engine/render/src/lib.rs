@@ -3,11 +3,15 @@
 //! Hand a [`Renderer`] the chunks that come and go, and then a [`Scene`] for each frame.
 
 mod atlas;
+mod atmosphere;
 mod cascades;
+mod daylight;
 mod frame;
 mod frustum;
+mod governor;
 mod gpu;
-mod grain;
+mod lighting;
+mod materials;
 mod passes;
 mod pipeline;
 mod readback;
@@ -15,6 +19,7 @@ mod renderer;
 mod scene;
 mod settings;
 mod targets;
+mod time;
 mod timing;
 mod views;
 
@@ -22,9 +27,31 @@ pub use gpu::{Gpu, GpuError};
 pub use readback::Picture;
 pub use renderer::{FrameStats, Renderer};
 pub use scene::{LocalLight, MeshId, Object, Scene};
-pub use settings::{Quality, RenderSettings, TimeOfDay};
+pub use settings::{Detail, DetailChoices, Quality, RenderSettings};
+pub use time::TimeOfDay;
 pub use timing::FrameTimes;
 pub use wgpu;
+
+/// Declares a struct that a shader declares too. Tests compare the two by its `LAYOUT`.
+macro_rules! shader_struct {
+    (struct $name:ident { $($field:ident: $kind:ty,)* }) => {
+        #[repr(C)]
+        #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+        pub(crate) struct $name {
+            $(pub $field: $kind,)*
+        }
+
+        #[cfg(test)]
+        impl $name {
+            pub const LAYOUT: crate::tests::Layout = crate::tests::Layout {
+                name: stringify!($name),
+                size: size_of::<Self>(),
+                fields: &[$((stringify!($field), std::mem::offset_of!(Self, $field))),*],
+            };
+        }
+    };
+}
+use shader_struct;
 
 #[cfg(test)]
 mod tests;

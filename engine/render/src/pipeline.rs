@@ -1,7 +1,7 @@
 //! Short ways to say the few kinds of bind group and pipeline that the passes use.
 
 use talweg_shaders::Shader;
-use wgpu::{CompareFunction, TextureFormat, TextureSampleType, TextureViewDimension};
+use wgpu::{CompareFunction, Face, TextureFormat, TextureSampleType, TextureViewDimension};
 
 use crate::{Gpu, targets};
 
@@ -12,6 +12,7 @@ pub(crate) enum Binding {
     ComparingSampler,
     Texture,
     Layers,
+    Volume,
     /// Layers of `f32`, which cannot be filtered.
     ExactLayers,
     Depth,
@@ -48,6 +49,7 @@ impl Group {
                 }
                 Binding::Texture => texture(float(true), TextureViewDimension::D2),
                 Binding::Layers => texture(float(true), TextureViewDimension::D2Array),
+                Binding::Volume => texture(float(true), TextureViewDimension::D3),
                 Binding::ExactLayers => texture(float(false), TextureViewDimension::D2Array),
                 Binding::Depth => texture(TextureSampleType::Depth, TextureViewDimension::D2),
                 Binding::DepthLayers => {
@@ -61,6 +63,16 @@ impl Group {
             entries: &entries,
         });
         Self { label, layout }
+    }
+
+    pub fn bind_textures(&self, gpu: &Gpu, textures: &[&wgpu::TextureView]) -> wgpu::BindGroup {
+        self.bind(
+            gpu,
+            &textures
+                .iter()
+                .map(|view| wgpu::BindingResource::TextureView(view))
+                .collect::<Vec<_>>(),
+        )
     }
 
     pub fn bind(&self, gpu: &Gpu, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
@@ -97,15 +109,24 @@ pub(crate) struct Program<'a> {
     name: &'static str,
     module: wgpu::ShaderModule,
     buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
-    blend: Option<wgpu::BlendState>,
 }
 
 /// Which of its pipelines geometry is drawn with.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Phase {
     Shadow,
-    Prepass,
-    Colour,
+    Surface,
+}
+
+/// What differs between the pipelines of one program.
+#[derive(Default)]
+struct Stages<'a> {
+    vertex: &'a str,
+    fragment: Option<&'a str>,
+    colours: &'a [Option<wgpu::ColorTargetState>],
+    /// Its format, and whether it is written.
+    depth: Option<(TextureFormat, bool)>,
+    cull: Option<Face>,
 }
 
 impl<'a> Program<'a> {
@@ -119,34 +140,44 @@ impl<'a> Program<'a> {
             label: Some(shader.name),
             source,
         });
-        Self { gpu, name: shader.name, module, buffers, blend: None }
+        Self { gpu, name: shader.name, module, buffers }
     }
 
-    /// A pipeline for each [`Phase`].
-    pub fn phases(&self, groups: &[&Group]) -> [wgpu::RenderPipeline; 3] {
-        let (nearer, same) =
-            (Some((CompareFunction::Greater, true)), Some((CompareFunction::Equal, false)));
-        [
-            self.pipeline(groups, "colour_vertex", None, nearer),
-            self.pipeline(
-                groups,
-                "prepass_vertex",
-                Some(("prepass_fragment", targets::MOTION)),
-                nearer,
-            ),
-            self.pipeline(groups, "colour_vertex", Some(("colour_fragment", targets::HDR)), same),
-        ]
+    /// A pipeline for each [`Phase`] of closed shapes.
+    ///
+    /// Only faces that are turned from the light cast shadows, so none that is lit shadows itself.
+    pub fn phases(&self, groups: &[&Group]) -> [wgpu::RenderPipeline; 2] {
+        let shadow = Stages {
+            vertex: "shadow_vertex",
+            depth: Some((targets::SHADOW, true)),
+            cull: Some(Face::Front),
+            ..Stages::default()
+        };
+        let surface = Stages {
+            vertex: "surface_vertex",
+            fragment: Some("surface_fragment"),
+            colours: &targets::SURFACE.map(|format| Some(format.into())),
+            depth: Some((targets::DEPTH, true)),
+            cull: Some(Face::Back),
+        };
+        [shadow, surface].map(|stages| self.pipeline(groups, &stages))
     }
 
-    /// A pipeline that lays premultiplied colour over what is behind it.
-    pub fn blended(mut self, groups: &[&Group]) -> wgpu::RenderPipeline {
-        self.blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        self.pipeline(
-            groups,
-            "colour_vertex",
-            Some(("colour_fragment", targets::HDR)),
-            Some((CompareFunction::Greater, false)),
-        )
+    /// A pipeline that lays premultiplied colour over the scene, and leaves its alpha alone.
+    pub fn blended(&self, groups: &[&Group], name: &str) -> wgpu::RenderPipeline {
+        let colour = wgpu::ColorTargetState {
+            format: targets::HDR,
+            blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            write_mask: wgpu::ColorWrites::COLOR,
+        };
+        let stages = Stages {
+            vertex: &format!("{name}_vertex"),
+            fragment: Some(&format!("{name}_fragment")),
+            colours: &[Some(colour)],
+            depth: Some((targets::DEPTH, false)),
+            cull: Some(Face::Back),
+        };
+        self.pipeline(groups, &stages)
     }
 
     /// A pipeline for one triangle over the whole target.
@@ -154,58 +185,51 @@ impl<'a> Program<'a> {
         &self,
         groups: &[&Group],
         fragment: &str,
-        format: TextureFormat,
+        formats: &[TextureFormat],
     ) -> wgpu::RenderPipeline {
-        self.pipeline(groups, "fullscreen_vertex", Some((fragment, format)), None)
+        let colours: Vec<_> = formats.iter().map(|&format| Some(format.into())).collect();
+        self.pipeline(
+            groups,
+            &Stages {
+                vertex: "fullscreen_vertex",
+                fragment: Some(fragment),
+                colours: &colours,
+                ..Stages::default()
+            },
+        )
     }
 
-    /// `depth` is the test, and whether to write.
-    pub fn pipeline(
-        &self,
-        groups: &[&Group],
-        vertex: &str,
-        fragment: Option<(&str, TextureFormat)>,
-        depth: Option<(CompareFunction, bool)>,
-    ) -> wgpu::RenderPipeline {
-        let label = format!("{}: {}", self.name, fragment.map_or("shadow", |(entry, _)| entry));
+    fn pipeline(&self, groups: &[&Group], stages: &Stages<'_>) -> wgpu::RenderPipeline {
+        let label = format!("{}: {}", self.name, stages.fragment.unwrap_or(stages.vertex));
         let layouts: Vec<_> = groups.iter().map(|group| Some(&group.layout)).collect();
         let layout = wgpu::PipelineLayoutDescriptor {
             label: Some(&label),
             bind_group_layouts: &layouts,
             immediate_size: 0,
         };
-        let targets = [fragment
-            .map(|(_, format)| wgpu::ColorTargetState { blend: self.blend, ..format.into() })];
-        let casts_shadow = fragment.is_none();
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&label),
             layout: Some(&self.gpu.device.create_pipeline_layout(&layout)),
             vertex: wgpu::VertexState {
                 module: &self.module,
-                entry_point: Some(vertex),
+                entry_point: Some(stages.vertex),
                 compilation_options: Default::default(),
                 buffers: self.buffers,
             },
-            primitive: wgpu::PrimitiveState {
-                cull_mode: (!casts_shadow && !self.buffers.is_empty()).then_some(wgpu::Face::Back),
-                ..Default::default()
-            },
-            depth_stencil: depth.map(|(compare, write)| wgpu::DepthStencilState {
-                format: targets::DEPTH,
+            primitive: wgpu::PrimitiveState { cull_mode: stages.cull, ..Default::default() },
+            depth_stencil: stages.depth.map(|(format, write)| wgpu::DepthStencilState {
+                format,
                 depth_write_enabled: Some(write),
-                depth_compare: Some(compare),
+                depth_compare: Some(CompareFunction::Greater),
                 stencil: Default::default(),
-                bias: wgpu::DepthBiasState {
-                    slope_scale: if casts_shadow { -1.5 } else { 0.0 },
-                    ..Default::default()
-                },
+                bias: Default::default(),
             }),
             multisample: Default::default(),
-            fragment: fragment.map(|(entry, _)| wgpu::FragmentState {
+            fragment: stages.fragment.map(|entry| wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(entry),
                 compilation_options: Default::default(),
-                targets: &targets,
+                targets: stages.colours,
             }),
             multiview_mask: None,
             cache: None,

@@ -1,25 +1,26 @@
 //! The frame, as a list of passes.
 
 use glam::{UVec2, Vec3Swizzles};
-use talweg_worldgen::{ChunkEvent, ChunkPool, Mesh, Rect, Skeleton};
+use talweg_worldgen::{ChunkEvent, ChunkPool, Mesh, Skeleton};
 use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
 use crate::{
-    FrameTimes, Gpu, MeshId, RenderSettings, Scene,
+    Detail, FrameTimes, Gpu, MeshId, RenderSettings, Scene,
     atlas::Atlas,
     cascades::CASCADES,
-    frame::{Frame, Timeline},
+    frame::{Frame, Lens, Timeline},
+    governor::Governor,
+    lighting::Lighting,
     passes::{
-        Depth, Pass, Recorder, antialias::Antialias, ground::Ground, objects::Objects, sky::Sky,
-        tonemap::Tonemap, water::Water,
+        Output, Recorder, clouds::Clouds, ground::Ground, light::Light, objects::Objects,
+        resolve::Resolve, water::Water,
     },
     pipeline::Phase,
-    targets::Targets,
-    views::Views,
+    targets::{self, Targets},
+    views::{CAMERA, Views},
 };
 
-const CAMERA: usize = 0;
-const SHADOW_PASSES: [&str; CASCADES] = ["shadows 0", "shadows 1", "shadows 2", "shadows 3"];
+const SHADOW_PASSES: [&str; CASCADES] = ["shadows 0", "shadows 1", "shadows 2"];
 
 /// What one frame drew, over all its passes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,18 +34,21 @@ pub struct FrameStats {
 /// Draws one level.
 pub struct Renderer {
     gpu: Gpu,
+    level: Skeleton,
     settings: RenderSettings,
+    detail: Detail,
+    governor: Governor,
     format: wgpu::TextureFormat,
-    land: Rect,
     timeline: Timeline,
     views: Views,
+    lighting: Lighting,
     targets: Targets,
-    sky: Sky,
+    clouds: Clouds,
     ground: Ground,
     objects: Objects,
+    light: Light,
     water: Water,
-    antialias: Antialias,
-    tonemap: Tonemap,
+    resolve: Resolve,
     profiler: Option<GpuProfiler>,
 }
 
@@ -57,28 +61,50 @@ impl Renderer {
         level: &Skeleton,
         pool: ChunkPool,
     ) -> Self {
-        let views = Views::new(gpu, settings.quality);
-        let frame = &views.layout;
-        Self {
+        let (views, lighting) = (Views::new(gpu), Lighting::new(gpu, level));
+        let (frame, lit) = (&views.layout, [&views.layout, &lighting.layout]);
+        let mut renderer = Self {
             gpu: gpu.clone(),
+            level: level.clone(),
             settings: settings.clone(),
+            detail: settings.detail(gpu.adapter.get_info().device_type),
+            governor: Governor::default(),
             format,
-            land: level.ground.region().bounds(),
             timeline: Timeline::default(),
-            targets: Targets::new(gpu, UVec2::ONE),
-            sky: Sky::new(gpu, frame),
-            ground: Ground::new(
-                gpu,
-                frame,
-                &level.look,
-                Atlas::new(gpu, pool.cells, pool.capacity),
-            ),
+            targets: Targets::new(gpu),
+            clouds: Clouds::new(gpu, frame, &lighting.sky, level.look.texture_seed),
+            ground: Ground::new(gpu, frame, Atlas::new(gpu, pool.cells, pool.capacity)),
             objects: Objects::new(gpu, frame),
-            water: Water::new(gpu, frame, &level.ground.water().surface()),
-            antialias: Antialias::new(gpu, frame),
-            tonemap: Tonemap::new(gpu, frame, format),
+            light: Light::new(gpu, lit),
+            water: Water::new(gpu, lit, level.ground.water()),
+            resolve: Resolve::new(gpu, frame, format),
             views,
+            lighting,
             profiler: None,
+        };
+        renderer.configure(settings);
+        renderer
+    }
+
+    /// Draws by these settings from the next frame on. Only what they change is made again.
+    pub fn configure(&mut self, settings: &RenderSettings) {
+        let (gpu, detail) = (&self.gpu, settings.detail(self.gpu.adapter.get_info().device_type));
+        self.views.dress(gpu, &self.level.look, &detail);
+        self.ground.survey(gpu, &self.level.ground, detail.land_texels);
+        self.lighting.resize_shadows(gpu, detail.shadow_texels);
+        (self.settings, self.detail, self.governor) =
+            (settings.clone(), detail, Governor::default());
+    }
+
+    /// The details in force, with the render scale as it stands.
+    pub fn detail(&self) -> Detail {
+        Detail { render_scale: self.governor.scale(self.detail.render_scale), ..self.detail }
+    }
+
+    /// Tells the automatic render scale how long the last frame took, and how long it should have.
+    pub fn pace(&mut self, seconds: f32, budget_seconds: f32) {
+        if self.detail.automatic_scale {
+            self.governor.observe(seconds, budget_seconds, self.detail.render_scale);
         }
     }
 
@@ -94,48 +120,33 @@ impl Renderer {
 
     /// Draws a frame over all of `target`.
     pub fn render(&mut self, scene: &Scene<'_>, target: &wgpu::TextureView) -> FrameStats {
-        let frame =
-            self.prepare(scene, UVec2::new(target.texture().width(), target.texture().height()));
-        let Self { gpu, views, targets, sky, ground, objects, water, .. } = self;
+        let frame = self.prepare(scene, targets::size_of(target));
+        let Self { gpu, views, lighting, targets, ground, objects, .. } = self;
         let encoder = gpu
             .device
             .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
         let mut recorder =
             Recorder { encoder, profiler: self.profiler.as_ref(), stats: FrameStats::default() };
-        let camera = views.group(CAMERA);
-        let geometry = |pass: &mut Pass<'_>, phase, view| {
-            objects.draw(pass, phase, view);
-            ground.draw(pass, phase, view);
-        };
+        let (camera, surfaces) = (&views.groups[CAMERA], targets.surface.each_ref());
+        let lit = [camera, &lighting.bind(gpu, &self.clouds.dome)];
 
-        sky.bake(&mut recorder, views, frame.towards_sun);
-        for (view, (name, map)) in (1..).zip(SHADOW_PASSES.into_iter().zip(&views.shadow_maps)) {
-            recorder.pass(name, views.group(view), None, Depth::Clear(map), |pass| {
-                geometry(pass, Phase::Shadow, view)
+        self.clouds.record(&mut recorder, camera, &frame);
+        for (view, (name, map)) in (1..).zip(SHADOW_PASSES.into_iter().zip(&lighting.shadow_maps)) {
+            recorder.pass(name, &views.groups[view], Output::Fresh(&[], Some(map)), |pass| {
+                ground.draw(pass, Phase::Shadow, view);
+                objects.draw(pass, Phase::Shadow, view);
             });
         }
-        recorder.pass(
-            "prepass",
-            camera,
-            Some(&targets.motion),
-            Depth::Clear(&targets.depth),
-            |pass| {
-                geometry(pass, Phase::Prepass, CAMERA);
-            },
-        );
-        recorder.pass(
-            "colour",
-            camera,
-            Some(&targets.scene),
-            Depth::Test(&targets.depth),
-            |pass| {
-                geometry(pass, Phase::Colour, CAMERA);
-                sky.draw(pass);
-                water.draw(gpu, pass, targets);
-            },
-        );
-        self.antialias.record(gpu, &mut recorder, camera, targets);
-        self.tonemap.record(gpu, &mut recorder, camera, [&targets.resolved, target]);
+        // The ground has the dearest pixels, so all that can hide them comes first.
+        recorder.pass("objects", camera, Output::Fresh(&surfaces, Some(&targets.depth)), |pass| {
+            objects.draw(pass, Phase::Surface, CAMERA);
+        });
+        recorder.pass("ground", camera, Output::More(&surfaces, &targets.depth), |pass| {
+            ground.draw(pass, Phase::Surface, CAMERA);
+        });
+        self.light.record(gpu, &mut recorder, lit, targets);
+        self.water.record(gpu, &mut recorder, lit, targets);
+        self.resolve.record(gpu, &mut recorder, camera, targets, target);
 
         let Recorder { encoder, stats, .. } = recorder;
         self.submit(encoder);
@@ -147,7 +158,7 @@ impl Renderer {
         self.timeline = Timeline::default();
     }
 
-    /// The last frame's depth: 0.1 m over the distance along the view, and 0 in the sky.
+    /// The last frame's depth, at the render scale: 0.1 m over the distance along the view, and 0 in the sky.
     pub fn depth(&self) -> &wgpu::Texture {
         self.targets.depth.texture()
     }
@@ -156,6 +167,8 @@ impl Renderer {
     pub fn memory_bytes(&self) -> u64 {
         self.targets.bytes()
             + self.views.bytes()
+            + self.lighting.bytes()
+            + self.clouds.bytes()
             + self.ground.bytes()
             + self.objects.bytes()
             + self.water.bytes()
@@ -178,22 +191,33 @@ impl Renderer {
         )
     }
 
-    fn prepare(&mut self, scene: &Scene<'_>, size: UVec2) -> Frame {
-        if size != self.targets.size {
-            self.targets = Targets::new(&self.gpu, size);
-            self.cut();
+    fn prepare(&mut self, scene: &Scene<'_>, shown_size: UVec2) -> Frame {
+        let (gpu, detail) = (&self.gpu, self.detail());
+        let size = (shown_size * detail.render_scale / 100).max(UVec2::ONE);
+        if !self.targets.next(gpu, size, shown_size) {
+            self.timeline = Timeline::default();
         }
-        std::mem::swap(&mut self.targets.resolved, &mut self.targets.history);
-        let to_edge_m = (self.land.size() / 2.0 - scene.view.eye.xz().abs()).min_element();
-        let frame = Frame {
-            view_distance_m: self
-                .settings
-                .view_distance_m
-                .min(to_edge_m.max(self.land.size().x / 8.0)),
-            encode_srgb: (!self.format.is_srgb()).into(),
-            ..self.timeline.next(scene, &self.settings, size)
+        let has_new_light =
+            self.lighting.follow(gpu, &self.views, scene.time, self.timeline.is_cut());
+        let RenderSettings { field_of_view_deg, view_distance_m, .. } = self.settings;
+        let lens = Lens {
+            field_of_view_deg,
+            detail: &detail,
+            size,
+            shown_size,
+            towards_light: self.lighting.towards_light,
         };
-        self.views.write(&self.gpu, &frame, scene.lights);
+        let land = self.level.ground.region().bounds().size();
+        let to_edge_m = (land / 2.0 - scene.view.eye.xz().abs()).min_element();
+        let frame = Frame {
+            view_distance_m: view_distance_m.min(to_edge_m.max(land.x / 8.0)),
+            light_count: self.lighting.set_lights(gpu, scene.view.eye, scene.lights),
+            encode_srgb: (!self.format.is_srgb()).into(),
+            sheets_m: self.lighting.sheets_m(),
+            ..self.timeline.next(scene, &lens)
+        };
+        self.views.write(gpu, &frame);
+        self.clouds.prepare(gpu, &frame, detail.cloud_texels, has_new_light);
         self.ground.prepare(&self.gpu, &frame, scene.patches);
         self.objects.prepare(&self.gpu, &frame, scene.objects);
         frame

@@ -20,6 +20,8 @@ pub struct Scene<'a> {
     pub lights: &'a [LocalLight],
     /// Where the sun stands.
     pub time: TimeOfDay,
+    /// A clock for what moves by itself: clouds, water and wind.
+    pub seconds: f32,
 }
 
 /// A mesh that a renderer holds.

@@ -1,18 +1,18 @@
 //! The settings of drawing.
 
-use std::{f32::consts::TAU, str::FromStr};
-
-use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use talweg_worldgen::Document;
+use talweg_worldgen::{Document, config::Refusal};
+use wgpu::DeviceType;
 
 /// How the level is drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RenderSettings {
-    /// The sharpness and reach of shadows.
+    /// A whole set of details. `auto` picks one for the adapter.
     pub quality: Quality,
+    /// Single details. Each that is `None` follows the quality.
+    pub detail: DetailChoices,
     /// Where the land has faded into the sky, if its own edge is not nearer.
     #[schemars(range(min = 200.0, max = 200_000.0), extend("unit" = "metres"))]
     pub view_distance_m: f32,
@@ -23,78 +23,117 @@ pub struct RenderSettings {
 
 impl Default for RenderSettings {
     fn default() -> Self {
-        Self { quality: Quality::High, view_distance_m: 24_000.0, field_of_view_deg: 55.0 }
-    }
-}
-
-impl Document for RenderSettings {}
-
-/// The sharpness and reach of shadows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Quality {
-    /// Shadows to 250 m.
-    Low,
-    /// Shadows to 1.5 km.
-    Medium,
-    /// Shadows to 6 km.
-    High,
-    /// As high, and twice as sharp.
-    Ultra,
-}
-
-impl Quality {
-    /// Texels along the side of a shadow cascade, and how far the last one reaches.
-    pub(crate) fn shadows(self) -> (u32, f32) {
-        match self {
-            Self::Low => (512, 250.0),
-            Self::Medium => (1024, 1500.0),
-            Self::High => (2048, 6000.0),
-            Self::Ultra => (4096, 6000.0),
+        Self {
+            quality: Quality::Auto,
+            detail: DetailChoices::default(),
+            view_distance_m: 24_000.0,
+            field_of_view_deg: 55.0,
         }
     }
 }
 
-/// Solar time on a summer's day at 46° north. The sun is up from about 05:00 to 19:00.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TimeOfDay {
-    /// Hours after midnight.
-    pub hours: f32,
-}
-
-impl Default for TimeOfDay {
-    fn default() -> Self {
-        Self { hours: 16.0 }
+impl Document for RenderSettings {
+    fn check_together(&self) -> Result<(), Refusal> {
+        let DetailChoices { texture_texels, land_texels, anisotropy, .. } = self.detail;
+        [
+            ("texture_texels", texture_texels),
+            ("land_texels", land_texels),
+            ("anisotropy", anisotropy),
+        ]
+        .into_iter()
+        .filter_map(|(name, value)| Some((format!("detail.{name}"), value?)))
+        .try_for_each(|(field, value)| {
+            Refusal::unless(value.is_power_of_two(), &field, value, "a power of two")
+        })
     }
 }
 
-impl TimeOfDay {
-    /// The unit direction towards the sun.
-    pub fn towards_sun(self) -> Vec3 {
-        let (latitude, declination) = (46f32.to_radians(), 15f32.to_radians());
-        let hour_angle = (self.hours - 12.0) / 24.0 * TAU;
-        let (axial, round) = (declination.sin(), declination.cos() * hour_angle.cos());
-        Vec3::new(
-            -declination.cos() * hour_angle.sin(),
-            axial * latitude.sin() + round * latitude.cos(),
-            round * latitude.sin() - axial * latitude.cos(),
-        )
-    }
+/// A whole set of details.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    /// High on a graphics card, low on an integrated one, and less still on a software adapter.
+    Auto,
+    /// For integrated graphics.
+    Low,
+    /// For old cards.
+    Medium,
+    /// For entry-level cards and better.
+    High,
+    /// For fast cards.
+    Ultra,
 }
 
-impl FromStr for TimeOfDay {
-    type Err = &'static str;
+/// Declares each detail once, with its value on a software adapter and at each quality.
+macro_rules! details {
+    ($($(#[doc = $doc:literal])* $([$($rule:tt)*])? $name:ident: $kind:ty
+        = $software:literal, [$low:literal, $medium:literal, $high:literal, $ultra:literal];)*) => {
+        /// The details in force.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+        pub struct Detail {
+            $($(#[doc = $doc])* pub $name: $kind,)*
+        }
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parts = text
-            .trim()
-            .split_once(':')
-            .map(|(hours, minutes)| (hours.parse::<u8>(), minutes.parse::<u8>()));
-        match parts {
-            Some((Ok(hours @ 0..24), Ok(minutes @ 0..60))) => {
-                Ok(Self { hours: f32::from(hours) + f32::from(minutes) / 60.0 })
+        /// Single details. Each that is `None` follows the quality.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct DetailChoices {
+            $(
+                $(#[doc = $doc])*
+                #[doc = concat!("From low to ultra: ", $low, ", ", $medium, ", ", $high, ", ", $ultra, ".")]
+                $(#[schemars($($rule)*)])?
+                pub $name: Option<$kind>,
+            )*
+        }
+
+        impl DetailChoices {
+            fn over(&self, column: usize) -> Detail {
+                Detail { $($name: self.$name.unwrap_or([$software, $low, $medium, $high, $ultra][column]),)* }
             }
-            _ => Err("a time is HH:MM, from 00:00 to 23:59"),
+        }
+    };
+}
+
+details! {
+    /// The share of the picture's width that is shaded. Anti-aliasing fills in the rest.
+    [range(min = 25, max = 100), extend("unit" = "percent")]
+    render_scale: u32 = 50, [70, 85, 100, 100];
+    /// Whether the render scale drops when frames are late. `auto` turns it on where it picks low.
+    automatic_scale: bool = true, [false, false, false, false];
+    /// The side of each of the three shadow maps.
+    [range(min = 256, max = 8192)]
+    shadow_texels: u32 = 512, [1024, 1536, 2048, 4096];
+    /// How far things cast shadows. The land casts its own at any distance.
+    [range(min = 30, max = 2000), extend("unit" = "metres")]
+    shadow_distance_m: u32 = 60, [140, 280, 420, 800];
+    /// Pairs of samples for the shade where things meet the ground.
+    [range(min = 0, max = 8)]
+    contact_shade: u32 = 0, [1, 2, 2, 4];
+    /// The side of the texture that clouds are drawn into, for a picture of 1,080 rows or more.
+    [range(min = 128, max = 4096)]
+    cloud_texels: u32 = 512, [768, 1024, 1536, 2560];
+    /// The side of each of the ground's textures: a power of two.
+    [range(min = 128, max = 2048)]
+    texture_texels: u32 = 256, [256, 512, 512, 1024];
+    /// The side of the two maps that shade far land: a power of two.
+    [range(min = 256, max = 4096)]
+    land_texels: u32 = 1024, [1024, 2048, 2048, 4096];
+    /// How many samples keep a texture sharp at a low angle: a power of two.
+    [range(min = 1, max = 16)]
+    anisotropy: u32 = 1, [2, 2, 4, 8];
+}
+
+impl RenderSettings {
+    /// The details that these settings give on a kind of adapter.
+    pub fn detail(&self, adapter: DeviceType) -> Detail {
+        match (self.quality, adapter) {
+            (Quality::Auto, DeviceType::Cpu) => self.detail.over(0),
+            (Quality::Auto, DeviceType::DiscreteGpu) => self.detail.over(Quality::High as usize),
+            (Quality::Auto, _) => Detail {
+                automatic_scale: self.detail.automatic_scale.unwrap_or(true),
+                ..self.detail.over(Quality::Low as usize)
+            },
+            (quality, _) => self.detail.over(quality as usize),
         }
     }
 }
@@ -104,11 +143,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_sun_rises_in_the_east_and_stands_in_the_south_at_noon() {
-        let sun = |time: &str| time.parse::<TimeOfDay>().unwrap().towards_sun();
-        assert!(sun("06:00").x > 0.9 && sun("18:00").x < -0.9);
-        let noon = sun("12:00");
-        assert!((noon.y.asin().to_degrees() - 59.0).abs() < 0.01 && noon.z > 0.5);
-        assert!("24:00".parse::<TimeOfDay>().is_err() && "noon".parse::<TimeOfDay>().is_err());
+    fn auto_follows_the_adapter_and_a_single_choice_beats_the_quality() {
+        let on = |text: &str, adapter| RenderSettings::parse("", text).unwrap().detail(adapter);
+        assert_eq!(on("()", DeviceType::DiscreteGpu), on("(quality: high)", DeviceType::Cpu));
+        let low = on("(quality: low)", DeviceType::IntegratedGpu);
+        assert_eq!(on("()", DeviceType::IntegratedGpu), Detail { automatic_scale: true, ..low });
+        assert_eq!(on("()", DeviceType::Cpu).render_scale, 50);
+        let chosen = on("(quality: low, detail: (shadow_texels: 3000))", DeviceType::Cpu);
+        assert_eq!(chosen, Detail { shadow_texels: 3000, ..low });
+    }
+
+    #[test]
+    fn details_print_as_they_parse_and_are_checked() {
+        let settings =
+            RenderSettings::parse("", "(detail: (automatic_scale: true, anisotropy: 8))").unwrap();
+        assert_eq!(RenderSettings::parse("", &settings.annotated()), Ok(settings));
+        let refusal = |text| RenderSettings::parse("s", text).unwrap_err().cause;
+        assert!(refusal("(detail: (land_texels: 1000))").ends_with("it must be a power of two"));
+        assert!(refusal("(detail: (render_scale: 0.5))").ends_with("from 25 to 100, or None"));
     }
 }

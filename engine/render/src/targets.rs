@@ -1,4 +1,4 @@
-//! The textures that a frame is built in, all of the picture's size.
+//! The textures that a frame is built in.
 
 use glam::UVec2;
 use wgpu::{TextureFormat, TextureView};
@@ -6,34 +6,56 @@ use wgpu::{TextureFormat, TextureView};
 use crate::{Gpu, gpu::texture_bytes};
 
 pub(crate) const HDR: TextureFormat = TextureFormat::Rgba16Float;
-pub(crate) const MOTION: TextureFormat = TextureFormat::Rg16Float;
 pub(crate) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub(crate) const SHADOW: TextureFormat = TextureFormat::Depth16Unorm;
+/// As `surface.wgsl` packs them: albedo, normal and motion.
+pub(crate) const SURFACE: [TextureFormat; 3] =
+    [TextureFormat::Rgba8UnormSrgb, TextureFormat::Rgb10a2Unorm, TextureFormat::Rg16Float];
 
 pub(crate) struct Targets {
-    pub size: UVec2,
     pub depth: TextureView,
-    pub motion: TextureView,
+    pub surface: [TextureView; 3],
     pub scene: TextureView,
-    /// The anti-aliased picture of this frame and of the last. They swap each frame.
+    /// The anti-aliased picture of this frame and of the last, at the size that is shown.
     pub resolved: TextureView,
     pub history: TextureView,
 }
 
 impl Targets {
-    pub fn new(gpu: &Gpu, size: UVec2) -> Self {
+    pub fn new(gpu: &Gpu) -> Self {
+        let least = |format| target(gpu, "frame", UVec2::ONE, format);
         Self {
-            size,
-            depth: target(gpu, "depth", size, DEPTH),
-            motion: target(gpu, "motion", size, MOTION),
-            scene: target(gpu, "scene", size, HDR),
-            resolved: target(gpu, "resolved", size, HDR),
-            history: target(gpu, "resolved", size, HDR),
+            depth: least(DEPTH),
+            surface: SURFACE.map(least),
+            scene: least(HDR),
+            resolved: least(HDR),
+            history: least(HDR),
         }
     }
 
+    /// Begins a frame. Returns whether the last picture is still there.
+    pub fn next(&mut self, gpu: &Gpu, shaded: UVec2, shown: UVec2) -> bool {
+        std::mem::swap(&mut self.resolved, &mut self.history);
+        let [albedo, normal, motion] = &mut self.surface;
+        let for_shading = [
+            ("depth", &mut self.depth),
+            ("albedo", albedo),
+            ("normal", normal),
+            ("motion", motion),
+            ("scene", &mut self.scene),
+        ];
+        for (label, view) in for_shading {
+ resize(gpu, label, view, shaded);
+}
+        !(resize(gpu, "resolved", &mut self.resolved, shown)
+            | resize(gpu, "resolved", &mut self.history, shown))
+    }
+
     pub fn bytes(&self) -> u64 {
-        let all = [&self.depth, &self.motion, &self.scene, &self.resolved, &self.history];
-        all.iter().map(|view| texture_bytes(view.texture())).sum()
+        let all = [&self.depth, &self.scene, &self.resolved, &self.history]
+            .into_iter()
+            .chain(&self.surface);
+        all.map(|view| texture_bytes(view.texture())).sum()
     }
 }
 
@@ -42,4 +64,17 @@ pub(crate) fn target(gpu: &Gpu, label: &str, size: UVec2, format: TextureFormat)
     let texture =
         gpu.texture(label, [size.x, size.y, 1], format, wgpu::TextureUsages::RENDER_ATTACHMENT);
     texture.create_view(&Default::default())
+}
+
+pub(crate) fn size_of(view: &TextureView) -> UVec2 {
+    UVec2::new(view.texture().width(), view.texture().height())
+}
+
+/// Returns whether the target had another size, and so was replaced.
+pub(crate) fn resize(gpu: &Gpu, label: &str, view: &mut TextureView, size: UVec2) -> bool {
+    let differs = size_of(view) != size;
+    if differs {
+        *view = target(gpu, label, size, view.texture().format());
+    }
+    differs
 }

@@ -1,12 +1,21 @@
 //! Checks the shaders, and the structs that they share with Rust, with no GPU.
 
-use std::mem::offset_of;
+use talweg_worldgen::texture::Pattern;
 
 use crate::{
+    daylight::Daylight,
     frame::Frame,
-    passes::ground::{Palette, grid_indices},
-    views::LocalLight,
+    lighting::LocalLight,
+    materials::{Material, Palette},
+    passes::ground::grid_indices,
 };
+
+/// A struct as Rust lays it out. Fields that begin with an underscore are padding.
+pub(crate) struct Layout {
+    pub name: &'static str,
+    pub size: usize,
+    pub fields: &'static [(&'static str, usize)],
+}
 
 fn parsed(shader: talweg_shaders::Shader) -> naga::Module {
     naga::front::wgsl::parse_str(shader.source)
@@ -26,45 +35,35 @@ fn every_shader_is_valid_with_no_optional_feature() {
     }
 }
 
-macro_rules! assert_layout {
-    ($module:expr, $name:ident { $($field:ident),* }) => {
-        let (_, found) = $module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(stringify!($name))).unwrap();
-        let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("not a struct") };
-        let members: Vec<_> = members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
-        assert_eq!(members, [$((stringify!($field), offset_of!($name, $field))),*]);
-        assert_eq!(*span as usize, size_of::<$name>());
-    };
+#[test]
+fn rust_structs_are_laid_out_as_the_shaders_say() {
+    let modules: Vec<_> = talweg_shaders::ALL.iter().copied().map(parsed).collect();
+    for layout in
+        [Frame::LAYOUT, Daylight::LAYOUT, LocalLight::LAYOUT, Material::LAYOUT, Palette::LAYOUT]
+    {
+        let mut types = modules.iter().flat_map(|module| module.types.iter());
+        let (_, found) =
+            types.find(|(_, found)| found.name.as_deref() == Some(layout.name)).unwrap();
+        let naga::TypeInner::Struct { members, span } = &found.inner else {
+            panic!("not a struct")
+        };
+        let theirs: Vec<_> = members
+            .iter()
+            .map(|member| (member.name.as_deref().unwrap(), member.offset as usize))
+            .collect();
+        let ours: Vec<_> =
+            layout.fields.iter().copied().filter(|(name, _)| !name.starts_with('_')).collect();
+        assert_eq!((theirs, *span as usize), (ours, layout.size), "{}", layout.name);
+    }
 }
 
 #[test]
-fn rust_structs_are_laid_out_as_the_shaders_say() {
-    let module = parsed(talweg_shaders::GROUND);
-    assert_layout!(
-        module,
-        Frame {
-            clip_from_relative,
-            steady_clip_from_relative,
-            previous_clip_from_relative,
-            ray_from_clip,
-            shadow_from_relative,
-            cascade_ends_m,
-            cascade_texels_m,
-            eye,
-            view_distance_m,
-            towards_sun,
-            history_weight,
-            viewer,
-            previous_viewer,
-            size,
-            light_count,
-            encode_srgb
-        }
-    );
-    assert_layout!(
-        module,
-        Palette { meadow, grass_line_m, heath, snow_line_m, soil, rock, scree, snow }
-    );
-    assert_layout!(module, LocalLight { relative, reach_m, intensity });
+fn the_shaders_number_the_patterns_as_rust_does() {
+    let source = talweg_shaders::GROUND.source.replace('_', "");
+    for (layer, pattern) in Pattern::ALL.into_iter().enumerate() {
+        let constant = format!("const {} = {layer};", format!("{pattern:?}").to_uppercase());
+        assert!(pattern as usize == layer && source.contains(&constant), "{constant}");
+    }
 }
 
 #[test]

@@ -1,117 +1,90 @@
-//! The first bind group of every pass: the frame, and what `lighting.wgsl` reads.
+//! The first bind group of every pass: the frame as one view sees it, the daylight and the materials.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{UVec2, Vec3};
-use wgpu::{BindingResource, BufferUsages, TextureView};
+use talweg_worldgen::Look;
+use wgpu::{BindingResource, BufferUsages};
 
 use crate::{
-    Gpu, Quality,
+    Detail, Gpu,
     cascades::CASCADES,
+    daylight::Daylight,
     frame::Frame,
-    gpu::{array_view, texture_bytes},
+    gpu::texture_bytes,
+    materials::{self, Palette},
     pipeline::{Binding, Group, linear_sampler},
-    targets,
 };
 
-pub(crate) const MAX_LIGHTS: usize = 16;
-
-/// As in `sky_map.wgsl`.
-const SKY_SIZE: UVec2 = UVec2::new(64, 65);
-
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct LocalLight {
-    pub relative: Vec3,
-    pub reach_m: f32,
-    pub intensity: Vec3,
-    padding: f32,
-}
+/// The camera's, then each cascade's.
+pub(crate) const VIEWS: usize = 1 + CASCADES;
+pub(crate) const CAMERA: usize = 0;
 
 pub(crate) struct Views {
     pub layout: Group,
-    pub sky: TextureView,
-    pub shadow_maps: [TextureView; CASCADES],
-    lights: wgpu::Buffer,
-    /// The camera's, then each cascade's.
-    views: [(wgpu::Buffer, wgpu::BindGroup); 1 + CASCADES],
+    pub daylight: wgpu::Buffer,
+    pub groups: Vec<wgpu::BindGroup>,
+    frames: [wgpu::Buffer; VIEWS],
+    patterns: Option<wgpu::TextureView>,
 }
 
 impl Views {
-    pub fn new(gpu: &Gpu, quality: Quality) -> Self {
-        use Binding::{ComparingSampler, DepthLayers, Sampler, Texture, Uniform};
-        let layout = Group::new(
-            gpu,
-            "view",
-            &[Uniform, Sampler, Texture, DepthLayers, ComparingSampler, Uniform],
-        );
-        let (texels, _) = quality.shadows();
-        let depths = |label, side| {
-            gpu.texture(
-                label,
-                [side, side, CASCADES as u32],
-                targets::DEPTH,
-                wgpu::TextureUsages::RENDER_ATTACHMENT,
-            )
-        };
-        let (sky, shadows) =
-            (targets::target(gpu, "sky", SKY_SIZE, targets::HDR), depths("shadows", texels));
-        // A pass cannot read what it draws into, so the cascades' views get stand-ins.
-        let (no_sky, no_shadows) =
-            (targets::target(gpu, "no sky", UVec2::ONE, targets::HDR), depths("no shadows", 1));
-        let clamped = linear_sampler(gpu, "clamped", |_| {});
-        let comparing = linear_sampler(gpu, "comparing", |sampler| {
-            sampler.compare = Some(wgpu::CompareFunction::GreaterEqual)
-        });
-        let lights =
-            gpu.buffer("lights", size_of::<[LocalLight; MAX_LIGHTS]>(), BufferUsages::UNIFORM);
-        let views = std::array::from_fn(|view| {
-            let frame = gpu.buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM);
-            let (sky, shadows) = if view == 0 { (&sky, &shadows) } else { (&no_sky, &no_shadows) };
-            let group = layout.bind(
-                gpu,
-                &[
-                    frame.as_entire_binding(),
-                    BindingResource::Sampler(&clamped),
-                    BindingResource::TextureView(sky),
-                    BindingResource::TextureView(&array_view(shadows)),
-                    BindingResource::Sampler(&comparing),
-                    lights.as_entire_binding(),
-                ],
-            );
-            (frame, group)
-        });
-        let shadow_maps = std::array::from_fn(|layer| {
-            shadows.create_view(&wgpu::TextureViewDescriptor {
-                dimension: Some(wgpu::TextureViewDimension::D2),
-                base_array_layer: layer as u32,
-                array_layer_count: Some(1),
-                ..Default::default()
-            })
-        });
-        Self { layout, sky, shadow_maps, lights, views }
-    }
-
-    pub fn write(&self, gpu: &Gpu, frame: &Frame, lights: &[crate::LocalLight]) {
-        let relative = |&crate::LocalLight { position, reach_m, intensity }| LocalLight {
-            relative: position - frame.eye,
-            reach_m,
-            intensity,
-            padding: 0.0,
-        };
-        let lights: Vec<_> = lights.iter().take(MAX_LIGHTS).map(relative).collect();
-        gpu.queue.write_buffer(&self.lights, 0, bytemuck::cast_slice(&lights));
-        for ((buffer, _), clip_from_relative) in self.views.iter().zip(frame.projections()) {
-            let frame = Frame { clip_from_relative, light_count: lights.len() as u32, ..*frame };
-            gpu.queue.write_buffer(buffer, 0, bytemuck::bytes_of(&frame));
+    /// It has no groups until it is dressed.
+    pub fn new(gpu: &Gpu) -> Self {
+        use Binding::{Layers, Sampler, Uniform};
+        Self {
+            layout: Group::new(gpu, "view", &[Uniform, Uniform, Sampler, Sampler, Layers, Uniform]),
+            daylight: gpu.buffer("daylight", size_of::<Daylight>(), BufferUsages::UNIFORM),
+            groups: Vec::new(),
+            frames: std::array::from_fn(|_| {
+                gpu.buffer("frame", size_of::<Frame>(), BufferUsages::UNIFORM)
+            }),
+            patterns: None,
         }
     }
 
-    /// The camera's is 0, and cascade `i`'s is `1 + i`.
-    pub fn group(&self, view: usize) -> &wgpu::BindGroup {
-        &self.views[view].1
+    pub fn dress(&mut self, gpu: &Gpu, look: &Look, detail: &Detail) {
+        self.patterns.take_if(|patterns| patterns.texture().width() != detail.texture_texels);
+        let patterns = self
+            .patterns
+            .get_or_insert_with(|| materials::patterns(gpu, look, detail.texture_texels));
+        let palette =
+            gpu.buffer_with("palette", &[Palette::new(&look.palette)], BufferUsages::UNIFORM);
+        let clamped = linear_sampler(gpu, "clamped", |_| {});
+        let repeating = linear_sampler(gpu, "repeating", |sampler| {
+            [sampler.address_mode_u, sampler.address_mode_v, sampler.address_mode_w] =
+                [wgpu::AddressMode::Repeat; 3];
+            sampler.mipmap_filter = wgpu::MipmapFilterMode::Linear;
+            // On a software adapter, anisotropic filtering would take most of the frame.
+            sampler.anisotropy_clamp = if gpu.is_software() { 1 } else { detail.anisotropy as u16 };
+        });
+        let group = |frame: &wgpu::Buffer| {
+            let [frame, daylight, palette] =
+                [frame, &self.daylight, &palette].map(wgpu::Buffer::as_entire_binding);
+            let [clamped, repeating] = [&clamped, &repeating].map(BindingResource::Sampler);
+            self.layout.bind(
+                gpu,
+                &[
+                    frame,
+                    daylight,
+                    clamped,
+                    repeating,
+                    BindingResource::TextureView(patterns),
+                    palette,
+                ],
+            )
+        };
+        self.groups = self.frames.iter().map(group).collect();
+    }
+
+    pub fn write(&self, gpu: &Gpu, frame: &Frame) {
+        for (buffer, clip_from_relative) in self.frames.iter().zip(frame.projections()) {
+            gpu.queue.write_buffer(
+                buffer,
+                0,
+                bytemuck::bytes_of(&Frame { clip_from_relative, ..*frame }),
+            );
+        }
     }
 
     pub fn bytes(&self) -> u64 {
-        texture_bytes(self.shadow_maps[0].texture()) + texture_bytes(self.sky.texture())
+        self.patterns.iter().map(|patterns| texture_bytes(patterns.texture())).sum()
     }
 }

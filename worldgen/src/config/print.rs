@@ -25,7 +25,7 @@ fn block(
     let indent = "    ".repeat(depth + 1);
     let entry = |field: &Field| {
         let mut lines: Vec<_> = field.help.lines().map(str::to_owned).collect();
-        if !matches!(field.kind, Kind::Switch | Kind::Text) {
+        if field.is_optional || !matches!(field.kind, Kind::Switch | Kind::Text) {
             let unit = field.unit.as_ref().map(|unit| format!("{unit}, ")).unwrap_or_default();
             lines.extend(field.accepted().map(|accepted| format!("[{unit}{accepted}]")));
         }
@@ -40,6 +40,7 @@ fn block(
 /// A value on one line.
 pub(super) fn inline(field: &Field, value: &Value) -> String {
     match (&field.kind, value) {
+        (_, Value::Null) if field.is_optional => "None".into(),
         (Kind::Struct(fields), _) => {
             let entry =
                 |field: &Field| format!("{}: {}", field.name, inline(field, &value[&field.name]));

@@ -11,6 +11,8 @@ pub(super) struct Field {
     pub help: String,
     pub unit: Option<String>,
     pub kind: Kind,
+    /// Whether it may be `None`. Only whole numbers and switches may, as JSON shows NaN the same way.
+    pub is_optional: bool,
 }
 
 pub(super) enum Kind {
@@ -51,7 +53,7 @@ impl Field {
         } else if let Some(choices) = schema["oneOf"].as_array() {
             Kind::Choice(choices.iter().filter_map(|choice| text(&choice["const"])).collect())
         } else {
-            match schema["type"].as_str() {
+            match schema["type"].as_str().or(schema["type"][0].as_str()) {
                 Some("array") => {
                     let min = schema["minItems"].as_u64().unwrap_or(0);
                     let max =
@@ -72,7 +74,13 @@ impl Field {
             }
         };
         let help = text(&schema["description"]).unwrap_or_default();
-        Self { name: name.into(), help, unit: text(&schema["unit"]), kind }
+        Self {
+            name: name.into(),
+            help,
+            unit: text(&schema["unit"]),
+            kind,
+            is_optional: schema["type"].is_array(),
+        }
     }
 
     /// The field at a path such as `erosion.steps` or `lod_distances_m[2]`.
@@ -116,7 +124,7 @@ impl Field {
 
     /// What the field accepts, as the end of a sentence that begins "it must be".
     pub fn accepted(&self) -> Option<String> {
-        Some(match &self.kind {
+        let accepted = match &self.kind {
             Kind::Struct(_) => return None,
             Kind::List { item, min, max, fixed } => {
                 let each = item.accepted().map(|each| format!(", each {each}")).unwrap_or_default();
@@ -131,11 +139,13 @@ impl Field {
             Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
             Kind::Switch => "true or false".into(),
             Kind::Text => "text in double quotes".into(),
-        })
+        };
+        Some(if self.is_optional { accepted + ", or None" } else { accepted })
     }
 
     pub fn check(&self, value: &Value, path: &str) -> Result<(), Refusal> {
         let holds = match &self.kind {
+            _ if self.is_optional && value.is_null() => true,
             Kind::Struct(fields) => {
                 let check = |field: &Self| field.check(&value[&field.name], &field.path_in(path));
                 return fields.iter().try_for_each(check);

@@ -157,9 +157,7 @@ fn lakes_lie_level_within_their_shores_and_can_be_left_dry() {
     }
 
     let dry = custom("(water: (dry: true), cover: (water: (0.05, 0.1)))", 2).unwrap();
-    assert!(
-        dry.ground.water().surface().indices.is_empty() && !dry.ground.water().lakes.is_empty()
-    );
+    assert!(dry.ground.water().surface().1.is_empty() && !dry.ground.water().lakes.is_empty());
     assert!(!dry.passability(&dry.window).barriers.cells().contains(&Barrier::DeepWater));
 }
 

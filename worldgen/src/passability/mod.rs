@@ -198,13 +198,7 @@ fn survey_band(
     barriers: &mut [Barrier],
     is_dry: &mut [bool],
 ) {
-    let wider = Lattice {
-        origin: band.origin - 1.0,
-        columns: band.columns + 2,
-        rows: band.rows + 2,
-        ..*band
-    };
-    let surface = terrain.ground.surface(&wider);
+    let surface = terrain.ground.surface(&band.with_apron());
     let rows = heights
         .chunks_exact_mut(band.columns)
         .zip(barriers.chunks_exact_mut(band.columns))

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Cover, Ground, Seed, curve::Index};
 pub use carve::Wet;
 pub use lakes::Lake;
+pub use surface::WaterVertex;
 
 /// Creeks and lakes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

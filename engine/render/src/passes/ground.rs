@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3Swizzles};
-use talweg_worldgen::{Albedo, ChunkEvent, Look, Patch};
-use wgpu::{BindingResource, BufferUsages};
+use talweg_worldgen::{ChunkEvent, Patch, panorama::Panorama};
+use wgpu::BufferUsages;
 
 use super::Pass;
 use crate::{
@@ -13,8 +13,8 @@ use crate::{
     atlas::Atlas,
     frame::Frame,
     frustum::Frustum,
-    gpu::array_view,
-    pipeline::{Binding, Group, Phase, Program, linear_sampler},
+    gpu::{array_view, texture_bytes},
+    pipeline::{Binding, Group, Phase, Program},
 };
 
 #[repr(C)]
@@ -33,44 +33,27 @@ const INSTANCES: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x4, 3 => Uint32x2, 4 => Uint32x3],
 };
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-pub(crate) struct Palette {
-    pub meadow: [f32; 3],
-    pub grass_line_m: f32,
-    pub heath: [f32; 3],
-    pub snow_line_m: f32,
-    pub soil: [f32; 4],
-    pub rock: [f32; 4],
-    pub scree: [f32; 4],
-    pub snow: [f32; 4],
-}
-
 pub(crate) struct Ground {
     atlas: Atlas,
-    materials: Materials,
+    land_normals: wgpu::TextureView,
+    layout: Group,
     group: wgpu::BindGroup,
-    pipelines: [wgpu::RenderPipeline; 3],
+    pipelines: [wgpu::RenderPipeline; 2],
     indices: wgpu::Buffer,
     instances: wgpu::Buffer,
     /// The instances of each view.
     visible: Vec<Range<u32>>,
 }
 
-struct Materials {
-    layout: Group,
-    grain: wgpu::TextureView,
-    repeating: wgpu::Sampler,
-    palette: wgpu::Buffer,
-}
-
 impl Ground {
-    pub fn new(gpu: &Gpu, frame: &Group, look: &Look, atlas: Atlas) -> Self {
-        let materials = Materials::new(gpu, look);
-        let program = Program::new(gpu, talweg_shaders::GROUND, &[Some(INSTANCES)]);
+    pub fn new(gpu: &Gpu, frame: &Group, atlas: Atlas) -> Self {
+        use Binding::{ExactLayers, Layers};
+        let layout = Group::new(gpu, "ground", &[ExactLayers, Layers, Layers, Layers, Layers]);
+        let land_normals = array_view(&atlas.textures[1]);
         Self {
-            group: materials.bind(gpu, &atlas),
-            pipelines: program.phases(&[frame, &materials.layout]),
+            group: bind(gpu, &layout, &atlas, &land_normals),
+            pipelines: Program::new(gpu, talweg_shaders::GROUND, &[Some(INSTANCES)])
+                .phases(&[frame, &layout]),
             indices: gpu.buffer_with(
                 "patch indices",
                 &grid_indices(atlas.cells as u16 / 2),
@@ -79,7 +62,18 @@ impl Ground {
             instances: gpu.buffer("patches", 1 << 17, BufferUsages::VERTEX),
             visible: Vec::new(),
             atlas,
-            materials,
+            land_normals,
+            layout,
+        }
+    }
+
+    /// Makes the maps that shade far land, unless it has them at this size. It must before it draws.
+    pub fn survey(&mut self, gpu: &Gpu, land: &talweg_worldgen::Ground, texels: u32) {
+        if self.land_normals.texture().width() != texels {
+            let normals = Panorama::normals(land, texels as usize);
+            self.land_normals =
+                gpu.layers("land normals", wgpu::TextureFormat::Rgb10a2Unorm, &normals);
+            self.group = bind(gpu, &self.layout, &self.atlas, &self.land_normals);
         }
     }
 
@@ -89,7 +83,7 @@ impl Ground {
             ChunkEvent::Swapped => self.atlas.swap(),
             ChunkEvent::Arrived(chunk) | ChunkEvent::Staged(chunk) => {
                 if self.atlas.insert(gpu, chunk, matches!(event, ChunkEvent::Staged(_))) {
-                    self.group = self.materials.bind(gpu, &self.atlas);
+                    self.group = bind(gpu, &self.layout, &self.atlas, &self.land_normals);
                 }
             }
         }
@@ -125,7 +119,10 @@ impl Ground {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.atlas.bytes() + self.indices.size() + self.instances.size()
+        self.atlas.bytes()
+            + texture_bytes(self.land_normals.texture())
+            + self.indices.size()
+            + self.instances.size()
     }
 
     /// A patch's distance, the box that holds it at any morph, and its instance.
@@ -158,54 +155,14 @@ impl Ground {
     }
 }
 
-impl Materials {
-    fn new(gpu: &Gpu, look: &Look) -> Self {
-        use Binding::{ExactLayers, Layers, Sampler, Texture, Uniform};
-        let padded = |Albedo([r, g, b]): Albedo| [r, g, b, 0.0];
-        let colours = &look.palette;
-        let palette = Palette {
-            meadow: colours.meadow.0,
-            grass_line_m: colours.grass_line_m,
-            heath: colours.heath.0,
-            snow_line_m: colours.snow_line_m,
-            soil: padded(colours.soil),
-            rock: padded(colours.rock),
-            scree: padded(colours.scree),
-            snow: padded(colours.snow),
-        };
-        Self {
-            layout: Group::new(
-                gpu,
-                "ground",
-                &[ExactLayers, Layers, Layers, Layers, Texture, Sampler, Uniform],
-            ),
-            grain: crate::grain::texture(gpu, look.texture_seed).create_view(&Default::default()),
-            repeating: linear_sampler(gpu, "repeating", |sampler| {
-                (sampler.address_mode_u, sampler.address_mode_v) =
-                    (wgpu::AddressMode::Repeat, wgpu::AddressMode::Repeat);
-                sampler.mipmap_filter = wgpu::MipmapFilterMode::Linear;
-                // On a software adapter, anisotropic filtering would take most of the frame.
-                sampler.anisotropy_clamp = if gpu.is_software() { 1 } else { 4 };
-            }),
-            palette: gpu.buffer_with("palette", &[palette], BufferUsages::UNIFORM),
-        }
-    }
-
-    fn bind(&self, gpu: &Gpu, atlas: &Atlas) -> wgpu::BindGroup {
-        let [heights, normals, marks, cover] = atlas.textures.each_ref().map(array_view);
-        let [heights, normals, marks, cover, grain] =
-            [&heights, &normals, &marks, &cover, &self.grain].map(BindingResource::TextureView);
-        let resources = [
-            heights,
-            normals,
-            marks,
-            cover,
-            grain,
-            BindingResource::Sampler(&self.repeating),
-            self.palette.as_entire_binding(),
-        ];
-        self.layout.bind(gpu, &resources)
-    }
+fn bind(
+    gpu: &Gpu,
+    layout: &Group,
+    atlas: &Atlas,
+    land_normals: &wgpu::TextureView,
+) -> wgpu::BindGroup {
+    let [heights, normals, marks, cover] = atlas.textures.each_ref().map(array_view);
+    layout.bind_textures(gpu, &[&heights, &normals, &marks, &cover, land_normals])
 }
 
 /// The triangles of a square grid, split as the true ground is, in bands that fit a vertex cache.

@@ -1,12 +1,13 @@
 //! What is drawn, one file for each kind of thing or pass.
 
-pub(crate) mod antialias;
+pub(crate) mod clouds;
 pub(crate) mod ground;
+pub(crate) mod light;
 pub(crate) mod objects;
-pub(crate) mod sky;
-pub(crate) mod tonemap;
+pub(crate) mod resolve;
 pub(crate) mod water;
 
+use wgpu::TextureView;
 use wgpu_profiler::GpuProfiler;
 
 use crate::FrameStats;
@@ -24,42 +25,52 @@ pub(crate) struct Pass<'a> {
     stats: &'a mut FrameStats,
 }
 
-/// What a pass does with a depth buffer.
-pub(crate) enum Depth<'a> {
-    None,
-    Clear(&'a wgpu::TextureView),
-    Test(&'a wgpu::TextureView),
+/// What a pass draws into: colour, and maybe depth.
+pub(crate) enum Output<'a> {
+    /// Both are cleared first.
+    Fresh(&'a [&'a TextureView], Option<&'a TextureView>),
+    /// Both are kept, and written to.
+    More(&'a [&'a TextureView], &'a TextureView),
+    /// The colour is kept. The depth is only tested, so shaders can read it too.
+    Over(&'a TextureView, Option<&'a TextureView>),
 }
 
 impl Recorder<'_> {
-    /// Records a pass that draws into a cleared `colour` target, with `view` as its first group.
+    /// Records a pass with `view` as its first group.
     pub fn pass(
         &mut self,
         name: &str,
         view: &wgpu::BindGroup,
-        colour: Option<&wgpu::TextureView>,
-        depth: Depth<'_>,
+        output: Output<'_>,
         draw: impl FnOnce(&mut Pass<'_>),
     ) {
+        fn operations<T: Default>(clears: bool) -> wgpu::Operations<T> {
+            let load = if clears { wgpu::LoadOp::default() } else { wgpu::LoadOp::Load };
+            wgpu::Operations { load, store: wgpu::StoreOp::Store }
+        }
         let query =
             self.profiler.map(|profiler| profiler.begin_pass_query(name, &mut self.encoder));
-        let colour = colour.map(|view| wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        });
-        let attach = |view, depth_ops| {
-            Some(wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None })
+        let (colours, depth, clears, writes_depth) = match &output {
+            Output::Fresh(colours, depth) => (*colours, *depth, true, true),
+            Output::More(colours, depth) => (*colours, Some(*depth), false, true),
+            Output::Over(colour, depth) => (std::slice::from_ref(colour), *depth, false, false),
+        };
+        let attach = |&view| {
+            Some(wgpu::RenderPassColorAttachment {
+                view,
+                depth_slice: None,
+                resolve_target: None,
+                ops: operations(clears),
+            })
         };
         let mut commands = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some(name),
-            color_attachments: if colour.is_some() { std::slice::from_ref(&colour) } else { &[] },
-            depth_stencil_attachment: match depth {
-                Depth::None => None,
-                Depth::Clear(view) => attach(view, Some(wgpu::Operations::default())),
-                Depth::Test(view) => attach(view, None),
-            },
+            color_attachments: &colours.iter().map(attach).collect::<Vec<_>>(),
+            depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+                view,
+                depth_ops: writes_depth.then(|| operations(clears)),
+                stencil_ops: None,
+            }),
             timestamp_writes: query.as_ref().and_then(|query| query.render_pass_timestamp_writes()),
             ..Default::default()
         });

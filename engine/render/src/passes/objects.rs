@@ -34,7 +34,7 @@ const BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
 
 pub(crate) struct Objects {
     meshes: Vec<Uploaded>,
-    pipelines: [wgpu::RenderPipeline; 3],
+    pipelines: [wgpu::RenderPipeline; 2],
     instances: wgpu::Buffer,
     /// For each view, its runs of instances with one mesh.
     visible: Vec<Vec<(MeshId, Range<u32>)>>,

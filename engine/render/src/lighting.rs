@@ -1,0 +1,147 @@
+//! What `lighting.wgsl` reads, kept in step with the time of day.
+
+use std::sync::{Arc, mpsc};
+
+use glam::{UVec2, Vec3};
+use talweg_worldgen::Skeleton;
+use wgpu::{BindingResource, BufferUsages, TextureUsages, TextureView};
+
+use crate::{
+    Gpu, TimeOfDay,
+    cascades::CASCADES,
+    daylight::{Climate, HORIZON_TEXELS, Hour, SKY_SIZE},
+    gpu::{array_view, layer_view, texture_bytes},
+    pipeline::{Binding, Group, linear_sampler},
+    shader_struct, targets,
+    views::Views,
+};
+
+pub(crate) const MAX_LIGHTS: usize = 16;
+
+shader_struct! {
+    struct LocalLight {
+        relative: Vec3,
+        reach_m: f32,
+        intensity: Vec3,
+        _padding: f32,
+    }
+}
+
+pub(crate) struct Lighting {
+    pub layout: Group,
+    pub sky: TextureView,
+    pub towards_light: Vec3,
+    pub shadow_maps: [TextureView; CASCADES],
+    shadows: TextureView,
+    horizons: TextureView,
+    comparing: wgpu::Sampler,
+    lights: wgpu::Buffer,
+    climate: Arc<Climate>,
+    /// The last time whose light was asked for, and that light while it is being worked out.
+    time: Option<TimeOfDay>,
+    coming: Option<mpsc::Receiver<Hour>>,
+}
+
+impl Lighting {
+    pub fn new(gpu: &Gpu, level: &Skeleton) -> Self {
+        use Binding::{ComparingSampler, DepthLayers, Layers, Texture, Uniform};
+        let written = |label, size| gpu.texture(label, size, targets::HDR, TextureUsages::COPY_DST);
+        let (shadows, shadow_maps) = shadow_maps(gpu, 1);
+        Self {
+            layout: Group::new(
+                gpu,
+                "lighting",
+                &[Texture, Texture, Layers, DepthLayers, ComparingSampler, Uniform],
+            ),
+            sky: layer_view(&written("sky", [SKY_SIZE[0], SKY_SIZE[1], 1]), 0),
+            towards_light: Vec3::Y,
+            shadow_maps,
+            shadows,
+            horizons: array_view(&written(
+                "horizons",
+                UVec2::splat(HORIZON_TEXELS as u32).extend(2).into(),
+            )),
+            comparing: linear_sampler(gpu, "comparing", |sampler| {
+                sampler.compare = Some(wgpu::CompareFunction::GreaterEqual)
+            }),
+            lights: gpu.buffer(
+                "lights",
+                size_of::<[LocalLight; MAX_LIGHTS]>(),
+                BufferUsages::UNIFORM,
+            ),
+            climate: Arc::new(Climate::new(level)),
+            time: None,
+            coming: None,
+        }
+    }
+
+    pub fn resize_shadows(&mut self, gpu: &Gpu, texels: u32) {
+        if self.shadows.texture().width() != texels {
+            (self.shadows, self.shadow_maps) = shadow_maps(gpu, texels);
+        }
+    }
+
+    /// Returns whether the light has changed. Unless `at_once`, that is a few frames after the time
+    /// did, since it is worked out on the pool.
+    pub fn follow(&mut self, gpu: &Gpu, views: &Views, time: TimeOfDay, at_once: bool) -> bool {
+        let mut hour = self.coming.as_ref().and_then(|coming| coming.try_recv().ok());
+        if at_once && (self.time != Some(time) || self.coming.is_some()) {
+            (self.time, hour) = (Some(time), Some(self.climate.at(time)));
+        } else if self.coming.is_none() && self.time.replace(time) != Some(time) {
+            let ((done, coming), climate) = (mpsc::channel(), Arc::clone(&self.climate));
+            rayon::spawn(move || drop(done.send(climate.at(time))));
+            self.coming = Some(coming);
+        }
+        let Some(hour) = hour else { return false };
+        (self.coming, self.towards_light) = (None, hour.daylight.towards_light);
+        gpu.queue.write_buffer(&views.daylight, 0, bytemuck::bytes_of(&hour.daylight));
+        gpu.write_texels(self.sky.texture(), 0, [0; 3], &hour.sky);
+        for (layer, texels) in (0..).zip(&hour.horizons) {
+            gpu.write_texels(self.horizons.texture(), 0, [0, 0, layer], texels);
+        }
+        true
+    }
+
+    /// Returns how many of them are used.
+    pub fn set_lights(&self, gpu: &Gpu, eye: Vec3, lights: &[crate::LocalLight]) -> u32 {
+        let relative = |&crate::LocalLight { position, reach_m, intensity }| LocalLight {
+            relative: position - eye,
+            reach_m,
+            intensity,
+            _padding: 0.0,
+        };
+        let lights: Vec<_> = lights.iter().take(MAX_LIGHTS).map(relative).collect();
+        gpu.queue.write_buffer(&self.lights, 0, bytemuck::cast_slice(&lights));
+        lights.len() as u32
+    }
+
+    pub fn bind(&self, gpu: &Gpu, clouds: &TextureView) -> wgpu::BindGroup {
+        let [sky, clouds, horizons, shadows] =
+            [&self.sky, clouds, &self.horizons, &self.shadows].map(BindingResource::TextureView);
+        let (comparing, lights) =
+            (BindingResource::Sampler(&self.comparing), self.lights.as_entire_binding());
+        self.layout.bind(gpu, &[sky, clouds, horizons, shadows, comparing, lights])
+    }
+
+    /// The widths of the land's two maps.
+    pub fn sheets_m(&self) -> [f32; 2] {
+        self.climate.panorama.sheets.each_ref().map(|sheet| sheet.bounds().size().x)
+    }
+
+    pub fn bytes(&self) -> u64 {
+        [&self.sky, &self.shadows, &self.horizons]
+            .iter()
+            .map(|view| texture_bytes(view.texture()))
+            .sum()
+    }
+}
+
+fn shadow_maps(gpu: &Gpu, side: u32) -> (TextureView, [TextureView; CASCADES]) {
+    let maps = gpu.texture(
+        "shadows",
+        [side, side, CASCADES as u32],
+        targets::SHADOW,
+        TextureUsages::RENDER_ATTACHMENT,
+    );
+    (array_view(&maps), std::array::from_fn(|layer| layer_view(&maps, layer as u32)))
+}

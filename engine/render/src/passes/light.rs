@@ -1,0 +1,39 @@
+//! Lights every pixel's surface, and shows the sky where there is none.
+
+use super::{Output, Recorder};
+use crate::{
+    Gpu,
+    pipeline::{Binding, Group, Program},
+    targets::{HDR, Targets},
+};
+
+pub(crate) struct Light {
+    layout: Group,
+    pipeline: wgpu::RenderPipeline,
+}
+
+impl Light {
+    pub fn new(gpu: &Gpu, [frame, lighting]: [&Group; 2]) -> Self {
+        let layout =
+            Group::new(gpu, "surfaces", &[Binding::Texture, Binding::Texture, Binding::Depth]);
+        let program = Program::new(gpu, talweg_shaders::LIGHT, &[]);
+        Self { pipeline: program.fullscreen(&[frame, lighting, &layout], "light", &[HDR]), layout }
+    }
+
+    pub fn record(
+        &self,
+        gpu: &Gpu,
+        recorder: &mut Recorder<'_>,
+        [view, lighting]: [&wgpu::BindGroup; 2],
+        targets: &Targets,
+    ) {
+        let surfaces = self
+            .layout
+            .bind_textures(gpu, &[&targets.surface[0], &targets.surface[1], &targets.depth]);
+        recorder.pass("light", view, Output::Fresh(&[&targets.scene], None), |pass| {
+            pass.commands.set_bind_group(1, lighting, &[]);
+            pass.commands.set_bind_group(2, &surfaces, &[]);
+            pass.draw_fullscreen(&self.pipeline);
+        });
+    }
+}

@@ -1,0 +1,152 @@
+// Which materials lie at a point of the ground, from its shape and from what erosion left there.
+
+struct Site {
+    solid: Solid,
+    distance_m: f32,
+    normal: vec3f,
+    // Below 0 on a ridge, and above in a gully.
+    hollow: f32,
+    // Each from 0 to 1.
+    moisture: f32,
+    sediment: f32,
+    stony: f32,
+    wooded: f32,
+    trail: f32,
+    shore: f32,
+}
+
+// The materials laid so far, from the top down, and the share of the pixel that they leave.
+struct Layers {
+    albedo: vec3f,
+    rise: vec3f,
+    roughness: f32,
+    left: f32,
+}
+
+// Patterns of a few metres show up to this far. Beyond it they are their mean.
+const FINE_M = 140.0;
+
+// How a pixel reads the fine patterns.
+struct Grain {
+    place: Footprint,
+    variant: f32,
+    strength: f32,
+}
+
+// Lays a material under those so far. Where it covers a part, its brightest texels show first.
+fn lay(layers: ptr<function, Layers>, layer: i32, albedo: vec3f, covers: f32, grain: Grain) {
+    if covers <= 0.0 || (*layers).left < 0.004 {
+        return;
+    }
+    let material = palette.materials[layer];
+    var texel = vec4f(0.0);
+    if grain.strength > 0.0 {
+        texel = varied(layer, grain.place, material.period_m, grain.variant) * grain.strength;
+    }
+    let share = (*layers).left * smoothstep(0.0, 1.0, covers + 5.0 * covers * saturate(1.0 - covers) * texel.x);
+    (*layers).albedo += share * coloured(albedo, material.spread, texel);
+    (*layers).rise += share * vec3f(texel.z, 0.0, texel.w);
+    (*layers).roughness += share * (material.roughness - 0.2 * texel.x);
+    (*layers).left -= share;
+}
+
+fn colour_of(layer: i32) -> vec3f {
+    return palette.materials[layer].albedo;
+}
+
+// Ribs and chutes on a face, at the sizes that show from this distance.
+fn crags(site: Site, wander: f32) -> Relief {
+    var solid = site.solid;
+    // The beds dip and fold, which also hides the repeat.
+    solid.at += vec3f(70.0, 0.0, 50.0) * wander + vec3f(0.0, 0.11 * solid.at.x + 30.0 * wander, 0.0);
+    let far = smoothstep(250.0, 1100.0, site.distance_m);
+    var relief = Relief();
+    if far > 0.0 {
+        relief = added(relief, carved(CRAG, solid, 430.0), sqrt(far));
+    }
+    if far < 1.0 {
+        relief = added(relief, carved(CRAG, solid, 67.0), sqrt(1.0 - far));
+    }
+    return relief;
+}
+
+fn ramp(start: f32, end: f32, value: f32) -> f32 {
+    return saturate((value - start) / (end - start));
+}
+
+// The colour of grass. `broad` and `middle` are the mottle at two sizes.
+fn grass_colour(moisture: f32, broad: vec4f, middle: vec4f) -> vec3f {
+    let lush = smoothstep(-0.15, 0.75, moisture + 0.3 * broad.x + 0.22 * middle.y + 0.2 * middle.x);
+    return mix(palette.heath, colour_of(GRASS), lush) * (1.0 + 0.2 * broad.y + vec3f(0.34, 0.2, 0.1) * middle.x);
+}
+
+fn ground_surface(site: Site) -> Surface {
+    let world = site.solid.at;
+    let place = Footprint(world.xz, site.solid.dx.xz, site.solid.dy.xz);
+    let broad = pattern(MOTTLE, place, 830.0, vec2f(0.0007, 0.0004) * world.y);
+    let middle = pattern(MOTTLE, place, 113.0, vec2f(0.9, -0.7) * broad.y);
+    var sward = vec4f(0.0);
+    if site.distance_m < 900.0 {
+        sward = varied(SWARD, place, 19.0, 5.0 * middle.y) * ramp(900.0, 500.0, site.distance_m);
+    }
+    let grain = Grain(place, 3.0 * sward.y + 6.0 * middle.y, ramp(FINE_M, 0.5 * FINE_M, site.distance_m));
+
+    // Slopes that face the north are colder, and damp ones stay green higher up.
+    let steepness = length(site.normal.xz);
+    let felt_m = world.y + 230.0 * broad.y + 90.0 * broad.x + 30.0 * middle.y - 170.0 * site.normal.z;
+    let alpine = smoothstep(-420.0, 260.0, felt_m - palette.grass_line_m - 380.0 * site.moisture + 500.0 * (steepness - 0.42));
+    let worn = steepness + 0.09 * middle.x + 0.07 * broad.x + 0.08 * sward.x;
+
+    var layers = Layers(vec3f(0.0), vec3f(0.0), 0.0, 1.0);
+    var face = Relief();
+    let craggy = worn + 0.13 * alpine + 0.1 * palette.aridity + 0.12 * (site.stony - 0.5) - 0.07 * site.sediment - 0.3 * site.hollow;
+    if craggy > 0.56 {
+        face = added(face, crags(site, broad.y), ramp(0.56, 0.66, craggy));
+    }
+    let rocky = ramp(0.685, 0.735, craggy + 0.13 * face.shade.x) * (1.0 - site.trail);
+
+    let cold = (felt_m - palette.snow_line_m) / 600.0;
+    let holds_snow = 0.7 + 0.16 * min(cold, 1.0) - length(site.normal.xz - 0.3 * face.rise.xz) - 0.1 * face.shade.x + 0.35 * site.hollow;
+    let snowy = ramp(0.0, 0.07, min(cold + 0.9 * site.hollow + 0.5 * site.moisture + 0.2 * (middle.x - face.shade.x) - 0.1, holds_snow));
+    lay(&layers, SNOW, colour_of(SNOW), snowy * (1.0 - 0.7 * site.trail), grain);
+
+    if rocky > 0.0 && layers.left > 0.004 {
+        if site.distance_m < 2.0 * FINE_M {
+            face = added(face, carved(ROCK, site.solid, palette.materials[ROCK].period_m), ramp(2.0 * FINE_M, FINE_M, site.distance_m));
+        }
+        let share = layers.left * smoothstep(0.0, 1.0, rocky + 3.0 * rocky * (1.0 - rocky) * face.shade.x);
+        let texel = vec4f(0.75 * face.shade.x + 0.25 * broad.x - 0.6 * site.hollow, face.shade.y + broad.y, 0.0, 0.0);
+        let rock = palette.materials[ROCK];
+        layers = Layers(layers.albedo + share * coloured(rock.albedo, rock.spread, texel), layers.rise + 1.2 * share * face.rise, layers.roughness + share * rock.roughness, layers.left - share);
+    }
+
+    let ragged = 0.5 * sward.x + 0.3 * sward.y + 0.2 * middle.x;
+    let fade = 1.0 + 0.22 * middle.x + 0.25 * sward.x;
+    let wet = ramp(0.55, 1.0, site.shore);
+    let beach = ramp(0.1, 0.3, middle.y + 0.5 * sward.y + 0.3 - 3.0 * steepness);
+    let shore = ramp(0.2, 0.7, site.shore * (1.0 + ragged));
+    let damp = fade * (1.0 - 0.45 * wet);
+    lay(&layers, GRAVEL, colour_of(GRAVEL) * damp, shore * (1.0 - beach) * ramp(0.65, 0.45, steepness), grain);
+    // Far off, a trail is thinner than a texel and takes its share of the colour.
+    let trodden = mix(site.trail, ramp(0.25, 0.8, site.trail * (1.0 + 0.9 * ragged)), ramp(500.0, 150.0, site.distance_m));
+    lay(&layers, TRAIL, colour_of(TRAIL) * (fade - 0.2 * (1.0 - site.trail)), trodden, grain);
+
+    // Rubble lies under cliffs and in their chutes, and wherever it is too cold for grass.
+    let shed = ramp(0.5, 0.66, worn) * (0.25 + 1.6 * max(site.hollow, 0.0) + 0.3 * site.sediment);
+    let rubble = ramp(0.62, 0.9, alpine + shed + 0.42 * site.stony + 0.45 * middle.x + 0.5 * sward.x + 0.2 * broad.x + 0.25 * palette.aridity * site.stony);
+    lay(&layers, SCREE, colour_of(SCREE) * (fade + 0.2 * broad.x + 0.4 * sward.x + 0.3 * face.shade.x), rubble, grain);
+
+    let moisture = site.moisture + 0.15 * site.sediment + 0.5 * site.hollow - 0.3 * alpine;
+    let parched = ramp(0.0, 0.25, 1.5 * palette.aridity - 0.6 - moisture - site.shore + 0.6 * ragged - 0.4 * site.wooded);
+    lay(&layers, SAND, colour_of(SAND) * damp, max(shore * beach, parched * ramp(0.34, 0.16, worn + 0.2 * site.stony)), grain);
+    let bared = max(ramp(0.6, 0.74, worn + 0.25 * sward.y), 0.8 * ramp(0.0, 0.5, site.trail * (1.0 + 2.0 * ragged)));
+    lay(&layers, SOIL, colour_of(SOIL) * damp, max(max(0.75 * bared, shore), parched), grain);
+    lay(&layers, FOREST_FLOOR, colour_of(FOREST_FLOOR) * fade, 0.8 * ramp(0.45, 1.0, site.wooded + 1.1 * ragged) * ramp(0.0, 0.3, site.wooded), grain);
+    let grass = coloured(grass_colour(moisture, broad, middle), palette.materials[GRASS].spread, vec4f(0.75, 0.4, 0.0, 0.0) * sward);
+    lay(&layers, GRASS, grass, 1.0, grain);
+
+    let lumps = (0.5 * sward.zw * (1.0 - 0.7 * trodden) + (0.25 + 0.6 * site.stony) * middle.zw * ramp(60.0, 400.0, site.distance_m)) * (1.0 - 0.6 * snowy);
+    let normal = bumped(site.normal, layers.rise + vec3f(lumps.x, 0.0, lumps.y));
+    let openness = saturate(1.0 - 0.9 * site.hollow + 0.3 * rocky * face.shade.x);
+    return Surface(layers.albedo, normal, layers.roughness - 0.4 * wet, openness, 0.0);
+}
