@@ -6,9 +6,12 @@ use anyhow::{Context, Result};
 use clap::{Parser, Subcommand, ValueEnum, builder::TypedValueParser};
 use glam::UVec2;
 use talweg_render::{Gpu, GpuError, Quality};
-use talweg_worldgen::{Document, simd};
+use talweg_worldgen::simd;
 
-use crate::{bench, commands, play, settings::Settings};
+use crate::{
+    bench, commands, play,
+    settings::{Settings, Source},
+};
 
 /// Walk an eroded landscape that streams around you. With no command, plays a new valley.
 #[derive(Parser)]
@@ -73,8 +76,8 @@ enum SimdLimit {
 }
 
 impl Common {
-    /// Sets up the process, and reads the settings.
-    pub fn start(&self) -> Result<Settings> {
+    /// Sets up the process, and says where the settings come from.
+    pub fn start(self) -> Result<Source> {
         match self.simd {
             Some(SimdLimit::Baseline) => drop(simd::limit(simd::Limit::Baseline)),
             Some(SimdLimit::Avx2) => drop(simd::limit(simd::Limit::Avx2)),
@@ -82,7 +85,7 @@ impl Common {
         }
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0));
         pool.build_global().context("the worker threads could not be started")?;
-        Ok(Settings::load(self.settings.as_deref())?.with("--set", &self.set)?)
+        Ok(Source::new(self.settings, self.set))
     }
 }
 
@@ -100,7 +103,7 @@ pub struct GraphicsArgs {
     quality: Option<Quality>,
 }
 
-const QUALITIES: [(&str, Quality); 5] = [
+pub const QUALITIES: [(&str, Quality); 5] = [
     ("auto", Quality::Auto),
     ("low", Quality::Low),
     ("medium", Quality::Medium),

@@ -28,9 +28,10 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
-    let settings = cli.common.start()?;
+    let mut source = cli.common.start()?;
+    let settings = source.read()?;
     match cli.command.unwrap_or_else(|| Command::Play(play::Args::parse_from(["play"]))) {
-        Command::Play(args) => play::run(&args, settings),
+        Command::Play(args) => play::run(&args, settings, source),
         Command::Shot(args) => commands::shot::run(&args, settings),
         Command::Map(args) => commands::map::run(&args),
         Command::Preset(args) => commands::print::preset(&args),

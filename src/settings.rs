@@ -1,6 +1,6 @@
 //! The user's settings file.
 
-use std::path::Path;
+use std::{path::PathBuf, time::SystemTime};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,9 @@ pub struct Settings {
     pub render: RenderSettings,
     /// How the mouse turns the camera.
     pub mouse: MouseSettings,
+    /// The most frames that are drawn in a second. With 0, as many as the display shows.
+    #[schemars(range(min = 0, max = 1000))]
+    pub frame_cap: u32,
 }
 
 /// How the mouse turns the camera.
@@ -53,12 +56,35 @@ impl Document for Settings {
     }
 }
 
-impl Settings {
-    /// Reads `file`, or else the one in the configuration folder if there is one.
-    pub fn load(file: Option<&Path>) -> Result<Self, ConfigError> {
+/// Where the settings come from: a file, and changes on top of it.
+pub struct Source {
+    file: Option<PathBuf>,
+    /// Whether the user named the file, so that it must exist.
+    is_named: bool,
+    changes: Vec<(String, String)>,
+    read_as_of: Option<SystemTime>,
+}
+
+impl Source {
+    /// Without a `file`, it is the one in the configuration folder if there is one.
+    pub fn new(file: Option<PathBuf>, changes: Vec<(String, String)>) -> Self {
         let usual = directories::ProjectDirs::from("", "", "talweg")
             .map(|folders| folders.config_dir().join("settings.ron"));
-        file.or(usual.as_deref().filter(|path| path.exists()))
-            .map_or_else(|| Ok(Self::default()), Self::read)
+        Self { is_named: file.is_some(), file: file.or(usual), changes, read_as_of: None }
+    }
+
+    pub fn read(&mut self) -> Result<Settings, ConfigError> {
+        self.read_as_of = self.modified();
+        let file = self.file.as_deref().filter(|file| self.is_named || file.exists());
+        file.map_or_else(|| Ok(Settings::default()), Settings::read)?.with("--set", &self.changes)
+    }
+
+    /// Reads the settings again if the file has been saved since the last time.
+    pub fn reread(&mut self) -> Option<Result<Settings, ConfigError>> {
+        self.modified().is_some_and(|time| Some(time) != self.read_as_of).then(|| self.read())
+    }
+
+    fn modified(&self) -> Option<SystemTime> {
+        self.file.as_ref()?.metadata().ok()?.modified().ok()
     }
 }

@@ -54,7 +54,7 @@ fn through_mist(colour: vec3f, direction: vec3f, distance_m: f32, lit: f32, thic
 fn cloud_cover(plan: vec2f) -> f32 {
     let side = f32(textureDimensions(patterns).x);
     let noise = textureSampleLevel(patterns, repeating, (plan - frame.cloud_drift) / 11000.0, MOTTLE, log2(side / 128.0)).xy - 0.5;
-    return saturate(dot(noise, vec2f(2.6, 3.4)) - day.cloud_threshold);
+    return saturate(dot(noise, vec2f(1.5, 3.9)) - day.cloud_threshold);
 }
 
 // Clouds are drawn once for all views, into a disc that is finest at the horizon.

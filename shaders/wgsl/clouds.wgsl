@@ -12,7 +12,7 @@ fn puff(point: vec3f, period_m: f32) -> f32 {
 // Above 0 inside a cloud, at a point whose height is counted from the base.
 fn body(point: vec3f) -> f32 {
     let up = point.y / CLOUD_DEPTH_M;
-    let shape = cloud_cover(point.xz) - 0.13 - 0.95 * up * (0.25 + 0.75 * up) - 0.5 * saturate(1.0 - 14.0 * up);
+    let shape = 1.15 * cloud_cover(point.xz) - 0.22 - 0.95 * up * (0.25 + 0.75 * up) - 0.5 * saturate(1.0 - 14.0 * up);
     if shape < -0.2 {
         return shape;
     }
@@ -20,7 +20,7 @@ fn body(point: vec3f) -> f32 {
 }
 
 fn per_metre(body: f32) -> f32 {
-    return 0.02 * saturate(7.0 * body);
+    return 0.016 * saturate(5.0 * body);
 }
 
 // Light and, in alpha, the share of the sky behind that shows.
@@ -38,7 +38,7 @@ fn march(in: Fullscreen) -> @location(0) vec4f {
     }
 
     let cosine = dot(direction, day.towards_light);
-    let phases = vec2f(0.6 * scatter(cosine, 0.75) + 0.4 * scatter(cosine, -0.2), 0.16 + 0.4 * scatter(cosine, 0.35));
+    let phases = vec2f(0.6 * scatter(cosine, 0.75) + 0.4 * scatter(cosine, -0.2), 0.11 + 0.4 * scatter(cosine, 0.35));
     let least_m = 22.0 + 0.003 * reach.x;
     var light = vec3f(0.0);
     var clear = 1.0;
@@ -55,8 +55,8 @@ fn march(in: Fullscreen) -> @location(0) vec4f {
         if through < 1.0 {
             let depth = 110.0 * per_metre(body(point + 70.0 * day.towards_light)) + 320.0 * per_metre(body(point + 290.0 * day.towards_light));
             // Light that was scattered many times gets deeper, and forgets where it came from.
-            let direct = dot(phases, exp(-depth * vec2f(0.9, 0.2)));
-            let ambient = day.ambient * (0.85 + 1.1 * point.y / CLOUD_DEPTH_M);
+            let direct = dot(phases, exp(-depth * vec2f(0.9, 0.27)));
+            let ambient = day.ambient * (0.6 + 1.0 * point.y / CLOUD_DEPTH_M + 0.45 * exp(-4.0 * inside));
             light += clear * (1.0 - through) * (day.cloud_light * direct + ambient);
             clear *= through;
         }

@@ -142,7 +142,7 @@ fn ground_surface(site: Site) -> Surface {
     let bared = max(ramp(0.6, 0.74, worn + 0.25 * sward.y), 0.8 * ramp(0.0, 0.5, site.trail * (1.0 + 2.0 * ragged)));
     lay(&layers, SOIL, colour_of(SOIL) * damp, max(max(0.75 * bared, shore), parched), grain);
     lay(&layers, FOREST_FLOOR, colour_of(FOREST_FLOOR) * fade, 0.8 * ramp(0.45, 1.0, site.wooded + 1.1 * ragged) * ramp(0.0, 0.3, site.wooded), grain);
-    let grass = coloured(grass_colour(moisture, broad, middle), palette.materials[GRASS].spread, vec4f(0.75, 0.4, 0.0, 0.0) * sward);
+    let grass = coloured(grass_colour(moisture, broad, middle), palette.materials[GRASS].spread, vec4f(0.7, 0.25, 0.0, 0.0) * sward);
     lay(&layers, GRASS, grass, 1.0, grain);
 
     let lumps = (0.5 * sward.zw * (1.0 - 0.7 * trodden) + (0.25 + 0.6 * site.stony) * middle.zw * ramp(60.0, 400.0, site.distance_m)) * (1.0 - 0.6 * snowy);

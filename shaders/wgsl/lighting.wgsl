@@ -28,8 +28,8 @@ fn land_visibility(world: vec3f, noise: f32) -> vec2f {
 fn cloud_visibility(world: vec3f) -> f32 {
     let reach_m = (day.cloud_base_m + 0.2 * CLOUD_DEPTH_M - world.y) / max(day.towards_light.y, 0.1);
     // Under a low light the shadows would be long enough to put out the whole landscape.
-    let strength = 0.78 * smoothstep(0.05, 0.3, day.towards_light.y);
-    return 1.0 - strength * smoothstep(0.08, 0.36, cloud_cover(world.xz + day.towards_light.xz * reach_m));
+    let strength = 0.7 * smoothstep(0.05, 0.3, day.towards_light.y);
+    return 1.0 - strength * smoothstep(0.15, 0.45, cloud_cover(world.xz + day.towards_light.xz * reach_m));
 }
 
 fn cast_visibility(relative: vec3f, normal: vec3f, noise: f32) -> f32 {
@@ -40,7 +40,7 @@ fn cast_visibility(relative: vec3f, normal: vec3f, noise: f32) -> f32 {
     if faded == 1.0 {
         return 1.0;
     }
-    let lifted = relative + (1.2 * normal + 1.5 * day.towards_light) * frame.cascade_texels_m[cascade];
+    let lifted = relative + (2.0 * normal + 1.5 * day.towards_light) * frame.cascade_texels_m[cascade];
     let place = (frame.shadow_from_relative[cascade] * vec4f(lifted, 1.0)).xyz;
     let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
     let arm = vec2f(0.95, 0.35) / f32(textureDimensions(shadows).x);

@@ -61,6 +61,7 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
         "adapter": adapter.name,
         "size": args.size.to_array(),
         "frames": frames,
+    "detail": scenery.renderer.detail(),
         "gpu_ms": spread(times.iter().map(|frame| frame.total_ms).collect()),
         "cpu_ms": spread(cpu_ms),
         "passes": median_passes(&times),

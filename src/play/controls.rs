@@ -28,8 +28,23 @@ pub struct Intent {
     pub turn: Vec2,
     /// The same for each second.
     pub turn_rate: Vec2,
+    /// Whether the time of day is wound on or back, from -1 to 1.
+    pub wind: f32,
     /// A factor for the camera's distance.
     pub zoom: f32,
+}
+
+impl Intent {
+    pub const NONE: Self = Self {
+        movement: Vec2::ZERO,
+        sprint: false,
+        jump: false,
+        regenerate: None,
+        turn: Vec2::ZERO,
+        turn_rate: Vec2::ZERO,
+        wind: 0.0,
+        zoom: 1.0,
+    };
 }
 
 #[derive(Default)]
@@ -100,6 +115,7 @@ impl Controls {
                 .into_iter()
                 .find(|(key, _)| pressed.contains(key))
                 .map(|(_, kind)| kind),
+            wind: axis(&[BracketRight], &[BracketLeft]),
             turn_rate: Vec2::new(axis(&[KeyE], &[KeyQ]), 0.0) * KEY_TURN_RATE,
             turn: std::mem::take(&mut self.mouse) * flip * mouse.sensitivity.to_radians(),
             zoom: ZOOM_PER_NOTCH.powf(std::mem::take(&mut self.notches)),

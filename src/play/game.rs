@@ -8,11 +8,13 @@ use super::{controls::Intent, screen::Screen};
 use crate::scenery::Scenery;
 
 const NOTICE_SECONDS: f32 = 4.0;
+/// How fast the keys wind the time of day.
+const HOURS_PER_SECOND: f32 = 1.5;
 
 pub struct Game {
     world: World,
     camera: OrbitCamera,
-    scenery: Scenery,
+    pub scenery: Scenery,
     /// Words for the player, and the seconds that they have left.
     notice: Option<(String, f32)>,
 }
@@ -60,16 +62,26 @@ impl Game {
             .take()
             .map(|(words, left)| (words, left - seconds))
             .filter(|&(_, left)| left > 0.0);
-        for event in self.world.drain_events() {
+        for event in self.world.drain_events().collect::<Vec<_>>() {
             let words = match event {
                 WorldEvent::Regenerated => "the ways have changed".into(),
                 WorldEvent::NotRegenerated(error) => error.to_string(),
             };
-            self.notice = Some((words, NOTICE_SECONDS));
+            self.tell(words);
+        }
+        self.scenery.seconds += seconds.min(0.25);
+        if intent.wind != 0.0 {
+            self.scenery.time =
+                self.scenery.time.later(intent.wind * HOURS_PER_SECOND * seconds.min(0.25));
+            self.tell(self.scenery.time.to_string());
         }
         let (view, viewer) =
             (self.camera.follow(&self.world, seconds), self.world.viewer().position);
         self.scenery.draw(&mut self.world, view, viewer, target);
+    }
+
+    pub fn tell(&mut self, words: String) {
+        self.notice = Some((words, NOTICE_SECONDS));
     }
 
     pub fn notice(&self) -> Option<&str> {

@@ -4,25 +4,34 @@ mod controls;
 mod game;
 mod loading;
 mod overlay;
+mod pacing;
 mod screen;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use talweg_render::TimeOfDay;
 use winit::{
     application::ApplicationHandler,
     event::{DeviceEvent, DeviceId, ElementState, KeyEvent, WindowEvent},
-    event_loop::{ActiveEventLoop, EventLoop},
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     keyboard::{KeyCode, PhysicalKey},
     window::WindowId,
 };
 
-use crate::{cli, level::LevelArgs, settings::Settings};
-use controls::Controls;
+use crate::{
+    cli,
+    level::LevelArgs,
+    settings::{Settings, Source},
+};
+use controls::{Controls, Intent};
 use game::Game;
 use loading::Loading;
+use pacing::Pacing;
 use screen::Screen;
+
+/// How often the settings file is looked at.
+const WATCH: Duration = Duration::from_millis(500);
 
 #[derive(clap::Parser)]
 pub struct Args {
@@ -38,7 +47,7 @@ pub struct Args {
     graphics: cli::GraphicsArgs,
 }
 
-pub fn run(args: &Args, settings: Settings) -> Result<()> {
+pub fn run(args: &Args, settings: Settings, source: Source) -> Result<()> {
     let order = (!args.greybox).then(|| args.level.order()).transpose()?;
     let name = args.level.preset.file_stem().unwrap_or_default().to_string_lossy();
     let title = order
@@ -55,7 +64,10 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
         settings,
         screen: None,
         controls: Controls::default(),
-        last_frame: Instant::now(),
+        pacing: Pacing::new(),
+        source,
+        next_watch: Instant::now(),
+        refresh_seconds: 0.0,
         outcome: Ok(()),
     };
     events.run_app(&mut app)?;
@@ -69,7 +81,10 @@ struct App<'a> {
     stage: Stage,
     screen: Option<Screen>,
     controls: Controls,
-    last_frame: Instant,
+    pacing: Pacing,
+    source: Source,
+    next_watch: Instant,
+    refresh_seconds: f32,
     outcome: Result<()>,
 }
 
@@ -91,23 +106,72 @@ impl App<'_> {
                 self.args.time,
             )));
             screen.window.set_title(&format!("Talweg: {}", self.title));
-            self.last_frame = Instant::now();
+            self.refresh_seconds = screen.refresh_seconds();
+            self.pacing.begin(Instant::now(), 0);
         }
-        let seconds =
-            std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32();
-        let Some(frame) = screen.acquire()? else { return Ok(()) };
+        if matches!(self.stage, Stage::Loading(_)) {
+            self.pacing.refresh();
+        }
+        // Loading leaves the processor to generation, and a hidden window only looks in now and then.
+        let frame = screen.acquire()?;
+        let cap = if frame.is_none() || matches!(self.stage, Stage::Loading(_)) {
+            20
+        } else {
+            self.settings.frame_cap
+        };
+        let seconds = self.pacing.begin(Instant::now(), cap);
+        let Some(frame) = frame else { return Ok(()) };
         match &mut self.stage {
             Stage::Loading(loading) => screen
                 .present(frame, true, |ui| overlay::loading(ui, &self.title, loading.progress())),
             Stage::Playing(game) => {
-                game.frame(seconds, self.controls.take(&self.settings.mouse), frame.view());
+                if seconds > 0.0 {
+                    // Sixty frames a second are smooth enough, however fast the display is.
+                    let capped_seconds = 1.0 / if cap == 0 { 60 } else { cap.min(60) } as f32;
+                    game.scenery.renderer.pace(seconds, capped_seconds.max(self.refresh_seconds));
+                }
+                let intent = self.controls.take(&self.settings.mouse);
+                game.frame(
+                    seconds,
+                    if self.pacing.is_idle() { Intent::NONE } else { intent },
+                    frame.view(),
+                );
                 let (feet, show_keys) = (game.feet(), !self.controls.holds_mouse());
                 screen.present(frame, false, |ui| {
-                    overlay::playing(ui, &self.title, feet, show_keys, game.notice())
+                    overlay::playing(
+                        ui,
+                        &self.title,
+                        feet,
+                        show_keys,
+                        game.notice().or(self.pacing.is_idle().then_some("paused")),
+                    )
                 });
             }
         }
         Ok(())
+    }
+
+    /// Draws by new settings at once, and says so.
+    fn change_settings(&mut self, settings: Result<Settings>, words: &str) {
+        let words = settings.as_ref().map_or_else(ToString::to_string, |_| words.into());
+        if let Ok(settings) = settings {
+            self.settings = settings;
+        }
+        if let Stage::Playing(game) = &mut self.stage {
+            game.scenery.renderer.configure(&self.settings.render);
+            game.tell(words);
+        }
+        self.pacing.refresh();
+    }
+
+    fn next_quality(&mut self) {
+        let after =
+            cli::QUALITIES.iter().position(|&(_, quality)| quality == self.settings.render.quality);
+        let (name, quality) =
+            cli::QUALITIES[after.map_or(0, |place| (place + 1) % cli::QUALITIES.len())];
+        let mut settings = self.settings.clone();
+        settings.render.quality = quality;
+        self.change_settings(Ok(settings), &format!("quality: {name}"));
     }
 
     fn end_on_error(&mut self, events: &ActiveEventLoop, outcome: Result<()>) {
@@ -127,30 +191,57 @@ impl ApplicationHandler for App<'_> {
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let WindowEvent::KeyboardInput {
+            event:
+                KeyEvent {
+                    physical_key: PhysicalKey::Code(key),
+                    state: ElementState::Pressed,
+                    repeat: false,
+                    ..
+                },
+            is_synthetic: false,
+            ..
+        } = event
+        {
+            match key {
+                KeyCode::Escape if !self.controls.holds_mouse() => events.exit(),
+                KeyCode::KeyP | KeyCode::Pause => self.pacing.is_paused ^= true,
+                KeyCode::F4 => self.next_quality(),
+                _ => {}
+            }
+            self.pacing.refresh();
+        }
+        if let WindowEvent::Focused(is_focused) = event {
+            self.pacing.is_focused = is_focused;
+        }
         match event {
             WindowEvent::CloseRequested => events.exit(),
-            WindowEvent::KeyboardInput {
-                event:
-                    KeyEvent {
-                        physical_key: PhysicalKey::Code(KeyCode::Escape),
-                        state: ElementState::Pressed,
-                        repeat: false,
-                        ..
-                    },
-                ..
-            } if !self.controls.holds_mouse() => events.exit(),
             WindowEvent::RedrawRequested => {
                 let outcome = self.frame();
                 self.end_on_error(events, outcome);
             }
-            WindowEvent::Resized(_) | WindowEvent::Occluded(false) => {
-                self.screen.iter().for_each(|screen| screen.window.request_redraw())
-            }
+            WindowEvent::Resized(_) | WindowEvent::Occluded(false) => self.pacing.refresh(),
             event => self
                 .screen
                 .iter()
                 .for_each(|screen| self.controls.window_event(&screen.window, &event)),
         }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let now = Instant::now();
+        if now >= self.next_watch {
+            self.next_watch = now + WATCH;
+            if let Some(read) = self.source.reread() {
+                let settings = read.map(|settings| self.args.graphics.apply(settings));
+                self.change_settings(settings.map_err(Into::into), "the settings were read again");
+            }
+        }
+        let due = self.pacing.next().unwrap_or(self.next_watch);
+        if due <= now {
+            self.screen.iter().for_each(|screen| screen.window.request_redraw());
+        }
+        events.set_control_flow(ControlFlow::WaitUntil(due.min(self.next_watch)));
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {

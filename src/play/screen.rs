@@ -64,7 +64,6 @@ impl Screen {
             config.format,
             egui_wgpu::RendererOptions::default(),
         );
-        window.request_redraw();
         Ok(Self {
             window,
             gpu,
@@ -75,6 +74,13 @@ impl Screen {
             ui: egui::Context::default(),
             painter,
         })
+    }
+
+    /// The time between the pictures that the display shows.
+    pub fn refresh_seconds(&self) -> f32 {
+        let rate =
+            self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+        1000.0 / rate.filter(|&rate| rate > 0).unwrap_or(60_000) as f32
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -114,7 +120,6 @@ impl Screen {
                 bail!("the window refused to give a picture to draw in")
             }
         };
-        self.window.request_redraw();
         Ok(texture.map(|texture| Frame {
             view: texture.texture.create_view(&Default::default()),
             texture,

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 mod commands;
+mod likeness;
 mod pictures;
 mod reference;
 mod support;

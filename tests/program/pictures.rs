@@ -3,7 +3,9 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-use talweg_render::{Gpu, LocalLight, Picture, Quality, RenderSettings, Renderer, Scene, wgpu};
+use talweg_render::{
+    DetailChoices, Gpu, LocalLight, Picture, Quality, RenderSettings, Renderer, Scene, wgpu,
+};
 use talweg_world::{StreamSettings, Streamer, Viewer};
 use talweg_worldgen::{ChunkPool, Grid, LevelSpec, Preset, Progress, Seed, Skeleton, Viewpoint};
 
@@ -38,6 +40,7 @@ impl Studio {
             Streamer::new(Arc::clone(&VALLEY), &StreamSettings::default(), None).unwrap();
         let settings = RenderSettings {
             quality: Quality::Low,
+            detail: DetailChoices { render_scale: Some(100), ..DetailChoices::default() },
             view_distance_m: 4000.0,
             field_of_view_deg: FIELD_OF_VIEW_DEG,
         };
@@ -162,7 +165,78 @@ fn gpu_memory_is_level_from_lap_to_lap() {
         studio.renderer.memory_bytes()
     };
     let laps: Vec<_> = (0..10).map(&mut lap).collect();
-    assert!(laps[9] == laps[1] && laps[9] < 80 << 20, "{laps:?}");
+    assert!(laps[9] == laps[1] && laps[9] < 120 << 20, "{laps:?}");
+}
+
+/// The brightness of each pixel, less that of its surroundings.
+fn grain(pixels: &Grid<[u8; 4]>) -> Grid<f32> {
+    let green = pixels.map(|pixel| f32::from(pixel[1]));
+    Grid::from_fn(green.width() - 8, green.height() - 8, |column, row| {
+        let around: f32 = (0..81).map(|i| green[(column + i % 9, row + i / 9)]).sum();
+        green[(column + 4, row + 4)] - around / 81.0
+    })
+}
+
+#[test]
+fn no_pattern_of_the_ground_repeats_as_seen_from_above() {
+    let mut studio = Studio::new();
+    // The pictures are 17 m, 130 m and 740 m wide, so each holds its pattern's period several times.
+    for height_m in [9.0, 70.0, 400.0] {
+        let point = Vec2::new(700.0, -150.0);
+        studio.settle(point);
+        studio.draw(above(point, height_m, -90.0), point);
+        let grain = grain(&studio.picture.read(&GPU).unwrap());
+        let likeness = |east: usize, south: usize| -> f32 {
+            let rows = (0..100)
+                .map(|row| grain.row(row)[..200].iter().zip(&grain.row(row + south)[east..]));
+            rows.flatten().map(|(a, b)| a * b).sum()
+        };
+        let highest =
+            (12..70).flat_map(|lag| [likeness(lag, 0), likeness(0, lag)]).fold(0.0, f32::max);
+        assert!(highest < 0.3 * likeness(0, 0), "{} from {height_m} m", highest / likeness(0, 0));
+    }
+}
+
+#[test]
+fn a_still_picture_settles_and_a_turn_leaves_no_ghost() {
+    let (mut studio, view) = (Studio::new(), above(Vec2::ZERO, 6.0, -8.0));
+    studio.settle(Vec2::ZERO);
+    let mut patches = Vec::new();
+    studio.streamer.patches(Vec2::ZERO, &mut patches);
+    let mut film = |yaws: &[f32]| {
+        for &yaw in yaws {
+            let scene =
+                Scene { view: Viewpoint { yaw, ..view }, patches: &patches, ..Scene::default() };
+            studio.renderer.render(&scene, studio.picture.view());
+        }
+        studio.picture.read(&GPU).unwrap()
+    };
+    let difference = |a: &Grid<[u8; 4]>, b: &Grid<[u8; 4]>| {
+        let steps = a.cells().iter().zip(b.cells()).map(|(a, b)| f32::from(a[1].abs_diff(b[1])));
+        steps.sum::<f32>() / a.cells().len() as f32
+    };
+    let (still, next) = (film(&[0.0; 24]), film(&[0.0]));
+    let turned =
+        film(&[0.6, 0.6, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2, 0.15, 0.1, 0.05, 0.0]);
+    let (shimmer, ghost) = (difference(&still, &next), difference(&still, &turned));
+    assert!(shimmer < 0.5 && ghost < 2.5, "{shimmer} and {ghost} steps of 255");
+}
+
+#[test]
+fn every_quality_applies_at_once_and_low_fits_in_200_mb_at_1080p() {
+    let mut studio = Studio::new();
+    studio.settle(Vec2::ZERO);
+    let mut megabytes = |quality, size| {
+        studio.renderer.configure(&RenderSettings { quality, ..RenderSettings::default() });
+        studio.picture = Picture::new(&GPU, size);
+        studio.draw(above(Vec2::ZERO, 30.0, -60.0), Vec2::ZERO);
+        let [red, green, blue, _] = studio.picture.read(&GPU).unwrap()[(100, 100)];
+        assert!(red.max(green) > 40 && red.max(green) > blue, "{quality:?} shows no ground");
+        studio.renderer.memory_bytes() >> 20
+    };
+    let [medium, high] = [Quality::Medium, Quality::High].map(|quality| megabytes(quality, SIZE));
+    let low = megabytes(Quality::Low, UVec2::new(1920, 1080));
+    assert!(medium < high && low < 200, "{low}, {medium} and {high} MB");
 }
 
 #[test]

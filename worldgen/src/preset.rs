@@ -17,7 +17,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Preset {
-    /// The name of the ground's colours. It never affects the land.
+    /// The name of a built-in palette, or the path of a palette's file. It never affects the land.
     pub palette: String,
     /// The size of the eroded heightfield. Coarser land carries on to four times its width.
     pub region: RegionSettings,
@@ -27,7 +27,7 @@ pub struct Preset {
     pub relief: ReliefSettings,
     /// How rivers, rock and time shape the relief.
     pub erosion: ErosionSettings,
-    /// Noise finer than the region's cells.
+    /// Relief finer than the region's cells.
     pub detail: DetailSettings,
     /// Creeks and lakes.
     pub water: WaterSettings,
@@ -64,8 +64,13 @@ impl Catalogued for Preset {
 impl Document for Preset {
     fn check_together(&self) -> Result<(), Refusal> {
         let palettes = Palette::names();
-        let known = palettes.contains(&self.palette.as_str());
-        Refusal::unless(known, "palette", &self.palette, format_args!("one of {palettes:?}"))?;
+        let known = palettes.contains(&self.palette.as_str()) || self.palette.ends_with(".ron");
+        Refusal::unless(
+            known,
+            "palette",
+            &self.palette,
+            format_args!("one of {palettes:?}, or a .ron file"),
+        )?;
 
         let RegionSettings { cells, cell_size_m } = self.region;
         Refusal::unless(cells.is_multiple_of(128), "region.cells", cells, "a multiple of 128")?;

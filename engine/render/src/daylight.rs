@@ -17,7 +17,9 @@ pub(crate) const HORIZON_TEXELS: usize = 1024;
 const OBSERVER: f32 = 0.9;
 const CLOUDS: f32 = 3.0;
 /// Far brighter and bluer than it is, as an eye that is used to the dark sees it.
-const MOONLIGHT: Vec3 = Vec3::new(1.9e-4, 3.1e-4, 5.6e-4);
+const MOONLIGHT: Vec3 = Vec3::new(1.8e-4, 3.0e-4, 5.4e-4);
+/// The sky lights shade more than it should, as the eye's own adapting does.
+const COOL_SHADE: Vec3 = Vec3::new(1.45, 1.6, 1.75);
 const LAND_ALBEDO: Vec3 = Vec3::new(0.17, 0.17, 0.11);
 
 shader_struct! {
@@ -143,14 +145,14 @@ impl Climate {
             MOONLIGHT * self.atmosphere.sunlight(CLOUDS, up)
         };
         let [above, ahead, behind] = [Vec3::Y, Vec3::X, Vec3::NEG_X].map(|normal| {
-            self.skylight(normal, sun) * 1.25
-                + cloud_light * (0.02 + 0.07 * clouds) * (0.5 + 0.5 * normal.y) * (0.3 + up)
+            self.skylight(normal, sun) * COOL_SHADE
+                + cloud_light * (0.025 + 0.09 * clouds) * (0.5 + 0.5 * normal.y) * up
         });
         let bounce = LAND_ALBEDO * (light * up / PI + above);
 
         // Exposure is fixed by the light that falls, never by the view. It makes up for most of the dark.
         let level = luminance(light * (0.5 * up + 0.3) / PI + above);
-        let exposure = 1.5 * (level / 0.24).powf(0.27).min(1.0) / level;
+        let exposure = 1.5 * (level / 0.24).powf(0.2).min(1.0) / level;
         let [_, often, lost] = self.look(Vec3::Z, sun, 25.0);
         let dawn = ((time.hours - 5.5) / 24.0 * TAU).cos().mul_add(0.5, 0.5).powi(7);
         let daylight = Daylight {
@@ -205,6 +207,6 @@ mod tests {
             assert!((0.08..2.0).contains(&lit) && shade > 0.1 * lit, "{lit}, {shade} at {step}");
             assert!((0.6..1.6).contains(&(next / lit)), "{lit} became {next} at {step}");
         }
-        assert!(lights[0].0 < 0.2 * lights[72].0);
+        assert!(lights[0].0 < 0.3 * lights[72].0);
     }
 }

@@ -45,8 +45,8 @@ impl Targets {
             ("scene", &mut self.scene),
         ];
         for (label, view) in for_shading {
- resize(gpu, label, view, shaded);
-}
+            resize(gpu, label, view, shaded);
+        }
         !(resize(gpu, "resolved", &mut self.resolved, shown)
             | resize(gpu, "resolved", &mut self.history, shown))
     }

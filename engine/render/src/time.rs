@@ -1,6 +1,6 @@
 //! The time of day, and where that puts the sun.
 
-use std::{f32::consts::TAU, str::FromStr};
+use std::{f32::consts::TAU, fmt, str::FromStr};
 
 use glam::Vec3;
 
@@ -18,7 +18,20 @@ impl Default for TimeOfDay {
     }
 }
 
+impl fmt::Display for TimeOfDay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let minutes = (self.hours * 60.0).round() as u32;
+        write!(f, "{:02}:{:02}", minutes / 60 % 24, minutes % 60)
+    }
+}
+
 impl TimeOfDay {
+    /// The time this many hours on, or back.
+    #[must_use]
+    pub fn later(self, hours: f32) -> Self {
+        Self { hours: (self.hours + hours).rem_euclid(24.0) }
+    }
+
     /// The unit direction towards the sun.
     pub fn towards_sun(self) -> Vec3 {
         let (latitude, declination) = (46f32.to_radians(), 15f32.to_radians());

@@ -219,8 +219,8 @@ fn crag(seed: Seed, side: usize) -> Grid<Texel> {
     for ((spot, bed), stain) in
         canvas.spots.cells_mut().iter_mut().zip(beds.cells()).zip(stains.cells())
     {
-        spot.height += 0.003 * bed;
-        spot.brightness *= 1.0 + 0.16 * bed + 0.25 * stain;
+        spot.height += 0.0015 * bed;
+        spot.brightness *= 1.0 + 0.1 * bed + 0.25 * stain;
         spot.tint += 0.5 * bed;
     }
     canvas.finish(1.0, 0.014)
@@ -234,10 +234,10 @@ fn sward(seed: Seed, side: usize) -> Grid<Texel> {
         let cell = ((at.x * side as f32) as usize, (at.y * side as f32) as usize);
         if rough[cell] + 0.5 * dice.signed() > 0.15 {
             let foot = Vec3::new(at.x, at.y, canvas.spots[cell].height - 0.0008);
-            canvas.stone(&mut dice, foot, mix(0.003, 0.009, size * size), 1.0);
+            canvas.stone(&mut dice, foot, mix(0.002, 0.006, size * size), 1.0);
         }
     }
-    canvas.finish(0.7, 0.008)
+    canvas.finish(0.5, 0.014)
 }
 
 fn mottle(seed: Seed, side: usize) -> Grid<Texel> {
