@@ -29,12 +29,16 @@ pub enum Command {
     Play(play::Args),
     /// Draw one fully streamed frame to a PNG.
     Shot(commands::shot::Args),
+    /// Draw a sheet of every species, prop and material, lit as in play.
+    Gallery(commands::gallery::Args),
     /// Draw a level from above, with a legend and a scale.
     Map(commands::map::Args),
     /// Print a complete preset, with each field's meaning, unit and range.
     Preset(commands::print::PresetArgs),
     /// Print a complete palette, in the same way.
     Palette(commands::print::PaletteArgs),
+    /// Print a complete species, in the same way.
+    Species(commands::print::SpeciesArgs),
     /// Print the settings in force, with each field's meaning, unit and range.
     Settings,
     /// Print a level's facts.

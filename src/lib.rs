@@ -33,9 +33,11 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
     match cli.command.unwrap_or_else(|| Command::Play(play::Args::parse_from(["play"]))) {
         Command::Play(args) => play::run(&args, settings, source),
         Command::Shot(args) => commands::shot::run(&args, settings),
+        Command::Gallery(args) => commands::gallery::run(&args, settings),
         Command::Map(args) => commands::map::run(&args),
         Command::Preset(args) => commands::print::preset(&args),
         Command::Palette(args) => commands::print::palette(&args),
+        Command::Species(args) => commands::print::species(&args),
         Command::Settings => commands::print::settings(&settings),
         Command::Info(args) => commands::info::run(&args),
         Command::Check(args) => commands::check::run(&args),

@@ -6,9 +6,15 @@ use talweg_world::World;
 use talweg_worldgen::{
     ChunkPool, Patch, Skeleton, Viewpoint,
     figure::{self, Gait},
-    layout::{Boulder, NodeKind},
-    marker,
+    layout::Boulder,
+    props::{Prop, PropKind},
 };
+
+type PropShape = (PropKind, f32, f32);
+
+fn shape(prop: &Prop) -> PropShape {
+    (prop.kind, prop.span_m, prop.rise_m)
+}
 
 pub struct Scenery {
     pub renderer: Renderer,
@@ -18,8 +24,8 @@ pub struct Scenery {
     figure: [MeshId; 5],
     solids: MeshId,
     boulders: Vec<MeshId>,
-    /// A marker for each kind of node.
-    markers: Vec<(NodeKind, MeshId)>,
+    /// A mesh for each kind of prop, and for each bridge.
+    props: Vec<(PropShape, MeshId)>,
     /// What stands still, and the length of the history that it was listed for.
     fixed: (Vec<Object>, Option<usize>),
     previous_gait: Option<Gait>,
@@ -38,12 +44,7 @@ impl Scenery {
         let mut renderer = Renderer::new(gpu, format, settings, level, pool);
         let figure = figure::parts().map(|part| renderer.add_mesh(&part));
         let solids = renderer.add_mesh(&level.solids.iter().copied().collect());
-        let boulders = Boulder::shapes(glam::Vec3::from(level.look.palette.rock.0) * 0.65)
-            .iter()
-            .map(|shape| renderer.add_mesh(shape))
-            .collect();
-        let markers =
-            marker::all().iter().map(|(kind, mesh)| (*kind, renderer.add_mesh(mesh))).collect();
+        let boulders = Boulder::shapes().iter().map(|shape| renderer.add_mesh(shape)).collect();
         Self {
             renderer,
             time,
@@ -51,7 +52,7 @@ impl Scenery {
             figure,
             solids,
             boulders,
-            markers,
+            props: Vec::new(),
             fixed: (Vec::new(), None),
             previous_gait: None,
             patches: Vec::new(),
@@ -73,13 +74,18 @@ impl Scenery {
                     .map(|boulder| still(mesh, boulder.placement())),
             );
         }
-        for &(kind, mesh) in &self.markers {
+        for prop in level.layout.props() {
+            if self.props.iter().all(|(known, _)| *known != shape(prop)) {
+                self.props.push((shape(prop), self.renderer.add_mesh(&prop.mesh())));
+            }
+        }
+        for &(known, mesh) in &self.props {
             objects.extend(
                 level
                     .layout
-                    .nodes()
-                    .filter(|node| node.kind == kind)
-                    .map(|node| still(mesh, Affine3A::from_translation(node.position))),
+                    .props()
+                    .filter(|prop| shape(prop) == known)
+                    .map(|prop| still(mesh, prop.placement())),
             );
         }
         self.fixed = (objects, Some(level.layout.history.len()));
@@ -116,6 +122,7 @@ impl Scenery {
             viewer,
             patches: &self.patches,
             objects: &objects,
+            walker: Some(gait.feet),
             lights: &[],
             time: self.time,
             seconds: self.seconds,

@@ -1,4 +1,4 @@
-//! The presets and palettes built into Talweg, each as its name and its RON text.
+//! The presets, palettes and species built into Talweg, each as its name and its RON text.
 
 macro_rules! embedded {
     ($folder:literal: $($name:literal),*) => {
@@ -7,8 +7,14 @@ macro_rules! embedded {
 }
 
 /// The presets.
-pub const PRESETS: &[(&str, &str)] = embedded!("presets": "valley", "alpine", "lakes");
+pub const PRESETS: &[(&str, &str)] = embedded!("presets": "valley", "alpine", "lakes", "desert");
 
 /// The palettes.
 pub const PALETTES: &[(&str, &str)] =
     embedded!("palettes": "temperate", "alpine", "autumn", "desert");
+
+/// The species.
+pub const SPECIES: &[(&str, &str)] = embedded!("species":
+    "spruce", "pine", "oak", "birch", "dead_tree", "palm", "cactus", "bush", "fern", "grass",
+    "flowers", "log", "rock", "slab", "mushroom", "moss", "cloud"
+);

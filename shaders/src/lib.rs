@@ -31,8 +31,16 @@ shaders! {
     CLOUDS = "clouds" after ["frame", "fullscreen", "air"];
     /// The terrain's patches, for shadows and surfaces.
     GROUND = "ground" after ["frame", "surface", "materials", "ground_shape", "ground_cover"];
-    /// Rigid meshes, for shadows and surfaces.
-    OBJECTS = "objects" after ["frame", "surface"];
+    /// Meshes that the caller places, for shadows and surfaces.
+    OBJECTS = "objects" after ["frame", "surface", "materials", "paint"];
+    /// Culls and lists plants, and tufts of grass.
+    SOW = "sow_grass" after ["frame", "surface", "materials", "ground_shape", "ground_cover", "stands", "tuft", "sow"];
+    /// Plants and rocks, as meshes and as impostors.
+    PLANTS = "plants" after ["frame", "surface", "materials", "paint", "stands"];
+    /// Blades of grass.
+    GRASS = "grass" after ["frame", "surface", "stands", "tuft"];
+    /// One level of a mip chain.
+    HALVE = "halve" after ["frame", "fullscreen"];
     /// Lights the surfaces, and draws the sky behind them.
     LIGHT = "light" after ["frame", "fullscreen", "surface", "air", "lighting", "sky"];
     /// The surface of creeks and lakes.

@@ -45,6 +45,12 @@ struct Frame {
     encode_srgb: u32,
     // The widths of the land's two maps.
     sheets_m: vec2f,
+    // The feet that grass bends away from.
+    walker: vec3f,
+    tree_distance_m: f32,
+    grass_distance_m: f32,
+    // Scales the distances at which plants change their LOD.
+    plant_reach: f32,
 }
 
 // The light of one time of day, already exposed.
@@ -89,6 +95,20 @@ const ROCK = 8;
 const CRAG = 9;
 const SWARD = 10;
 const MOTTLE = 11;
+const BARK = 12;
+const PALE_BARK = 13;
+const RIBS = 14;
+const BOARDS = 15;
+const MASONRY = 16;
+const BROADLEAF = 17;
+const SMALL_LEAF = 18;
+const FROND = 19;
+const NEEDLES = 20;
+const SPRAY = 21;
+const PALM = 22;
+const BLADES = 23;
+const BLOSSOM = 24;
+const PLAIN = 255;
 
 // How far a point has moved across the picture since the previous frame, in texture coordinates.
 fn motion(now: vec4f, before: vec4f) -> vec2f {
@@ -113,6 +133,10 @@ fn compress(colour: vec3f) -> vec3f {
 fn dither(pixel: vec2f) -> f32 {
     let moved = pixel + 5.588238 * f32(frame.count % 64u);
     return fract(52.9829189 * fract(dot(moved, vec2f(0.06711056, 0.00583715))));
+}
+
+fn ramp(start: f32, end: f32, value: f32) -> f32 {
+    return saturate((value - start) / (end - start));
 }
 
 fn turned(vector: vec2f, turn: vec2f) -> vec2f {

@@ -2,7 +2,7 @@
 
 @vertex
 fn shadow_vertex(instance: PatchInstance, @builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return frame.clip_from_relative * vec4f(ground_vertex(instance, index, frame.viewer).world - frame.eye, 1.0);
+    return frame.clip_from_relative * vec4f(ground_vertex(instance, index).world - frame.eye, 1.0);
 }
 
 struct Shaded {
@@ -16,21 +16,13 @@ struct Shaded {
     @location(5) @interpolate(flat) texel_m: f32,
 }
 
-// Where a position in a chunk's cells lies in a page of `size` texels. Its outermost texels lie on
-// its edges.
-fn page_uv(size: vec2u, slot: u32, cell: vec2f) -> vec2f {
-    let texels = vec2f(size / PAGE_SIDE);
-    let texel = cell / f32(chunk_cells()) * (texels - 1.0) + 0.5;
-    return (vec2f(page_tile(slot)) * texels + texel) / vec2f(size);
-}
-
 fn page_uvs(size: vec2u, slots: vec2u, vertex: GroundVertex) -> vec4f {
     return vec4f(page_uv(size, slots.x, vertex.cell), page_uv(size, slots.y, vertex.parent_cell));
 }
 
 @vertex
 fn surface_vertex(instance: PatchInstance, @builtin(vertex_index) index: u32) -> Shaded {
-    let vertex = ground_vertex(instance, index, frame.viewer);
+    let vertex = ground_vertex(instance, index);
     let relative = vertex.world - frame.eye;
     return Shaded(
         frame.clip_from_relative * vec4f(relative, 1.0),
@@ -75,12 +67,12 @@ fn surface_fragment(in: Shaded) -> Packed {
     let dx = dpdx(in.relative) * frame.footprint;
     let dy = dpdy(in.relative) * frame.footprint;
     let shaped = shape(in, Footprint(world.xz, dx.xz, dy.xz));
-    let normal = vec3f(shaped.x, sqrt(saturate(1.0 - dot(shaped.xy, shaped.xy))), shaped.y);
     let left = morphed(cover, in.coarse_uv, in);
     var marked = vec2f(0.0);
     if in.texel_m <= 8.0 {
         marked = morphed(marks, in.fine_uv, in).xy;
     }
-    let site = Site(Solid(world, dx, dy, facing_axes(normal)), length(in.relative), normal, shaped.z, left.x, left.y, left.z, left.w, marked.x, marked.y);
-    return pack(ground_surface(site), vec2f(0.0));
+    // Trees end at their own distance, or with the last chunks that carry them.
+    let treeless = max(ramp(0.55, 0.95, length(in.relative.xz) / max(frame.tree_distance_m, 1.0)), saturate(log2(in.texel_m / 8.0) + 1.5 * in.morph));
+    return pack(ground_cover(site_of(world, dx, dy, length(in.relative), shaped, left, marked, treeless)).surface, vec2f(0.0));
 }

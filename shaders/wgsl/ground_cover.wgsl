@@ -13,6 +13,27 @@ struct Site {
     wooded: f32,
     trail: f32,
     shore: f32,
+    // How far the ground must stand in for the trees on it.
+    treeless: f32,
+}
+
+// `shape`, `left` and `marked` are a chunk's normals, cover and marks.
+fn site_of(world: vec3f, dx: vec3f, dy: vec3f, distance_m: f32, shape: vec3f, left: vec4f, marked: vec2f, treeless: f32) -> Site {
+    let normal = vec3f(shape.x, sqrt(saturate(1.0 - dot(shape.xy, shape.xy))), shape.y);
+    return Site(Solid(world, dx, dy, facing_axes(normal)), distance_m, normal, shape.z, left.x, left.y, left.z, left.w, marked.x, marked.y, treeless);
+}
+
+struct Covered {
+    surface: Surface,
+    // The share that is grass, its colour, and how tall it grows, from 0 to 1.
+    grass: f32,
+    grass_albedo: vec3f,
+    rankness: f32,
+}
+
+// The share of the sky's light that reaches the ground under trees.
+fn under_canopy(wooded: f32) -> f32 {
+    return 1.0 - 0.58 * smoothstep(0.1, 0.85, wooded);
 }
 
 // The materials laid so far, from the top down, and the share of the pixel that they leave.
@@ -70,17 +91,13 @@ fn crags(site: Site, wander: f32) -> Relief {
     return relief;
 }
 
-fn ramp(start: f32, end: f32, value: f32) -> f32 {
-    return saturate((value - start) / (end - start));
-}
-
 // The colour of grass. `broad` and `middle` are the mottle at two sizes.
 fn grass_colour(moisture: f32, broad: vec4f, middle: vec4f) -> vec3f {
     let lush = smoothstep(-0.15, 0.75, moisture + 0.3 * broad.x + 0.22 * middle.y + 0.2 * middle.x);
     return mix(palette.heath, colour_of(GRASS), lush) * (1.0 + 0.2 * broad.y + vec3f(0.34, 0.2, 0.1) * middle.x);
 }
 
-fn ground_surface(site: Site) -> Surface {
+fn ground_cover(site: Site) -> Covered {
     let world = site.solid.at;
     let place = Footprint(world.xz, site.solid.dx.xz, site.solid.dy.xz);
     let broad = pattern(MOTTLE, place, 830.0, vec2f(0.0007, 0.0004) * world.y);
@@ -143,10 +160,22 @@ fn ground_surface(site: Site) -> Surface {
     lay(&layers, SOIL, colour_of(SOIL) * damp, max(max(0.75 * bared, shore), parched), grain);
     lay(&layers, FOREST_FLOOR, colour_of(FOREST_FLOOR) * fade, 0.8 * ramp(0.45, 1.0, site.wooded + 1.1 * ragged) * ramp(0.0, 0.3, site.wooded), grain);
     let grass = coloured(grass_colour(moisture, broad, middle), palette.materials[GRASS].spread, vec4f(0.7, 0.25, 0.0, 0.0) * sward);
+    let grassy = layers.left;
     lay(&layers, GRASS, grass, 1.0, grain);
 
     let lumps = (0.5 * sward.zw * (1.0 - 0.7 * trodden) + (0.25 + 0.6 * site.stony) * middle.zw * ramp(60.0, 400.0, site.distance_m)) * (1.0 - 0.6 * snowy);
     let normal = bumped(site.normal, layers.rise + vec3f(lumps.x, 0.0, lumps.y));
     let openness = saturate(1.0 - 0.9 * site.hollow + 0.3 * rocky * face.shade.x);
-    return Surface(layers.albedo, normal, layers.roughness - 0.4 * wet, openness, 0.0);
+    var surface = Surface(layers.albedo, normal, layers.roughness - 0.4 * wet, openness * under_canopy(site.wooded), 0.0);
+    if site.treeless > 0.0 && site.wooded > 0.02 {
+        // From afar, crowns look much as pebbles do.
+        let crowns = pattern(GRAVEL, place, 290.0, vec2f(0.0));
+        let share = site.treeless * ramp(0.12, 0.5, site.wooded * (1.0 + 1.2 * crowns.x + 0.5 * middle.x));
+        let leaves = mix(palette.canopy, turned_leaves(palette.canopy, 0.3), ramp(-0.1, 0.5, crowns.y + middle.y));
+        surface.albedo = mix(surface.albedo, coloured(leaves, vec3f(0.5, 0.25, 0.0), vec4f(1.2 * crowns.x, 0.5 * crowns.y + middle.y + broad.x, 0.0, 0.0)), share);
+        surface.normal = bumped(normal, 1.3 * share * vec3f(crowns.z, 0.0, crowns.w));
+        surface.openness = mix(surface.openness, 0.75 * openness, site.treeless * share);
+        surface.roughness = mix(surface.roughness, 1.0, share);
+    }
+    return Covered(surface, grassy, grass, saturate(0.3 + 0.6 * moisture + 0.9 * sward.x + 0.7 * middle.y) * (1.0 - 0.7 * alpine));
 }

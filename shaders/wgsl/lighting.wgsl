@@ -32,13 +32,15 @@ fn cloud_visibility(world: vec3f) -> f32 {
     return 1.0 - strength * smoothstep(0.15, 0.45, cloud_cover(world.xz + day.towards_light.xz * reach_m));
 }
 
-fn cast_visibility(relative: vec3f, normal: vec3f, noise: f32) -> f32 {
+// Beyond the cascades, what sees little of the sky is taken to see little of the light.
+fn cast_visibility(relative: vec3f, normal: vec3f, openness: f32, noise: f32) -> f32 {
     // Cascades hand over by dither, and the last one fades.
     let distance_m = length(relative);
     let cascade = min(i32(dot(step(frame.cascade_ends_m, vec3f(distance_m * (1.0 + 0.15 * noise))), vec3f(1.0))), CASCADES - 1);
     let faded = smoothstep(0.7, 1.0, distance_m / frame.cascade_ends_m[CASCADES - 1]);
+    let guess = mix(0.12, 1.0, smoothstep(0.35, 0.8, openness));
     if faded == 1.0 {
-        return 1.0;
+        return guess;
     }
     let lifted = relative + (2.0 * normal + 1.5 * day.towards_light) * frame.cascade_texels_m[cascade];
     let place = (frame.shadow_from_relative[cascade] * vec4f(lifted, 1.0)).xyz;
@@ -48,7 +50,7 @@ fn cast_visibility(relative: vec3f, normal: vec3f, noise: f32) -> f32 {
         + textureSampleCompareLevel(shadows, comparing, uv - arm, cascade, place.z)
         + textureSampleCompareLevel(shadows, comparing, uv + vec2f(-arm.y, arm.x), cascade, place.z)
         + textureSampleCompareLevel(shadows, comparing, uv + vec2f(arm.y, -arm.x), cascade, place.z);
-    return mix(0.25 * lit, 1.0, faded);
+    return mix(0.25 * lit, guess, faded);
 }
 
 // The highlight of a dielectric: GGX, with the visibility term of Kelemen and Szirmay-Kalos.
@@ -80,7 +82,7 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
     direct += surface.translucency * surface.albedo * vec3f(1.15, 1.25, 0.5) * (0.11 * saturate(0.7 - facing) + 0.26 * onwards * onwards * onwards);
     var colour = vec3f(0.0);
     if visibility > 0.0 && direct.g > 0.0 {
-        colour = day.light * direct * visibility * cast_visibility(relative, surface.normal * sign(facing), noise);
+        colour = day.light * direct * visibility * cast_visibility(relative, surface.normal * sign(facing), surface.openness, noise);
     }
 
     var around = day.ambient + day.ambient_up * surface.normal.y + day.ambient_ahead * dot(surface.normal.xz, day.towards_light.xz);

@@ -13,6 +13,9 @@ struct Palette {
     materials: array<Material, 9>,
     heath: vec3f,
     aridity: f32,
+    // The mean colour of the trees.
+    canopy: vec3f,
+    autumn: f32,
     grass_line_m: f32,
     snow_line_m: f32,
 }
@@ -49,6 +52,11 @@ fn varied(layer: i32, place: Footprint, period_m: f32, variant: f32) -> vec4f {
 
 fn coloured(albedo: vec3f, spread: vec3f, texel: vec4f) -> vec3f {
     return albedo * max(1.0 + texel.x, 0.1) * max(1.0 + spread * texel.y, vec3f(0.1));
+}
+
+// Green leaves as autumn turns them. `whim` picks between gold and rust.
+fn turned_leaves(albedo: vec3f, whim: f32) -> vec3f {
+    return mix(albedo, luminance(albedo) * mix(vec3f(2.9, 1.75, 0.26), vec3f(2.5, 0.8, 0.2), whim), palette.autumn);
 }
 
 // A point in space and its change from pixel to pixel, with how much of each axis it is seen along.

@@ -3,13 +3,12 @@
 use std::hint::black_box;
 
 use anyhow::Result;
-use glam::Vec3;
-use noise::{MultiFractal, NoiseFn};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use talweg_world::StreamSettings;
-use talweg_worldgen::{Chunk, ChunkKey, DetailSettings, Grid, Lattice, chunk};
+use talweg_worldgen::{Chunk, ChunkKey, Lattice, chunk, vegetation::Layer};
 
+use super::baseline::Baseline;
 use crate::level::Order;
 
 /// Each rate is measured over at least this long.
@@ -18,9 +17,19 @@ const LEAST_SECONDS: f64 = 0.25;
 pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let (level, cells) = (order.generate()?, settings.chunk_size_m);
     let ground = &level.ground;
+    let mut wooded: Vec<_> = ChunkKey::within(level.window.centre(), 600.0, 0, cells).collect();
+    wooded.sort_by_cached_key(|key| {
+        std::cmp::Reverse(ground.plants(&[Layer::Canopy], &key.bounds(cells)).len())
+    });
+    // At LOD 0, those with the most trees. Else a square of them round the window's centre.
     let rate = |lod: u8, work: &(dyn Fn(ChunkKey) + Sync)| {
         let centre = ChunkKey::containing(level.window.centre(), lod, cells);
-        let keys: Vec<_> = (0..64).map(|i| centre.shifted(i % 8 - 4, i / 8 - 4)).collect();
+        let keys: Vec<_> =
+            (0..64)
+                .map(|i| {
+                    if lod == 0 { wooded[i as usize] } else { centre.shifted(i % 8 - 4, i / 8 - 4) }
+                })
+                .collect();
         let (mut made, mut seconds) = (0, 0.0);
         while seconds < LEAST_SECONDS {
             seconds += super::timed(|| keys.par_iter().copied().for_each(work)).1;
@@ -37,46 +46,26 @@ pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
         .map(|lod| rate(lod, &|key| drop(black_box(Chunk::generate(ground, key, cells)))))
         .collect();
     let (detail, plain) =
-        (order.spec.preset.detail.noise(order.spec.seed), plain_noise(&order.spec.preset.detail));
+        (order.spec.preset.detail.noise(order.spec.seed), Baseline::new(&order.spec.preset));
+    let colliders = |lattice: &Lattice| {
+        black_box(talweg_world::build_colliders(&level, &lattice.bounds()));
+    };
+    let complete = |key: ChunkKey| {
+        black_box(Chunk::generate(ground, key, cells));
+        colliders(&key.lattice(cells));
+    };
     Ok(json!({
-        "chunks_per_second": by_lod[0],
-        "baseline_chunks_per_second": rate(0, &|key| drop(black_box(baseline(&plain, &key.lattice(cells))))),
+        "chunks_per_second": rate(0, &complete),
+        "baseline_chunks_per_second": rate(0, &|key| drop(black_box(plain.chunk(&key.lattice(cells))))),
+        "baseline_noise_microseconds": microseconds(&|lattice| drop(black_box(plain.heights(lattice)))),
         "chunks_per_second_by_lod": by_lod,
         "stage_microseconds": {
             "heights": microseconds(&|lattice| drop(black_box(ground.heights(lattice)))),
             "detail_noise_in_heights": microseconds(&|lattice| drop(black_box(detail.on(lattice)))),
             "shading": microseconds(&|lattice| drop(black_box(chunk::shading(ground, lattice)))),
             "cover": microseconds(&|lattice| drop(black_box(chunk::cover(ground, lattice)))),
+            "plants": microseconds(&|lattice| drop(black_box(ground.plants(&Layer::ALL, &lattice.bounds())))),
+            "colliders": microseconds(&colliders),
         },
     }))
-}
-
-fn plain_noise(detail: &DetailSettings) -> noise::Fbm<noise::Perlin> {
-    let noise =
-        noise::Fbm::new(1).set_octaves(detail.octaves as usize).set_persistence(detail.gain.into());
-    noise.set_frequency((1.0 / detail.wavelength_m).into())
-}
-
-/// Heights and normals of the same sizes from the `noise` crate, a point at a time. It reads no
-/// region and makes no cover, so it does less than a chunk takes.
-fn baseline(noise: &impl NoiseFn<f64, 2>, vertices: &Lattice) -> (Grid<f32>, Grid<Vec3>) {
-    let step = chunk::TEXELS_PER_CELL;
-    let fine = Lattice::square(
-        vertices.origin,
-        (vertices.columns - 1) * step + 1,
-        vertices.spacing_m / step as f32,
-    );
-    let heights = Grid::from_fn(fine.columns, fine.rows, |column, row| {
-        noise.get(fine.point(column, row).as_dvec2().into()) as f32
-    });
-    let normals = Grid::from_fn(fine.columns, fine.rows, |column, row| {
-        let rise = heights.gradient(column, row) / fine.spacing_m;
-        Vec3::new(-rise.x, 1.0, -rise.y).normalize()
-    });
-    (
-        Grid::from_fn(vertices.columns, vertices.rows, |column, row| {
-            heights[(column * step, row * step)]
-        }),
-        normals,
-    )
 }

@@ -41,6 +41,7 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
     );
 
     let (mut cpu_ms, mut times, mut draws, mut triangles) = (Vec::new(), Vec::new(), 0, 0);
+    let mut in_range = 0;
     for frame in output::bar("drawing", (WARM_UP + frames).into()).wrap_iter(0..WARM_UP + frames) {
         let viewer = flight::viewer(&level, args.speed, frame);
         let view = flight::viewpoint(&level, &viewer);
@@ -54,7 +55,10 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
         if frame >= WARM_UP {
             cpu_ms.push(1e3 * seconds);
             times.extend(on_gpu);
-            (draws, triangles) = (draws.max(stats.draws), triangles.max(stats.triangles));
+            let plants = scenery.renderer.plant_stats()?;
+            (draws, triangles) =
+                (draws.max(stats.draws), triangles.max(stats.triangles + plants.triangles));
+            in_range = in_range.max(plants.in_range);
         }
     }
     Ok(json!({
@@ -67,6 +71,8 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
         "passes": median_passes(&times),
         "draws": draws,
         "triangles": triangles,
+    "plants_in_range": in_range,
+    "slowest_frame": times.iter().max_by(|a, b| a.total_ms.total_cmp(&b.total_ms)).map(|frame| median_passes(std::slice::from_ref(frame))),
         "gpu_memory_mb": scenery.renderer.memory_bytes() as f64 / f64::from(1 << 20),
     }))
 }

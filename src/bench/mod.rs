@@ -1,10 +1,12 @@
 //! `talweg bench`, which `cargo bench` also runs.
 
+mod baseline;
 mod chunks;
 mod erosion;
 mod flight;
 mod frame;
 mod load;
+mod meshes;
 mod regeneration;
 mod stream;
 
@@ -59,6 +61,8 @@ enum Workload {
     Regeneration,
     /// Making chunks, at each LOD and by stage.
     Chunks,
+    /// Growing each species, and a small forest.
+    Meshes,
     /// The main thread's streaming work on a flight, with no GPU.
     Stream,
     /// Drawing along a flight.
@@ -105,6 +109,7 @@ fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) 
         Workload::Load => load::measure(order, &settings.stream),
         Workload::Regeneration => regeneration::measure(order),
         Workload::Chunks => chunks::measure(order, &settings.stream),
+        Workload::Meshes => meshes::measure(order),
         Workload::Stream => stream::measure(order, &settings.stream, args.speed, args.seconds),
         Workload::Frame => frame::measure(order, settings, args),
         Workload::All => {

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use talweg_worldgen::{
     GENERATOR_VERSION, Skeleton, Tile,
     layout::{Node, Pace, Tease, Times},
+    vegetation::Layer,
 };
 
 use crate::{level::LevelArgs, output};
@@ -37,6 +38,7 @@ pub fn run(args: &Args) -> Result<()> {
         "window_heights_m": [lowest, highest],
         "spawn": level.spawn.to_array(),
         "cover": { "water": water, "rock": rock, "forest": forest, "plain": plain },
+        "spacing_m": Layer::ALL.iter().zip(order.spec.preset.vegetation.layers()).map(|(layer, settings)| (layer.name(), settings.spacing_m)).collect::<Value>(),
         "reach": level.layout.reach(),
         "pace": { "trail_length_m": pace.trail_length_m, "on_trails": times(pace.on_trails), "over_open_ground": times(pace.over_open_ground) },
         "relaxations": level.layout.districts.iter().flat_map(|district| &district.relaxations).collect::<Vec<_>>(),

@@ -29,6 +29,15 @@ pub struct Sheet {
     pen: Point,
 }
 
+/// A picture with a line of words along its foot.
+pub fn captioned(picture: RgbImage, words: &str) -> RgbImage {
+    let (width, foot) = (picture.width(), picture.height() as i32 - LINE);
+    let mut sheet = Sheet { picture, lattice: Lattice::centred(1, 1.0), pen: Point::zero() };
+    sheet.fill(Point::new(0, foot), Size::new(width, LINE as u32), INK);
+    sheet.text(words, Point::new(6, foot + 13), Rgb888::WHITE);
+    sheet.picture
+}
+
 impl Sheet {
     pub fn new(map: &Map, lattice: &Lattice, heading: &[&str]) -> Self {
         let (width, height) = (lattice.columns as u32, lattice.rows as u32);

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod erode;
 pub mod export;
+pub mod gallery;
 pub mod info;
 mod legend;
 pub mod map;

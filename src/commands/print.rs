@@ -1,9 +1,9 @@
-//! `talweg preset`, `talweg palette` and `talweg settings`.
+//! `talweg preset`, `palette`, `species` and `settings`.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use talweg_worldgen::{Catalogued, Document, Palette, Preset};
+use talweg_worldgen::{Catalogued, Document, Palette, Preset, species::Species};
 
 use crate::{output, settings::Settings};
 
@@ -19,6 +19,17 @@ pub struct PaletteArgs {
     /// A built-in palette, or a RON file to check and complete.
     #[arg(value_name = "NAME|FILE", default_value = "temperate")]
     name: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct SpeciesArgs {
+    /// A built-in species, or a RON file to check and complete.
+    #[arg(value_name = "NAME|FILE")]
+    name: PathBuf,
+}
+
+pub fn species(args: &SpeciesArgs) -> Result<()> {
+    output::print(&Species::find(&args.name)?.annotated())
 }
 
 pub fn palette(args: &PaletteArgs) -> Result<()> {

@@ -7,9 +7,9 @@ use std::{
 
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
-use talweg_render::{Picture, TimeOfDay};
+use talweg_render::{Gpu, Picture, TimeOfDay};
 use talweg_world::{Input, OrbitCamera, Viewer, World};
-use talweg_worldgen::{Skeleton, Viewpoint, layout::NodeKind, vista};
+use talweg_worldgen::{Rect, Skeleton, Viewpoint, layout::NodeKind, vegetation::Layer, vista};
 
 use crate::{cli, level::LevelArgs, output, scenery::Scenery, settings::Settings};
 
@@ -54,6 +54,8 @@ enum View {
     Spawn,
     /// From the window's highest point.
     Overlook,
+    /// Along a trail, where the most trees stand round it.
+    Forest,
     /// From above the spawn towards the region's highest peak.
     Landmark,
     /// Down the main creek, from beside a crossing.
@@ -100,19 +102,22 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
         scenery.draw(&mut world, view, view.eye.xz(), picture.view());
         gpu.finish()?;
         if let Some(number) = frame.checked_sub(SETTLING_FRAMES) {
-            let pixels = picture.read(&gpu)?;
-            let rgb = |x, y| {
-                image::Rgb(std::array::from_fn(|channel| pixels[(x as usize, y as usize)][channel]))
-            };
             let path =
                 if args.frames.is_some() { numbered(&args.out, number) } else { args.out.clone() };
-            output::write_png(&path, &image::RgbImage::from_fn(args.size.x, args.size.y, rgb))?;
+            output::write_png(&path, &read(&picture, &gpu)?)?;
             scenery.seconds += 1.0 / 60.0;
             view.eye += view.forward() * SEQUENCE_STEP_M;
             view.eye.y = view.eye.y.max(world.skeleton().ground.height_at(view.eye.xz()) + 0.5);
         }
     }
     Ok(())
+}
+
+pub fn read(picture: &Picture, gpu: &Gpu) -> Result<image::RgbImage> {
+    let pixels = picture.read(gpu)?;
+    let rgb =
+        |x, y| image::Rgb(std::array::from_fn(|channel| pixels[(x as usize, y as usize)][channel]));
+    Ok(image::RgbImage::from_fn(pixels.width() as u32, pixels.height() as u32, rgb))
 }
 
 fn numbered(path: &Path, number: u32) -> PathBuf {
@@ -124,15 +129,25 @@ fn numbered(path: &Path, number: u32) -> PathBuf {
 impl View {
     fn viewpoint(self, world: &World) -> Viewpoint {
         let Skeleton { ground, window, spawn, spawn_heading, layout, .. } = &**world.skeleton();
+        let over_the_trees = |point: Vec3, least_m: f32| {
+            let trees =
+                ground.plants(&[Layer::Canopy], &Rect::around(point.xz(), Vec2::splat(80.0)));
+            let tops = trees.iter().map(|tree| ground.height_at(tree.at) + tree.height_m() + 12.0);
+            point.with_y(tops.fold(point.y + least_m, f32::max))
+        };
         match self {
             Self::Spawn => OrbitCamera::new(*spawn_heading).follow(world, 0.0),
             Self::Overlook => {
-                let eye = vista::summit(ground, window) + Vec3::Y * 10.0;
+                let eye = over_the_trees(vista::summit(ground, window), 10.0);
                 Viewpoint { pitch: -0.1, ..Viewpoint::towards(eye, *spawn) }
+            }
+            Self::Forest => {
+                let (at, ahead) = vista::deepest_wood(world.skeleton());
+                Viewpoint::towards(at + Vec3::Y * 1.8, ahead + Vec3::Y * 2.6)
             }
             Self::Landmark => {
                 let peak = vista::summit(ground, &ground.region().finest().lattice.bounds());
-                let view = Viewpoint::towards(*spawn + Vec3::Y * 25.0, peak);
+                let view = Viewpoint::towards(over_the_trees(*spawn, 25.0), peak);
                 Viewpoint { pitch: view.pitch / 2.0, ..view }
             }
             Self::Creek => {

@@ -230,7 +230,7 @@ fn benchmarks_report_their_keys() {
         "/chunks/baseline_chunks_per_second",
         "/stream/main_thread_ms/p99",
         "/frame/gpu_ms/p50",
-        "/frame/passes/colour",
+        "/frame/passes/ground",
         "/threads",
     ] {
         assert!(number(results.pointer(key).unwrap()) > 0.0, "{key}");

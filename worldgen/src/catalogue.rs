@@ -1,8 +1,8 @@
-//! Finds presets and palettes by name.
+//! Finds presets, palettes and species by name.
 
 use std::path::Path;
 
-use crate::config::{ConfigError, Document, unknown};
+use crate::config::{ConfigError, Document, Refusal, unknown};
 
 /// A kind of document of which some are built in.
 pub trait Catalogued: Document {
@@ -14,6 +14,17 @@ pub trait Catalogued: Document {
     /// The names of those that are built in.
     fn names() -> Vec<&'static str> {
         Self::BUILT_IN.iter().map(|&(name, _)| name).collect()
+    }
+
+    /// Refuses a field that names one unless it is built in, or looks like a file.
+    fn refuse_unknown(field: &str, name: &str) -> Result<(), Refusal> {
+        let is_known = Self::names().contains(&name) || name.to_lowercase().ends_with(".ron");
+        Refusal::unless(
+            is_known,
+            field,
+            name,
+            format_args!("one of {:?}, or a .ron file", Self::names()),
+        )
     }
 
     /// The built-in one of this name, or else the file at this path.

@@ -7,6 +7,7 @@ use crate::{
     math::{at_least, quantise, saturate},
     resample::Resampler,
     simd::vectorised,
+    vegetation::{Layer, Plant},
 };
 
 /// How many shading texels lie along one cell of a chunk's mesh.
@@ -81,8 +82,10 @@ pub struct Chunk {
     pub normals: Grid<u32>,
     /// At the same texels: how much of each is trail, and how much is the bed or shore of water.
     pub marks: Grid<[u8; 2]>,
-    /// At each vertex: moisture, sediment, stoniness and woodedness.
+    /// At each vertex: moisture, sediment, stoniness, and the share of the sky that trees hide.
     pub cover: Grid<[u8; 4]>,
+    /// What stands on each quarter, of the layers that its LOD carries.
+    pub plants: [Vec<Plant>; 4],
 }
 
 impl Chunk {
@@ -92,7 +95,20 @@ impl Chunk {
         let heights = ground.heights(&lattice);
         let quarter_ranges = quarter_ranges(&heights);
         let (normals, marks) = shading(ground, &lattice);
-        Self { key, heights, quarter_ranges, normals, marks, cover: cover(ground, &lattice) }
+        Self {
+            key,
+            heights,
+            quarter_ranges,
+            normals,
+            marks,
+            cover: cover(ground, &lattice),
+            plants: plants(ground, key, cells),
+        }
+    }
+
+    /// How much memory its plants take.
+    pub fn plant_bytes(&self) -> usize {
+        self.plants.iter().map(|plants| size_of_val(&**plants)).sum()
     }
 
     /// How much memory the grids of a chunk of `cells` a side take.
@@ -100,6 +116,16 @@ impl Chunk {
         let (vertices, texels) = (cells as usize + 1, cells as usize * TEXELS_PER_CELL + 1);
         8 * vertices * vertices + 6 * texels * texels
     }
+}
+
+/// What stands on each quarter of a square, as [`Chunk::plants`] holds it.
+pub fn plants(ground: &Ground, key: ChunkKey, cells: u32) -> [Vec<Plant>; 4] {
+    let carried = Layer::ALL.iter().take_while(|layer| key.lod <= layer.coarsest_lod()).count();
+    let (bounds, mut quarters) = (key.bounds(cells), [const { Vec::new() }; 4]);
+    for plant in ground.plants(&Layer::ALL[..carried], &bounds) {
+        quarters[plant.at.cmpge(bounds.centre()).bitmask() as usize].push(plant);
+    }
+    quarters
 }
 
 fn quarter_ranges(heights: &Grid<f32>) -> [(f32, f32); 4] {
@@ -159,8 +185,8 @@ pub fn cover(ground: &Ground, vertices: &Lattice) -> Grid<[u8; 4]> {
     let moisture = sampler.read(|layer| &layer.moisture);
     let sediment = sampler.read(|layer| &layer.sediment_m);
     let bareness = sampler.read(|layer| &layer.bareness);
-    let in_window = Resampler::new(&ground.cover().lattice, vertices);
-    let [rock, forest] = ground.cover().blends.each_ref().map(|blend| in_window.read(blend));
+    let rock = Resampler::new(&ground.cover().lattice, vertices).read(&ground.cover().blends[0]);
+    let (forest, shade) = (ground.flora().wooded(ground, vertices), ground.flora().shade());
     let mut cover = vertices.grid([0; 4]);
     let fields = moisture
         .cells()
@@ -177,7 +203,7 @@ pub fn cover(ground: &Ground, vertices: &Lattice) -> Grid<[u8; 4]> {
         *out = (byte(*moisture, 255.0)
             | byte(*sediment, FULL_SEDIMENT_M) << 8
             | stony << 16
-            | byte(*forest, 255.0) << 24)
+            | byte(*forest * shade, 1.0) << 24)
             .to_le_bytes();
     });
     cover

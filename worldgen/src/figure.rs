@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 
-use crate::{Mesh, math::saturate};
+use crate::{Mesh, Paint, math::saturate};
 
 const HIP: Vec3 = vec3(0.1, 0.94, 0.0);
 const KNEE: Vec3 = vec3(0.0, -0.44, 0.0);
@@ -30,7 +30,7 @@ pub fn parts() -> [Mesh; 5] {
                 Quat::IDENTITY,
                 centre.into(),
             );
-            mesh.add_rounded(placement, roundness, albedo);
+            mesh.add_rounded(placement, roundness, Paint::plain(albedo));
         }
         mesh
     };
@@ -104,7 +104,7 @@ mod tests {
         let heights: Vec<f32> = pose(&Gait::default())
             .iter()
             .flat_map(|&(part, at)| {
-                parts[part].vertices.iter().map(move |v| at.transform_point3(v.position.into()).y)
+                parts[part].vertices.iter().map(move |v| at.transform_point3(v.position).y)
             })
             .collect();
         let (low, high) = crate::grid::range(&heights);

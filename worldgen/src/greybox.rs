@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use crate::Solid;
+use crate::{Paint, Solid};
 
 /// The z at which every lane's obstacle begins.
 pub const START_Z: f32 = -8.0;
@@ -69,7 +69,7 @@ fn block(x: f32, z: f32, length_m: f32, height_m: f32, albedo: Vec3) -> Solid {
         centre: Vec3::new(x, half_size.y, z - half_size.z),
         half_size,
         rotation: Quat::IDENTITY,
-        albedo,
+        paint: Paint::plain(albedo),
     }
 }
 
@@ -79,5 +79,8 @@ fn ramp(x: f32, degrees: f32, height_m: f32, albedo: Vec3) -> (Solid, f32) {
     let (along, up) = (rotation * Vec3::NEG_Z, rotation * Vec3::Y);
     let half_size = Vec3::new(HALF_WIDTH_M - 0.01, height_m / 2.0, height_m / along.y / 2.0);
     let centre = Vec3::new(x, 0.0, START_Z) + along * half_size.z - up * half_size.y;
-    (Solid { centre, half_size, rotation, albedo }, START_Z + along.z * 2.0 * half_size.z)
+    (
+        Solid { centre, half_size, rotation, paint: Paint::plain(albedo) },
+        START_Z + along.z * 2.0 * half_size.z,
+    )
 }

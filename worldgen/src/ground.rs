@@ -10,12 +10,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Cover, Grid, Lattice, Region, Seed,
+    Cover, Grid, Lattice, Rect, Region, Seed,
     gullies::Gullies,
-    layout::Earthworks,
+    layout::{Clearing, Earthworks, Layout},
     math::{at_least, mix, saturate, smoothstep, split},
     noise::Fbm,
     simd::vectorised,
+    vegetation::Flora,
     water::{Water, Wet},
 };
 
@@ -81,6 +82,9 @@ pub struct Ground {
     cover: Arc<Cover>,
     water: Arc<Water>,
     earthworks: Vec<Arc<Earthworks>>,
+    /// What each district keeps clear of plants, with the rectangle round that.
+    clearings: Vec<(Rect, Arc<[Clearing]>)>,
+    flora: Arc<Flora>,
 }
 
 /// The ground on a lattice, with what was done to it.
@@ -114,6 +118,8 @@ impl Ground {
             gullies: Gullies::new(seed, detail.gullies),
             water: Arc::default(),
             earthworks: Vec::new(),
+            clearings: Vec::new(),
+            flora: Arc::default(),
         }
     }
 
@@ -123,6 +129,34 @@ impl Ground {
 
     pub(crate) fn with_earthworks(&self, earthworks: Vec<Arc<Earthworks>>) -> Self {
         Self { earthworks, ..self.clone() }
+    }
+
+    pub(crate) fn with_layout(&self, layout: &Layout) -> Self {
+        let reach = |clearings: &[Clearing]| {
+            Rect::holding(
+                clearings.iter().map(Clearing::bounds).flat_map(|bounds| [bounds.min, bounds.max]),
+            )
+        };
+        let clearings = layout
+            .districts
+            .iter()
+            .map(|district| (reach(&district.clearings), Arc::clone(&district.clearings)));
+        Self { clearings: clearings.collect(), ..self.with_earthworks(layout.earthworks()) }
+    }
+
+    pub(crate) fn with_flora(&self, flora: Flora) -> Self {
+        Self { flora: Arc::new(flora), ..self.clone() }
+    }
+
+    pub(crate) fn clearings<'a>(&'a self, area: &'a Rect) -> impl Iterator<Item = &'a Clearing> {
+        let near = self.clearings.iter().filter(|(reach, _)| reach.touches(area));
+        near.flat_map(|(_, clearings)| &**clearings)
+            .filter(|clearing| clearing.bounds().touches(area))
+    }
+
+    /// What grows on it.
+    pub fn flora(&self) -> &Flora {
+        &self.flora
     }
 
     pub(crate) fn cover(&self) -> &Cover {
@@ -206,8 +240,7 @@ impl Ground {
             });
         }
         let bounds = lattice.bounds();
-        let under =
-            crate::Rect { min: bounds.min.floor(), max: bounds.max.floor() + 1.0 }.lattice(1.0);
+        let under = Rect { min: bounds.min.floor(), max: bounds.max.floor() + 1.0 }.lattice(1.0);
         let heights = self.heights(&under);
         Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
             on_triangles(&heights, lattice.point(column, row) - under.origin)

@@ -48,6 +48,9 @@ pub struct Palette {
     /// From 0, where grass covers all gentle ground, to 1, where it keeps to the water's edge.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub aridity: f32,
+    /// How far leaves have turned, from 0 in summer to 1 in autumn.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub autumn: f32,
     /// What hangs in the air.
     pub weather: Weather,
 }
@@ -83,6 +86,7 @@ impl Default for Palette {
             grass_line_m: 750.0,
             snow_line_m: 1000.0,
             aridity: 0.0,
+            autumn: 0.0,
             weather: Weather::default(),
         }
     }
@@ -91,6 +95,23 @@ impl Default for Palette {
 impl Default for Weather {
     fn default() -> Self {
         Self { clouds: 0.28, mist: 1.0, haze: 1.0 }
+    }
+}
+
+impl Palette {
+    /// The colour of each of the ground's patterns, in their order.
+    pub fn materials(&self) -> [Albedo; 9] {
+        [
+            self.meadow,
+            self.forest_floor,
+            self.soil,
+            self.trail,
+            self.gravel,
+            self.sand,
+            self.scree,
+            self.snow,
+            self.rock,
+        ]
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3};
 
 use crate::{
     Barrier, CoverKind, Grid, Lattice, Skeleton, layout::suitability, math::saturate,
-    resample::Probe,
+    resample::Probe, vegetation::Layer,
 };
 
 /// An sRGB colour.
@@ -23,6 +23,8 @@ pub enum MapLayer {
     Suitability,
     /// Water, rock, forest and plain, and the forest's thickening at the boundary.
     Cover,
+    /// The highest layer of plants over each point.
+    Vegetation,
     /// What stops the player, and what can be reached from the spawn.
     Passability,
 }
@@ -43,12 +45,13 @@ pub struct Map {
 
 impl MapLayer {
     /// Each layer with its name.
-    pub const ALL: [(&str, Self); 6] = [
+    pub const ALL: [(&str, Self); 7] = [
         ("relief", Self::Relief),
         ("slope", Self::Slope),
         ("flow", Self::Flow),
         ("suitability", Self::Suitability),
         ("cover", Self::Cover),
+        ("vegetation", Self::Vegetation),
         ("passability", Self::Passability),
     ];
 
@@ -94,6 +97,9 @@ impl MapLayer {
                 ),
             ),
             Self::Cover => ("cover", kinds(&COVER_KINDS, each(&|at, _| cover_kind(level, at)))),
+            Self::Vegetation => {
+                ("vegetation", kinds(&VEGETATION_KINDS, vegetation(level, lattice)))
+            }
             Self::Passability => {
                 ("passability", kinds(&PASSABILITY_KINDS, passability(level, lattice)))
             }
@@ -114,7 +120,7 @@ impl MapLayer {
         Map {
             title,
             legend,
-            is_categorical: matches!(self, Self::Cover | Self::Passability),
+            is_categorical: matches!(self, Self::Cover | Self::Vegetation | Self::Passability),
             levels,
             pixels,
         }
@@ -171,6 +177,32 @@ fn passability(level: &Skeleton, lattice: &Lattice) -> Grid<f32> {
     }
     kinds
 }
+
+/// Each plant is a disc as wide as it is. A layer far finer than the pixels is left out.
+fn vegetation(level: &Skeleton, lattice: &Lattice) -> Grid<f32> {
+    lattice.par_bands(|band| {
+        let mut kinds = band.grid(Layer::ALL.len() as f32);
+        for (layer, margin_m) in Layer::ALL
+            .into_iter()
+            .zip([16.0, 4.0, 1.0])
+            .filter(|&(_, margin_m)| band.spacing_m < 8.0 * margin_m)
+        {
+            for plant in level.ground.plants(&[layer], &band.bounds().grown(margin_m)) {
+                for cell in band.disc(plant.at, 0.8 * level.ground.flora().radius_m(&plant)) {
+                    kinds[cell] = kinds[cell].min(f32::from(layer as u8));
+                }
+            }
+        }
+        kinds
+    })
+}
+
+const VEGETATION_KINDS: [(&str, Colour); 4] = [
+    ("canopy", [50, 105, 65]),
+    ("understorey", [205, 140, 60]),
+    ("ground cover", [150, 190, 95]),
+    ("open", [225, 222, 190]),
+];
 
 const WATER: Colour = [70, 130, 190];
 

@@ -58,6 +58,29 @@ pub(crate) fn log2(x: f32) -> f32 {
     exponent as f32 + 2.0 * std::f32::consts::LOG2_E * t * series
 }
 
+/// A rise over a run in degrees, within a tenth of one.
+#[inline(always)]
+pub(crate) fn slope_deg(rise: f32) -> f32 {
+    let low = |x: f32| 45.0 * x + x * (1.0 - x) * (14.02 + 3.8 * x);
+    if rise > 1.0 { 90.0 - low(1.0 / rise) } else { low(rise) }
+}
+
+/// The cosine and sine of an angle, within 1 part in 100,000, from the series for a quarter of it.
+#[inline(always)]
+pub(crate) fn turn(radians: f32) -> glam::Vec2 {
+    use std::f32::consts::TAU;
+    let turns = radians * (1.0 / TAU);
+    let x = (turns - ((turns + ROUNDER) - ROUNDER)) * (TAU / 4.0);
+    let s = x * x;
+    let cosine = 1.0 + s * (-0.5 + s * (1.0 / 24.0 + s * (-1.0 / 720.0 + s * (1.0 / 40320.0))));
+    let quarter = glam::Vec2::new(
+        cosine,
+        x * (1.0 + s * (-1.0 / 6.0 + s * (1.0 / 120.0 - s * (1.0 / 5040.0)))),
+    );
+    let half = quarter.rotate(quarter);
+    half.rotate(half)
+}
+
 /// `x` to the power `y`, within 3 parts in a million, for a positive `x` and a normal result.
 #[inline(always)]
 pub(crate) fn pow(x: f32, y: f32) -> f32 {
@@ -79,6 +102,16 @@ mod tests {
                 let error = pow(x, y) / libm::powf(x, y) - 1.0;
                 assert!(error.abs() < 3e-6, "{x}^{y} is off by {error}");
             }
+        }
+    }
+
+    #[test]
+    fn turns_and_slopes_agree_with_libm() {
+        for rise in (0..99).map(|i| i as f32 * 0.05) {
+            assert!((slope_deg(rise) - libm::atanf(rise).to_degrees()).abs() < 0.1, "{rise}");
+        }
+        for angle in (-200..200).map(|i| i as f32 * 0.07) {
+            assert!(turn(angle).distance(glam::Vec2::from_angle(angle)) < 1e-5, "{angle}");
         }
     }
 

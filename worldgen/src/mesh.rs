@@ -1,21 +1,11 @@
 //! Triangle meshes built by code.
 
-use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use crate::Seed;
+use crate::{Paint, Vertex, texture::Pattern};
 
-/// One corner of a triangle.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-pub struct Vertex {
-    /// Metres from the mesh's origin.
-    pub position: [f32; 3],
-    /// A unit vector.
-    pub normal: [f32; 3],
-    /// Linear RGB.
-    pub albedo: [f32; 3],
-}
+/// The length after which the pattern on a box repeats.
+const PERIOD_M: f32 = 1.8;
 
 /// Indexed triangles, anticlockwise from outside.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,47 +18,46 @@ pub struct Mesh {
 
 impl Mesh {
     /// Adds a box: the cube from -1 to 1, moved by `placement`.
-    pub fn add_box(&mut self, placement: Affine3A, albedo: Vec3) {
-        self.add_sides(placement, albedo, 1, |point, side| (point, side));
+    pub fn add_box(&mut self, placement: Affine3A, paint: Paint) {
+        self.add_sides(placement, paint, 1, |point, side| (point, side));
     }
 
     /// Adds a rounded shape within that same box. `roundness` runs from 0, a box, to 1, an ellipsoid.
-    pub fn add_rounded(&mut self, placement: Affine3A, roundness: f32, albedo: Vec3) {
-        self.add_sides(placement, albedo, 6, |point, _| {
+    pub fn add_rounded(&mut self, placement: Affine3A, roundness: f32, paint: Paint) {
+        self.add_sides(placement, paint, 6, |point, _| {
             let core = point.clamp(Vec3::splat(roundness - 1.0), Vec3::splat(1.0 - roundness));
             let outwards = (point - core).normalize();
             (core + outwards * roundness, outwards)
         });
     }
 
-    /// A weathered block within the unit ball: a ball with faces sliced off it.
-    pub fn rock(seed: Seed, albedo: Vec3) -> Self {
-        let cut = |i: i64| {
-            let draw = |axis: i64| 2.0 * seed.nth(i).nth(axis).unit() - 1.0;
-            (Vec3::new(draw(0), draw(1), draw(2)).normalize_or(Vec3::Y), 0.8 + 0.12 * draw(3))
-        };
-        let cuts: Vec<_> = (0..26).map(cut).collect();
-        let mut mesh = Self::default();
-        mesh.add_sides(Affine3A::IDENTITY, albedo, 7, |point, _| {
-            let outwards = point.normalize();
-            let faces = cuts
-                .iter()
-                .map(|&(normal, depth)| (depth / normal.dot(outwards).max(1e-3), normal));
-            let (radius, normal) =
-                faces.fold(
-                    (1.0, outwards),
-                    |nearest, face| if face.0 < nearest.0 { face } else { nearest },
-                );
-            (outwards * radius, normal + 0.4 * outwards)
-        });
-        mesh
+    /// The space that it holds, if it is closed.
+    pub fn volume(&self) -> f32 {
+        let corner = |index: u32| self.vertices[index as usize].position;
+        self.indices
+            .chunks(3)
+            .map(|t| corner(t[0]).dot(corner(t[1]).cross(corner(t[2]))) / 6.0)
+            .sum()
+    }
+
+    /// Adds another mesh, moved by `placement`, which must scale evenly.
+    pub fn add(&mut self, other: &Self, placement: Affine3A) {
+        let first = self.vertices.len() as u32;
+        self.indices.extend(other.indices.iter().map(|index| first + index));
+        self.vertices.extend(other.vertices.iter().map(|vertex| {
+            vertex.at(
+                placement.transform_point3(vertex.position),
+                placement.transform_vector3(vertex.normal()),
+                vertex.uv(),
+            )
+        }));
     }
 
     /// Adds a cube's six sides, each as a grid whose points `shape` turns into position and normal.
     fn add_sides(
         &mut self,
         placement: Affine3A,
-        albedo: Vec3,
+        paint: Paint,
         cells: u32,
         shape: impl Fn(Vec3, Vec3) -> (Vec3, Vec3),
     ) {
@@ -80,11 +69,28 @@ impl Mesh {
             for (i, j) in (0..=cells).flat_map(|j| (0..=cells).map(move |i| (i, j))) {
                 let along = |step: u32| step as f32 * 2.0 / cells as f32 - 1.0;
                 let (position, normal) = shape(side + right * along(i) + up * along(j), side);
-                self.vertices.push(Vertex {
-                    position: placement.transform_point3(position).into(),
-                    normal: (for_normals * normal).normalize().into(),
-                    albedo: albedo.into(),
+                let (position, across) = (
+                    placement.transform_point3(position),
+                    [right, up].map(|axis| placement.transform_vector3(axis)),
+                );
+                // Grain runs along a board, and courses of stone lie level.
+                let is_turned = match paint.pattern() {
+                    Some(Pattern::Masonry) => {
+                        across[0].normalize().y.abs() > across[1].normalize().y.abs()
+                    }
+                    _ => across[0].length() > across[1].length(),
+                };
+                let [u, v] = if is_turned { [across[1], across[0]] } else { across }.map(|axis| {
+                    let (axis, centre) =
+                        (axis.normalize_or_zero(), Vec3::from(placement.translation));
+                    ((position - centre).dot(axis) + centre.dot(axis) % (4.0 * PERIOD_M)) / PERIOD_M
                 });
+                self.vertices.push(Vertex::new(
+                    position,
+                    for_normals * normal,
+                    Vec2::new(u, v),
+                    paint,
+                ));
                 if i < cells && j < cells {
                     let (here, above) =
                         (first + j * (cells + 1) + i, first + (j + 1) * (cells + 1) + i);
@@ -104,17 +110,17 @@ pub struct Solid {
     pub half_size: Vec3,
     /// Its turn about its middle.
     pub rotation: Quat,
-    /// Linear RGB.
-    pub albedo: Vec3,
+    /// What it is covered with.
+    pub paint: Paint,
 }
 
 impl FromIterator<Solid> for Mesh {
     fn from_iter<I: IntoIterator<Item = Solid>>(solids: I) -> Self {
         let mut mesh = Self::default();
-        for Solid { centre, half_size, rotation, albedo } in solids {
+        for Solid { centre, half_size, rotation, paint } in solids {
             mesh.add_box(
                 Affine3A::from_scale_rotation_translation(half_size, rotation, centre),
-                albedo,
+                paint,
             );
         }
         mesh
@@ -125,21 +131,13 @@ impl FromIterator<Solid> for Mesh {
 mod tests {
     use super::*;
 
-    fn volume(mesh: &Mesh) -> f32 {
-        let corner = |index: u32| Vec3::from(mesh.vertices[index as usize].position);
-        mesh.indices
-            .chunks(3)
-            .map(|t| corner(t[0]).dot(corner(t[1]).cross(corner(t[2]))) / 6.0)
-            .sum()
-    }
-
     #[test]
     fn shapes_face_outwards_and_have_their_size() {
         let placement = Affine3A::from_scale(Vec3::new(1.0, 2.0, 3.0));
         let (mut block, mut egg) = (Mesh::default(), Mesh::default());
-        block.add_box(placement, Vec3::ONE);
-        egg.add_rounded(placement, 1.0, Vec3::ONE);
-        assert!((volume(&block) - 48.0).abs() < 1e-3);
-        assert!((volume(&egg) / (8.0 * std::f32::consts::PI) - 1.0).abs() < 0.04);
+        block.add_box(placement, Paint::STONE);
+        egg.add_rounded(placement, 1.0, Paint::STONE);
+        assert!((block.volume() - 48.0).abs() < 1e-3);
+        assert!((egg.volume() / (8.0 * std::f32::consts::PI) - 1.0).abs() < 0.04);
     }
 }

@@ -10,6 +10,7 @@ use crate::{
     erosion::ErosionSettings,
     layout::LayoutSettings,
     relief::ReliefSettings,
+    vegetation::VegetationSettings,
     water::WaterSettings,
 };
 
@@ -37,6 +38,8 @@ pub struct Preset {
     pub boundary: BoundarySettings,
     /// Where there is to go, and the ways there. Counts are for each district.
     pub layout: LayoutSettings,
+    /// What grows where. It never changes the land or the layout.
+    pub vegetation: VegetationSettings,
 }
 
 impl Default for Preset {
@@ -52,6 +55,7 @@ impl Default for Preset {
             cover: CoverSettings::default(),
             boundary: BoundarySettings::default(),
             layout: LayoutSettings::default(),
+            vegetation: VegetationSettings::default(),
         }
     }
 }
@@ -63,14 +67,8 @@ impl Catalogued for Preset {
 
 impl Document for Preset {
     fn check_together(&self) -> Result<(), Refusal> {
-        let palettes = Palette::names();
-        let known = palettes.contains(&self.palette.as_str()) || self.palette.ends_with(".ron");
-        Refusal::unless(
-            known,
-            "palette",
-            &self.palette,
-            format_args!("one of {palettes:?}, or a .ron file"),
-        )?;
+        Palette::refuse_unknown("palette", &self.palette)?;
+        self.vegetation.check()?;
 
         let RegionSettings { cells, cell_size_m } = self.region;
         Refusal::unless(cells.is_multiple_of(128), "region.cells", cells, "a multiple of 128")?;

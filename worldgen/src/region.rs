@@ -135,7 +135,8 @@ impl Region {
         let needed =
             |&(i, layer): &(usize, &Layer)| i == 0 || layer.lattice.bounds().touches(&area);
         let layers = self.layers[first..].iter().enumerate().filter(needed);
-        let layers = layers.map(|(_, layer)| (layer, Resampler::new(&layer.lattice, lattice)));
+        let layers =
+            layers.map(|(i, layer)| (first + i, layer, Resampler::new(&layer.lattice, lattice)));
         Sampler { lattice: *lattice, layers: layers.collect() }
     }
 }
@@ -154,16 +155,29 @@ impl Layer {
 /// Reads fields of the region on one lattice. A point's value does not depend on that lattice.
 pub struct Sampler<'a> {
     lattice: Lattice,
-    layers: Vec<(&'a Layer, Resampler)>,
+    /// Each with its place among the region's.
+    layers: Vec<(usize, &'a Layer, Resampler)>,
 }
 
 impl Sampler<'_> {
     /// One field, read cubically from the finest layer at each point.
     pub fn read<T: Copy + Into<f32>>(&self, field: impl Fn(&Layer) -> &Grid<T>) -> Grid<f32> {
-        let (outermost, resampler) = &self.layers[0];
-        let mut values = resampler.read(field(outermost));
-        for (layer, resampler) in &self.layers[1..] {
-            let (finer, bounds) = (resampler.read(field(layer)), layer.lattice.bounds());
+        self.blend(|_, layer| field(layer))
+    }
+
+    /// The same for a field that is kept elsewhere, with a grid for each of the region's layers.
+    pub(crate) fn read_of<T: Copy + Into<f32>>(&self, grids: &[Grid<T>]) -> Grid<f32> {
+        self.blend(|place, _| &grids[place])
+    }
+
+    fn blend<'a, T: Copy + Into<f32> + 'a>(
+        &'a self,
+        field: impl Fn(usize, &'a Layer) -> &'a Grid<T>,
+    ) -> Grid<f32> {
+        let (place, outermost, resampler) = &self.layers[0];
+        let mut values = resampler.read(field(*place, outermost));
+        for (place, layer, resampler) in &self.layers[1..] {
+            let (finer, bounds) = (resampler.read(field(*place, layer)), layer.lattice.bounds());
             let weight = |at: f32, from: f32, to: f32| {
                 smoothstep(0.0, layer.blend_m(), (at - from).min(to - at))
             };

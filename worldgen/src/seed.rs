@@ -7,7 +7,7 @@ use rand_chacha::{ChaCha8Rng, rand_core::SeedableRng};
 use serde::{Deserialize, Serialize};
 
 /// Any 64-bit integer. A negative one and its unsigned twin, such as -1 and 2^64 - 1, are one seed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Seed(pub i64);
 
@@ -46,6 +46,10 @@ pub(crate) struct Dice(u32);
 impl Dice {
     pub fn new(seed: Seed) -> Self {
         Self(seed.bits())
+    }
+
+    pub fn from_bits(bits: u32) -> Self {
+        Self(bits)
     }
 
     /// From 0 up to 1.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::{
     Board, Boundary, Cancelled, Cover, Ground, Lattice, Look, Passability, Preset, Progress, Rect,
@@ -10,10 +10,12 @@ use crate::{
     config::{ConfigError, Document, Refusal},
     erosion,
     layout::{
-        Land, Layout, LayoutError, NodeKind, RegenerateError, Regeneration, RegenerationKind,
+        Clearing, Land, Layout, LayoutError, NodeKind, RegenerateError, Regeneration,
+        RegenerationKind,
     },
     passability::Terrain,
     relief::Relief,
+    vegetation::{Flora, Kind},
     vista,
     water::Water,
     window::{self, Candidate},
@@ -92,6 +94,7 @@ impl Skeleton {
         let &LevelSpec { ref preset, seed } = spec;
         preset.check()?;
         let look = Look::draw(&preset.palette, seed)?;
+        let kinds = progress.stage("species", || Kind::all(&preset.vegetation))?;
         let area_km2 = preset.window.width_m * preset.window.depth_m / 1e6;
         let windows = ((MOST_KM2[0] / area_km2) as usize).clamp(1, MOST_WINDOWS);
         let lands = ((MOST_KM2[1] / area_km2) as usize / windows).clamp(1, MOST_LANDS);
@@ -129,8 +132,21 @@ impl Skeleton {
                 }
             }
         }
+        let mut level = best?;
+        if let Some(boundary) = &level.boundary {
+            let flora = || {
+                Flora::new(
+                    &level.ground,
+                    (boundary, &level.window),
+                    &preset.vegetation,
+                    kinds,
+                    seed,
+                )
+            };
+            level.ground = level.ground.with_flora(progress.stage("woodland", flora));
+        }
         progress.advance(1.0)?;
-        Ok(best?)
+        Ok(level)
     }
 
     fn in_window(
@@ -158,13 +174,14 @@ impl Skeleton {
             boundary: &boundary,
             cover: &cover,
             settings: &preset.layout,
+            neighbours: &[],
         };
         let layout = progress.stage("layout", || Layout::plan(&land, seed))?;
         let spawn = layout.first(NodeKind::Spawn).ok_or(LayoutError::NoSpawn)?.position;
         Ok(Self {
             spec: Arc::new(spec.clone()),
             spawn_heading: vista::best_heading(&ground, spawn),
-            ground: ground.with_earthworks(layout.earthworks()),
+            ground: ground.with_layout(&layout),
             solids: layout.districts.iter().flat_map(|district| district.walls.clone()).collect(),
             boundary: Some(boundary),
             window,
@@ -243,10 +260,10 @@ impl Skeleton {
             step,
             self.spec.seed,
         )?;
-        Ok(Self { ground: bare.with_earthworks(layout.earthworks()), layout, ..self.clone() })
+        Ok(Self { ground: bare.with_layout(&layout), layout, ..self.clone() })
     }
 
-    /// Rectangles that hold every trail, pad and boulder in which it differs from an earlier layout.
+    /// Rectangles that hold every trail, pad, boulder, prop and plant in which it differs from an earlier layout.
     pub fn changes_since(&self, earlier: &Self) -> Vec<Rect> {
         let mut changes = Vec::new();
         for (new, old) in self
@@ -256,16 +273,15 @@ impl Skeleton {
             .zip(&earlier.layout.districts)
             .filter(|(new, old)| !Arc::ptr_eq(new, old))
         {
-            changes.extend(new.earthworks.difference(&old.earthworks));
-            let moved = [(new, old), (old, new)].into_iter().flat_map(|(a, b)| {
-                a.boulders.iter().filter(|boulder| !b.boulders.contains(boulder))
-            });
-            changes.extend(moved.map(|boulder| {
-                Rect::around(
-                    Vec2::new(boulder.centre.x, boulder.centre.z),
-                    Vec2::splat(2.0 * boulder.radius_m + 2.0),
-                )
-            }));
+            // Plants are placed from a coarser survey, which sees a change from a little further off.
+            changes.extend(new.earthworks.difference(&old.earthworks).map(|area| area.grown(4.0)));
+            for (ours, theirs) in [(new, old), (old, new)] {
+                let clearings =
+                    ours.clearings.iter().filter(|clearing| !theirs.clearings.contains(clearing));
+                changes.extend(clearings.map(Clearing::bounds));
+                let props = ours.props.iter().filter(|prop| !theirs.props.contains(prop));
+                changes.extend(props.map(|prop| Rect::around(prop.position.xz(), Vec2::ONE)));
+            }
         }
         changes
     }
@@ -277,6 +293,7 @@ impl Skeleton {
             boundary: self.boundary.as_ref()?,
             cover: &self.cover,
             settings: &self.spec.preset.layout,
+            neighbours: &[],
         })
     }
 }

@@ -39,6 +39,10 @@ fn signatures_are_pinned() {
         chunks.update(bytemuck::cast_slice(chunk.normals.cells()));
         chunks.update(chunk.marks.cells().as_flattened());
         chunks.update(chunk.cover.cells().as_flattened());
+        chunks.update(bytemuck::cast_slice(&chunk.plants.concat()));
+    }
+    for mesh in VALLEY.ground.flora().kinds.iter().flat_map(|kind| &kind.models[0].lods) {
+        chunks.update(bytemuck::cast_slice(&mesh.vertices));
     }
     let found =
         (GENERATOR_VERSION, &VALLEY.signature()[..16], &format!("{:x}", chunks.finalize())[..16]);

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Ground, Lattice, Rect, resample::Probe};
+use crate::{Ground, Lattice, Rect, Skeleton, resample::Probe, vegetation::Layer};
 
 const BEARINGS: usize = 48;
 /// Ground nearer than this is in the way of a view; further ground is the view.
@@ -31,6 +31,20 @@ pub fn best_heading(ground: &Ground, from: Vec3) -> f32 {
     let across_view =
         |index: usize| (0..7).map(|i| merits[(index + BEARINGS + i - 3) % BEARINGS]).sum::<f32>();
     heading((0..BEARINGS).max_by(|&a, &b| across_view(a).total_cmp(&across_view(b))).unwrap_or(0))
+}
+
+/// The point of a trail near the spawn with the most trees round it, and one some way further on.
+pub fn deepest_wood(level: &Skeleton) -> (Vec3, Vec3) {
+    let stretches = level.layout.trails().flat_map(|trail| trail.windows(12).step_by(8));
+    let trees = |stretch: &&[Vec3]| {
+        level
+            .ground
+            .plants(&[Layer::Canopy], &Rect::around(stretch[9].xz(), Vec2::splat(56.0)))
+            .len()
+    };
+    let best =
+        stretches.filter(|stretch| stretch[0].distance(level.spawn) < 700.0).max_by_key(trees);
+    best.map_or((level.spawn, level.spawn - 20.0 * Vec3::Z), |stretch| (stretch[0], stretch[11]))
 }
 
 /// The highest ground in an area, to within a 128th of its size.

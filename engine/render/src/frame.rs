@@ -45,6 +45,11 @@ shader_struct! {
         light_count: u32,
         encode_srgb: u32,
         sheets_m: [f32; 2],
+        walker: Vec3,
+        tree_distance_m: f32,
+        grass_distance_m: f32,
+        plant_reach: f32,
+        _padding: [f32; 2],
     }
 }
 
@@ -64,6 +69,11 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
+    /// The last frame's clock.
+    pub fn seconds(&self) -> f32 {
+        self.previous.map_or(0.0, |frame| frame.seconds)
+    }
+
     /// Whether the next frame has none before it.
     pub fn is_cut(&self) -> bool {
         self.previous.is_none()
@@ -121,6 +131,10 @@ impl Timeline {
             previous_seconds,
             footprint: 0.75 * size.y / shown_size.y,
             contact_pairs: lens.detail.contact_shade,
+            walker: scene.walker.unwrap_or(Vec3::splat(1e7)),
+            tree_distance_m: lens.detail.tree_distance_m as f32,
+            grass_distance_m: lens.detail.grass_distance_m as f32,
+            plant_reach: lens.detail.plant_detail as f32 / 100.0,
             ..Frame::zeroed()
         };
         self.previous = Some(frame);

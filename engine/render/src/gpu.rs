@@ -107,7 +107,7 @@ impl Gpu {
         contents: &[impl bytemuck::Pod],
         usage: wgpu::BufferUsages,
     ) -> wgpu::Buffer {
-        let mut buffer = self.buffer(label, 16, usage);
+        let mut buffer = self.buffer(label, size_of_val(contents).max(16), usage);
         self.refill(&mut buffer, label, contents);
         buffer
     }
@@ -137,7 +137,7 @@ impl Gpu {
         self.texture_with_mips(label, [width, height, layers], format, usage, 1)
     }
 
-    fn texture_with_mips(
+    pub(crate) fn texture_with_mips(
         &self,
         label: &str,
         [width, height, depth_or_array_layers]: [u32; 3],
@@ -238,12 +238,14 @@ pub(crate) fn array_view(texture: &wgpu::Texture) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
-/// A view of one layer of a texture.
-pub(crate) fn layer_view(texture: &wgpu::Texture, layer: u32) -> wgpu::TextureView {
+/// A view of one mip of one layer of a texture.
+pub(crate) fn mip_view(texture: &wgpu::Texture, layer: u32, mip: u32) -> wgpu::TextureView {
     texture.create_view(&wgpu::TextureViewDescriptor {
         dimension: Some(wgpu::TextureViewDimension::D2),
         base_array_layer: layer,
         array_layer_count: Some(1),
+        base_mip_level: mip,
+        mip_level_count: Some(1),
         ..Default::default()
     })
 }

@@ -24,6 +24,7 @@ mod timing;
 mod views;
 
 pub use gpu::{Gpu, GpuError};
+pub use passes::plants::PlantStats;
 pub use readback::Picture;
 pub use renderer::{FrameStats, Renderer};
 pub use scene::{LocalLight, MeshId, Object, Scene};

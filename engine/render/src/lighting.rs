@@ -10,7 +10,7 @@ use crate::{
     Gpu, TimeOfDay,
     cascades::CASCADES,
     daylight::{Climate, HORIZON_TEXELS, Hour, SKY_SIZE},
-    gpu::{array_view, layer_view, texture_bytes},
+    gpu::{array_view, mip_view, texture_bytes},
     pipeline::{Binding, Group, linear_sampler},
     shader_struct, targets,
     views::Views,
@@ -53,7 +53,7 @@ impl Lighting {
                 "lighting",
                 &[Texture, Texture, Layers, DepthLayers, ComparingSampler, Uniform],
             ),
-            sky: layer_view(&written("sky", [SKY_SIZE[0], SKY_SIZE[1], 1]), 0),
+            sky: mip_view(&written("sky", [SKY_SIZE[0], SKY_SIZE[1], 1]), 0, 0),
             towards_light: Vec3::Y,
             shadow_maps,
             shadows,
@@ -143,5 +143,5 @@ fn shadow_maps(gpu: &Gpu, side: u32) -> (TextureView, [TextureView; CASCADES]) {
         targets::SHADOW,
         TextureUsages::RENDER_ATTACHMENT,
     );
-    (array_view(&maps), std::array::from_fn(|layer| layer_view(&maps, layer as u32)))
+    (array_view(&maps), std::array::from_fn(|layer| mip_view(&maps, layer as u32, 0)))
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
-use talweg_worldgen::{Albedo, Look, texture::Pattern};
+use talweg_worldgen::{Look, Skeleton, texture::Pattern};
 
 use crate::{Gpu, shader_struct};
 
@@ -20,35 +20,46 @@ shader_struct! {
         materials: [Material; 9],
         heath: Vec3,
         aridity: f32,
+        canopy: Vec3,
+        autumn: f32,
         grass_line_m: f32,
         snow_line_m: f32,
         _padding: [f32; 2],
     }
 }
 
+/// The period, spread and roughness of each of the ground's patterns, in their order.
+const FINISHES: [(f32, [f32; 3], f32); 9] = [
+    (2.3, [0.75, 0.2, 0.35], 0.9),
+    (2.7, [0.55, -0.1, 0.15], 0.88),
+    (2.1, [0.1, 0.17, 0.3], 0.92),
+    (2.5, [0.02, 0.08, 0.2], 0.88),
+    (2.2, [0.2, 0.06, -0.12], 0.72),
+    (3.3, [0.08, 0.04, -0.04], 0.85),
+    (4.7, [0.13, 0.04, -0.08], 0.8),
+    (6.1, [-0.02, -0.01, 0.0], 0.6),
+    (7.3, [0.22, 0.1, -0.06], 0.78),
+];
+
 impl Palette {
-    pub fn new(colours: &talweg_worldgen::Palette) -> Self {
-        let material = |Albedo(albedo), period_m, spread: [f32; 3], roughness| Material {
-            albedo: albedo.into(),
-            period_m,
-            spread: spread.into(),
-            roughness,
-        };
+    pub fn new(level: &Skeleton) -> Self {
+        let colours = &level.look.palette;
+        let trees =
+            || level.spec.preset.vegetation.canopy.mix.iter().zip(&level.ground.flora().kinds);
+        let leaves: Vec3 = trees()
+            .map(|(share, kind)| share.weight * Vec3::from(kind.species.foliage.albedo.0))
+            .sum();
+        let albedos = colours.materials();
         Self {
-            // In the order of the patterns.
-            materials: [
-                material(colours.meadow, 2.3, [0.75, 0.2, 0.35], 0.9),
-                material(colours.forest_floor, 2.7, [0.55, -0.1, 0.15], 0.88),
-                material(colours.soil, 2.1, [0.1, 0.17, 0.3], 0.92),
-                material(colours.trail, 2.5, [0.02, 0.08, 0.2], 0.88),
-                material(colours.gravel, 2.2, [0.2, 0.06, -0.12], 0.72),
-                material(colours.sand, 3.3, [0.08, 0.04, -0.04], 0.85),
-                material(colours.scree, 4.7, [0.13, 0.04, -0.08], 0.8),
-                material(colours.snow, 6.1, [-0.02, -0.01, 0.0], 0.6),
-                material(colours.rock, 7.3, [0.22, 0.1, -0.06], 0.78),
-            ],
+            materials: std::array::from_fn(|i| {
+                let (period_m, spread, roughness) = FINISHES[i];
+                Material { albedo: albedos[i].0.into(), period_m, spread: spread.into(), roughness }
+            }),
             heath: colours.heath.0.into(),
             aridity: colours.aridity,
+            // Half of a forest seen from afar is the shade between its crowns.
+            canopy: 0.55 * leaves / trees().map(|(share, _)| share.weight).sum::<f32>().max(1e-6),
+            autumn: colours.autumn,
             grass_line_m: colours.grass_line_m,
             snow_line_m: colours.snow_line_m,
             _padding: [0.0; 2],

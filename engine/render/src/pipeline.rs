@@ -8,6 +8,9 @@ use crate::{Gpu, targets};
 #[derive(Clone, Copy)]
 pub(crate) enum Binding {
     Uniform,
+    Storage,
+    /// Storage that only compute shaders see.
+    Writable,
     Sampler,
     ComparingSampler,
     Texture,
@@ -32,17 +35,23 @@ impl Group {
             view_dimension,
             multisampled: false,
         };
+        let buffer = |ty| wgpu::BindingType::Buffer {
+            ty,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
         let float = |filterable| TextureSampleType::Float { filterable };
         let entry = |(binding, kind): (u32, &Binding)| wgpu::BindGroupLayoutEntry {
             binding,
-            visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+            visibility: match kind {
+                Binding::Writable => wgpu::ShaderStages::COMPUTE,
+                _ => wgpu::ShaderStages::VERTEX_FRAGMENT | wgpu::ShaderStages::COMPUTE,
+            },
             count: None,
             ty: match kind {
-                Binding::Uniform => wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
+                Binding::Uniform => buffer(wgpu::BufferBindingType::Uniform),
+                Binding::Storage => buffer(wgpu::BufferBindingType::Storage { read_only: true }),
+                Binding::Writable => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
                 Binding::Sampler => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
                 Binding::ComparingSampler => {
                     wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison)
@@ -73,6 +82,10 @@ impl Group {
                 .map(|view| wgpu::BindingResource::TextureView(view))
                 .collect::<Vec<_>>(),
         )
+    }
+
+    pub fn bind_buffers(&self, gpu: &Gpu, buffers: &[&wgpu::Buffer]) -> wgpu::BindGroup {
+        self.bind(gpu, &buffers.iter().map(|buffer| buffer.as_entire_binding()).collect::<Vec<_>>())
     }
 
     pub fn bind(&self, gpu: &Gpu, resources: &[wgpu::BindingResource<'_>]) -> wgpu::BindGroup {
@@ -163,6 +176,56 @@ impl<'a> Program<'a> {
         [shadow, surface].map(|stages| self.pipeline(groups, &stages))
     }
 
+    /// A pipeline for each [`Phase`] of shapes with holes, whose entry points have these prefixes.
+    pub fn cut_out(
+        &self,
+        groups: &[&Group],
+        vertex: &str,
+        fragment: &str,
+    ) -> [wgpu::RenderPipeline; 2] {
+        [("shadow", &[][..], targets::SHADOW), ("surface", &targets::SURFACE, targets::DEPTH)].map(
+            |(phase, colours, depth)| {
+                self.two_sided(
+                    groups,
+                    [&format!("{vertex}{phase}_vertex"), &format!("{fragment}{phase}_fragment")],
+                    colours,
+                    depth,
+                )
+            },
+        )
+    }
+
+    pub fn two_sided(
+        &self,
+        groups: &[&Group],
+        [vertex, fragment]: [&str; 2],
+        colours: &[TextureFormat],
+        depth: TextureFormat,
+    ) -> wgpu::RenderPipeline {
+        let colours: Vec<_> = colours.iter().map(|&format| Some(format.into())).collect();
+        self.pipeline(
+            groups,
+            &Stages {
+                vertex,
+                fragment: Some(fragment),
+                colours: &colours,
+                depth: Some((depth, true)),
+                cull: None,
+            },
+        )
+    }
+
+    pub fn compute(&self, groups: &[&Group], entry: &str) -> wgpu::ComputePipeline {
+        self.gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&self.layout(groups)),
+            module: &self.module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            cache: None,
+        })
+    }
+
     /// A pipeline that lays premultiplied colour over the scene, and leaves its alpha alone.
     pub fn blended(&self, groups: &[&Group], name: &str) -> wgpu::RenderPipeline {
         let colour = wgpu::ColorTargetState {
@@ -199,17 +262,20 @@ impl<'a> Program<'a> {
         )
     }
 
-    fn pipeline(&self, groups: &[&Group], stages: &Stages<'_>) -> wgpu::RenderPipeline {
-        let label = format!("{}: {}", self.name, stages.fragment.unwrap_or(stages.vertex));
+    fn layout(&self, groups: &[&Group]) -> wgpu::PipelineLayout {
         let layouts: Vec<_> = groups.iter().map(|group| Some(&group.layout)).collect();
-        let layout = wgpu::PipelineLayoutDescriptor {
-            label: Some(&label),
+        self.gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(self.name),
             bind_group_layouts: &layouts,
             immediate_size: 0,
-        };
+        })
+    }
+
+    fn pipeline(&self, groups: &[&Group], stages: &Stages<'_>) -> wgpu::RenderPipeline {
+        let label = format!("{}: {}", self.name, stages.fragment.unwrap_or(stages.vertex));
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&label),
-            layout: Some(&self.gpu.device.create_pipeline_layout(&layout)),
+            layout: Some(&self.layout(groups)),
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: Some(stages.vertex),

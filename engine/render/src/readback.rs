@@ -33,27 +33,50 @@ impl Gpu {
     pub fn read(&self, texture: &wgpu::Texture) -> Result<Grid<[u8; 4]>, GpuError> {
         let (width, height) = (texture.width() as usize, texture.height() as usize);
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT as usize);
-        let buffer = self.buffer("readback", stride * height, wgpu::BufferUsages::MAP_READ);
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
             bytes_per_row: Some(stride as u32),
             rows_per_image: None,
         };
+        let bytes = self.fetch(stride * height, |encoder, buffer| {
+            encoder.copy_texture_to_buffer(
+                texture.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                texture.size(),
+            )
+        })?;
+        let texels = bytes.chunks_exact(stride).flat_map(|row| &row.as_chunks().0[..width]);
+        Ok(Grid::from_cells(width, height, texels.copied().collect()))
+    }
+
+    pub(crate) fn read_words(
+        &self,
+        source: &wgpu::Buffer,
+        count: usize,
+    ) -> Result<Vec<u32>, GpuError> {
+        let bytes = self.fetch(4 * count.max(1), |encoder, buffer| {
+            encoder.copy_buffer_to_buffer(source, 0, buffer, 0, buffer.size())
+        })?;
+        Ok(bytes.as_chunks().0.iter().take(count).map(|&word| u32::from_ne_bytes(word)).collect())
+    }
+
+    /// Waits for drawing to end, and returns what `copy` put in a buffer of this many bytes.
+    fn fetch(
+        &self,
+        bytes: usize,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Result<Vec<u8>, GpuError> {
+        let buffer = self.buffer("readback", bytes, wgpu::BufferUsages::MAP_READ);
         let mut encoder = self
             .device
             .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("readback") });
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
+        copy(&mut encoder, &buffer);
         self.queue.submit([encoder.finish()]);
         // A failure to map shows when the range is asked for.
         buffer.map_async(wgpu::MapMode::Read, .., drop);
         self.finish()?;
-        let bytes =
+        let mapped =
             buffer.get_mapped_range(..).map_err(|error| GpuError::Lost(error.to_string()))?;
-        let texels = bytes.chunks_exact(stride).flat_map(|row| &row.as_chunks().0[..width]);
-        Ok(Grid::from_cells(width, height, texels.copied().collect()))
+        Ok(mapped.to_vec())
     }
 }

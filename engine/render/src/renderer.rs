@@ -5,7 +5,7 @@ use talweg_worldgen::{ChunkEvent, ChunkPool, Mesh, Skeleton};
 use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
 use crate::{
-    Detail, FrameTimes, Gpu, MeshId, RenderSettings, Scene,
+    Detail, FrameTimes, Gpu, GpuError, MeshId, PlantStats, RenderSettings, Scene,
     atlas::Atlas,
     cascades::CASCADES,
     frame::{Frame, Lens, Timeline},
@@ -13,7 +13,7 @@ use crate::{
     lighting::Lighting,
     passes::{
         Output, Recorder, clouds::Clouds, ground::Ground, light::Light, objects::Objects,
-        resolve::Resolve, water::Water,
+        plants::Plants, resolve::Resolve, water::Water,
     },
     pipeline::Phase,
     targets::{self, Targets},
@@ -27,7 +27,7 @@ const SHADOW_PASSES: [&str; CASCADES] = ["shadows 0", "shadows 1", "shadows 2"];
 pub struct FrameStats {
     /// Draw calls.
     pub draws: u32,
-    /// Triangles.
+    /// Triangles, but for those of plants and grass: see [`Renderer::plant_stats`].
     pub triangles: u64,
 }
 
@@ -46,6 +46,7 @@ pub struct Renderer {
     clouds: Clouds,
     ground: Ground,
     objects: Objects,
+    plants: Option<Plants>,
     light: Light,
     water: Water,
     resolve: Resolve,
@@ -63,6 +64,7 @@ impl Renderer {
     ) -> Self {
         let (views, lighting) = (Views::new(gpu), Lighting::new(gpu, level));
         let (frame, lit) = (&views.layout, [&views.layout, &lighting.layout]);
+        let ground = Ground::new(gpu, frame, Atlas::new(gpu, pool.cells, pool.capacity));
         let mut renderer = Self {
             gpu: gpu.clone(),
             level: level.clone(),
@@ -73,7 +75,8 @@ impl Renderer {
             timeline: Timeline::default(),
             targets: Targets::new(gpu),
             clouds: Clouds::new(gpu, frame, &lighting.sky, level.look.texture_seed),
-            ground: Ground::new(gpu, frame, Atlas::new(gpu, pool.cells, pool.capacity)),
+            plants: Plants::new(gpu, frame, &ground.layout, level.ground.flora()),
+            ground,
             objects: Objects::new(gpu, frame),
             light: Light::new(gpu, lit),
             water: Water::new(gpu, lit, level.ground.water()),
@@ -89,7 +92,7 @@ impl Renderer {
     /// Draws by these settings from the next frame on. Only what they change is made again.
     pub fn configure(&mut self, settings: &RenderSettings) {
         let (gpu, detail) = (&self.gpu, settings.detail(self.gpu.adapter.get_info().device_type));
-        self.views.dress(gpu, &self.level.look, &detail);
+        self.views.dress(gpu, &self.level, &detail);
         self.ground.survey(gpu, &self.level.ground, detail.land_texels);
         self.lighting.resize_shadows(gpu, detail.shadow_texels);
         (self.settings, self.detail, self.governor) =
@@ -111,6 +114,7 @@ impl Renderer {
     /// Takes a chunk onto the GPU, or off it.
     pub fn apply(&mut self, event: &ChunkEvent) {
         self.ground.apply(&self.gpu, event);
+        self.plants.iter_mut().for_each(|plants| plants.apply(event, self.timeline.seconds()));
     }
 
     /// Takes a mesh onto the GPU for good.
@@ -121,7 +125,7 @@ impl Renderer {
     /// Draws a frame over all of `target`.
     pub fn render(&mut self, scene: &Scene<'_>, target: &wgpu::TextureView) -> FrameStats {
         let frame = self.prepare(scene, targets::size_of(target));
-        let Self { gpu, views, lighting, targets, ground, objects, .. } = self;
+        let Self { gpu, views, lighting, targets, ground, objects, plants, .. } = self;
         let encoder = gpu
             .device
             .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
@@ -131,16 +135,28 @@ impl Renderer {
         let lit = [camera, &lighting.bind(gpu, &self.clouds.dome)];
 
         self.clouds.record(&mut recorder, camera, &frame);
+        plants.iter_mut().for_each(|plants| {
+            plants.sow(gpu, &mut recorder, camera, ground, self.detail.impostor_texels)
+        });
         for (view, (name, map)) in (1..).zip(SHADOW_PASSES.into_iter().zip(&lighting.shadow_maps)) {
             recorder.pass(name, &views.groups[view], Output::Fresh(&[], Some(map)), |pass| {
                 ground.draw(pass, Phase::Shadow, view);
                 objects.draw(pass, Phase::Shadow, view);
+                plants.iter().for_each(|plants| plants.draw(pass, Phase::Shadow, view));
             });
         }
         // The ground has the dearest pixels, so all that can hide them comes first.
         recorder.pass("objects", camera, Output::Fresh(&surfaces, Some(&targets.depth)), |pass| {
             objects.draw(pass, Phase::Surface, CAMERA);
         });
+        if let Some(plants) = plants {
+            recorder.pass("grass", camera, Output::More(&surfaces, &targets.depth), |pass| {
+                plants.draw_grass(pass)
+            });
+            recorder.pass("plants", camera, Output::More(&surfaces, &targets.depth), |pass| {
+                plants.draw(pass, Phase::Surface, CAMERA)
+            });
+        }
         recorder.pass("ground", camera, Output::More(&surfaces, &targets.depth), |pass| {
             ground.draw(pass, Phase::Surface, CAMERA);
         });
@@ -163,6 +179,11 @@ impl Renderer {
         self.targets.depth.texture()
     }
 
+    /// Waits for the last frame, and counts its plants, which only the GPU knows.
+    pub fn plant_stats(&self) -> Result<PlantStats, GpuError> {
+        self.plants.as_ref().map_or(Ok(PlantStats::default()), |plants| plants.stats(&self.gpu))
+    }
+
     /// The GPU memory of its textures and buffers.
     pub fn memory_bytes(&self) -> u64 {
         self.targets.bytes()
@@ -171,6 +192,7 @@ impl Renderer {
             + self.clouds.bytes()
             + self.ground.bytes()
             + self.objects.bytes()
+            + self.plants.as_ref().map_or(0, Plants::bytes)
             + self.water.bytes()
     }
 
@@ -218,7 +240,8 @@ impl Renderer {
         };
         self.views.write(gpu, &frame);
         self.clouds.prepare(gpu, &frame, detail.cloud_texels, has_new_light);
-        self.ground.prepare(&self.gpu, &frame, scene.patches);
+        let patches = self.ground.prepare(gpu, &frame, scene.patches);
+        self.plants.iter_mut().for_each(|plants| plants.prepare(gpu, &frame, &patches));
         self.objects.prepare(&self.gpu, &frame, scene.objects);
         frame
     }

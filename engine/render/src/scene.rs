@@ -16,6 +16,8 @@ pub struct Scene<'a> {
     pub patches: &'a [Patch],
     /// Rigid meshes.
     pub objects: &'a [Object],
+    /// The player's feet, which grass bends away from. Leaves between there and the eye thin out.
+    pub walker: Option<Vec3>,
     /// Lights besides the sun and the sky. The first 16 are used.
     pub lights: &'a [LocalLight],
     /// Where the sun stands.

@@ -34,11 +34,13 @@ impl Default for RenderSettings {
 
 impl Document for RenderSettings {
     fn check_together(&self) -> Result<(), Refusal> {
-        let DetailChoices { texture_texels, land_texels, anisotropy, .. } = self.detail;
+        let DetailChoices { texture_texels, land_texels, anisotropy, impostor_texels, .. } =
+            self.detail;
         [
             ("texture_texels", texture_texels),
             ("land_texels", land_texels),
             ("anisotropy", anisotropy),
+            ("impostor_texels", impostor_texels),
         ]
         .into_iter()
         .filter_map(|(name, value)| Some((format!("detail.{name}"), value?)))
@@ -109,10 +111,22 @@ details! {
     /// Pairs of samples for the shade where things meet the ground.
     [range(min = 0, max = 8)]
     contact_shade: u32 = 0, [1, 2, 2, 4];
+    /// How far plants are drawn. Beyond that, or beyond LOD 4, forest is part of the ground's colour.
+    [range(min = 0, max = 10_000), extend("unit" = "metres")]
+    tree_distance_m: u32 = 350, [900, 1600, 2600, 2600];
+    /// Scales the distances at which plants become simpler, and at which small ones end.
+    [range(min = 10, max = 250), extend("unit" = "percent")]
+    plant_detail: u32 = 25, [50, 75, 100, 160];
+    /// How far blades of grass are drawn.
+    [range(min = 0, max = 80), extend("unit" = "metres")]
+    grass_distance_m: u32 = 0, [20, 32, 44, 70];
+    /// The side of each picture of a far tree: a power of two.
+    [range(min = 16, max = 256)]
+    impostor_texels: u32 = 32, [64, 128, 128, 256];
     /// The side of the texture that clouds are drawn into, for a picture of 1,080 rows or more.
     [range(min = 128, max = 4096)]
     cloud_texels: u32 = 512, [768, 1024, 1536, 2560];
-    /// The side of each of the ground's textures: a power of two.
+    /// The side of each texture of the ground and the plants: a power of two.
     [range(min = 128, max = 2048)]
     texture_texels: u32 = 256, [256, 512, 512, 1024];
     /// The side of the two maps that shade far land: a power of two.

@@ -7,7 +7,10 @@ use crate::{
     frame::Frame,
     lighting::LocalLight,
     materials::{Material, Palette},
-    passes::ground::grid_indices,
+    passes::{
+        ground::{PatchInstance, grid_indices},
+        plants::{Job, models::Model},
+    },
 };
 
 /// A struct as Rust lays it out. Fields that begin with an underscore are padding.
@@ -38,9 +41,16 @@ fn every_shader_is_valid_with_no_optional_feature() {
 #[test]
 fn rust_structs_are_laid_out_as_the_shaders_say() {
     let modules: Vec<_> = talweg_shaders::ALL.iter().copied().map(parsed).collect();
-    for layout in
-        [Frame::LAYOUT, Daylight::LAYOUT, LocalLight::LAYOUT, Material::LAYOUT, Palette::LAYOUT]
-    {
+    for layout in [
+        Frame::LAYOUT,
+        Daylight::LAYOUT,
+        LocalLight::LAYOUT,
+        Material::LAYOUT,
+        Palette::LAYOUT,
+        PatchInstance::LAYOUT,
+        Job::LAYOUT,
+        Model::LAYOUT,
+    ] {
         let mut types = modules.iter().flat_map(|module| module.types.iter());
         let (_, found) =
             types.find(|(_, found)| found.name.as_deref() == Some(layout.name)).unwrap();

@@ -1,6 +1,6 @@
 //! The first bind group of every pass: the frame as one view sees it, the daylight and the materials.
 
-use talweg_worldgen::Look;
+use talweg_worldgen::Skeleton;
 use wgpu::{BindingResource, BufferUsages};
 
 use crate::{
@@ -40,13 +40,12 @@ impl Views {
         }
     }
 
-    pub fn dress(&mut self, gpu: &Gpu, look: &Look, detail: &Detail) {
+    pub fn dress(&mut self, gpu: &Gpu, level: &Skeleton, detail: &Detail) {
         self.patterns.take_if(|patterns| patterns.texture().width() != detail.texture_texels);
         let patterns = self
             .patterns
-            .get_or_insert_with(|| materials::patterns(gpu, look, detail.texture_texels));
-        let palette =
-            gpu.buffer_with("palette", &[Palette::new(&look.palette)], BufferUsages::UNIFORM);
+            .get_or_insert_with(|| materials::patterns(gpu, &level.look, detail.texture_texels));
+        let palette = gpu.buffer_with("palette", &[Palette::new(level)], BufferUsages::UNIFORM);
         let clamped = linear_sampler(gpu, "clamped", |_| {});
         let repeating = linear_sampler(gpu, "repeating", |sampler| {
             [sampler.address_mode_u, sampler.address_mode_v, sampler.address_mode_w] =

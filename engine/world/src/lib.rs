@@ -22,6 +22,7 @@ pub mod stream;
 mod world;
 
 pub use camera::OrbitCamera;
+pub use physics::build_colliders;
 pub use player::{Input, Player};
 pub use regeneration::COMMIT_TICKS;
 pub use stream::{StreamSettings, Streamer, Viewer};

@@ -7,7 +7,9 @@ use rapier3d::{
     parry::{query::ShapeCastOptions, shape::HeightFieldFlags, utils::Array2},
     prelude::*,
 };
-use talweg_worldgen::{ChunkKey, Passability, Skeleton, Solid};
+use talweg_worldgen::{
+    ChunkKey, Passability, Rect, Skeleton, Solid, layout::Boulder, props::Prop, vegetation::Layer,
+};
 
 /// Metres, and so cells, along the side of a heightfield. No setting changes it.
 pub(crate) const CELLS: u32 = 32;
@@ -25,8 +27,8 @@ pub(crate) fn cells_round(point: Vec2) -> impl Iterator<Item = ChunkKey> {
 
 /// All that the player meets in one square.
 pub(crate) struct Slab {
-    /// The true ground and the boulders, each with its place.
-    shapes: Vec<(Vec3, SharedShape)>,
+    /// The true ground, boulders, props and trunks, each with its place.
+    shapes: Vec<(Pose, SharedShape)>,
     mask: Passability,
 }
 
@@ -44,15 +46,59 @@ impl Slab {
         );
         let districts =
             level.layout.districts.iter().filter(|district| district.area.touches(&bounds));
-        let boulders = districts
-            .flat_map(|district| &district.boulders)
-            .filter(|boulder| ChunkKey::containing(boulder.centre.xz(), 0, CELLS) == key);
-        let balls = boulders.map(|boulder| {
-            (boulder.placement().translation.into(), SharedShape::ball(0.9 * boulder.radius_m))
-        });
-        let centre = Vec3::new(bounds.centre().x, 0.0, bounds.centre().y);
-        Arc::new(Self { shapes: std::iter::once((centre, ground)).chain(balls).collect(), mask })
+        let is_here = |point: Vec3| ChunkKey::containing(point.xz(), 0, CELLS) == key;
+        let mut shapes = vec![(
+            Pose::from_translation(Vec3::new(bounds.centre().x, 0.0, bounds.centre().y)),
+            ground,
+        )];
+        for district in districts {
+            shapes.extend(
+                district.boulders.iter().filter(|boulder| is_here(boulder.centre)).filter_map(hull),
+            );
+            shapes.extend(
+                district
+                    .props
+                    .iter()
+                    .filter(|prop| is_here(prop.position))
+                    .flat_map(Prop::solids)
+                    .map(cuboid),
+            );
+        }
+        for tree in level.ground.plants(&[Layer::Canopy], &bounds) {
+            let (species, foot) =
+                (&level.ground.flora().kind(&tree).species, mask.height_at(tree.at));
+            let (radius_m, half_m) =
+                (species.wood.radius.min(0.1) * tree.height_m(), 0.25 * tree.height_m());
+            let middle = Vec3::new(tree.at.x, foot + half_m - 0.5, tree.at.y);
+            shapes.push((
+                Pose::from_translation(middle),
+                SharedShape::capsule_y(half_m, radius_m.max(0.05)),
+            ));
+        }
+        Arc::new(Self { shapes, mask })
     }
+}
+
+/// Makes the colliders of an area as streaming does, and returns how many there are.
+pub fn build_colliders(level: &Skeleton, area: &Rect) -> usize {
+    let keys = ChunkKey::within(area.centre(), area.size().length(), 0, CELLS);
+    keys.filter(|key| area.contains(key.bounds(CELLS).centre()))
+        .map(|key| Slab::new(level, key).shapes.len())
+        .sum()
+}
+
+fn cuboid(Solid { centre, half_size, rotation, .. }: Solid) -> (Pose, SharedShape) {
+    (Pose::from_parts(centre, rotation), SharedShape::cuboid(half_size.x, half_size.y, half_size.z))
+}
+
+fn hull(boulder: &Boulder) -> Option<(Pose, SharedShape)> {
+    let (placement, vertices) = (boulder.placement(), &Boulder::shapes()[boulder.shape].vertices);
+    let corners: Vec<_> = vertices
+        .iter()
+        .step_by(9)
+        .map(|vertex| placement.transform_vector3(vertex.position))
+        .collect();
+    Some((Pose::from_translation(boulder.centre), SharedShape::convex_hull(&corners)?))
 }
 
 pub(crate) struct Physics {
@@ -63,9 +109,8 @@ pub(crate) struct Physics {
 impl Physics {
     pub fn new(solids: &[Solid]) -> Self {
         let mut world = PhysicsWorld::new();
-        for &Solid { centre, half_size, rotation, .. } in solids {
-            let cuboid = ColliderBuilder::cuboid(half_size.x, half_size.y, half_size.z);
-            world.insert_collider(cuboid.position(Pose::from_parts(centre, rotation)), None);
+        for (pose, shape) in solids.iter().copied().map(cuboid) {
+            world.insert_collider(ColliderBuilder::new(shape).position(pose), None);
         }
         Self { world, ground: BTreeMap::new() }
     }
@@ -101,9 +146,9 @@ impl Physics {
         }
         for (&key, slab) in &needed {
             self.ground.entry(key).or_insert_with(|| {
-                let insert = |(at, shape): &(Vec3, SharedShape)| {
+                let insert = |(at, shape): &(Pose, SharedShape)| {
                     self.world
-                        .insert_collider(ColliderBuilder::new(shape.clone()).translation(*at), None)
+                        .insert_collider(ColliderBuilder::new(shape.clone()).position(*at), None)
                 };
                 (Arc::clone(slab), slab.shapes.iter().map(insert).collect())
             });

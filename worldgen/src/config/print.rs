@@ -19,10 +19,28 @@ fn block(
     if let Some((_, text)) = changes.iter().rfind(|(changed, _)| changed == path) {
         return text.clone();
     }
+    let indent = "    ".repeat(depth + 1);
+    // In a list of structs, only the first is explained.
+    if let (Kind::List { item, .. }, Value::Array(items)) = (&field.kind, value)
+        && matches!(item.kind, Kind::Struct(_))
+    {
+        let line = |(i, value)| {
+            let text = if i == 0 {
+                block(item, value, &format!("{path}[0]"), depth + 1, changes)
+            } else {
+                inline(item, value)
+            };
+            format!("{indent}{text},\n")
+        };
+        return format!(
+            "[\n{}{}]",
+            items.iter().enumerate().map(line).collect::<String>(),
+            &indent[4..]
+        );
+    }
     let Kind::Struct(fields) = &field.kind else {
         return inline(field, value);
     };
-    let indent = "    ".repeat(depth + 1);
     let entry = |field: &Field| {
         let mut lines: Vec<_> = field.help.lines().map(str::to_owned).collect();
         if field.is_optional || !matches!(field.kind, Kind::Switch | Kind::Text) {

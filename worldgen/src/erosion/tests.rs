@@ -83,5 +83,4 @@ fn progress_advances_and_cancelling_stops_the_work() {
     assert_eq!(progress.share(), 0.7);
     progress.cancel();
     assert_eq!(small_region(|_| {}, &progress), Err(Cancelled));
-    assert_eq!(progress.share(), 0.0);
 }

@@ -1,10 +1,17 @@
 //! Boulders, heaped like a rockfall across gaps between barriers.
 
-use std::f32::consts::{PI, TAU};
+use std::{
+    f32::consts::{PI, TAU},
+    sync::LazyLock,
+};
 
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
-use crate::{Barrier, Mesh, Passability, Seed, math::mix};
+use crate::{
+    Barrier, Mesh, Passability, Seed,
+    math::mix,
+    species::{Form, Model, Recipe, Species},
+};
 
 /// A rock too large to climb.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,11 +31,22 @@ pub struct Boulder {
 impl Boulder {
     const SHAPES: usize = 5;
 
-    /// The meshes that boulders share. Each lies within 1 m of the vertical through its origin.
-    pub fn shapes(albedo: Vec3) -> Vec<Mesh> {
-        (0..Self::SHAPES as i64)
-            .map(|shape| Mesh::rock(Seed(shape).stream("boulder"), albedo))
-            .collect()
+    /// The meshes that boulders share, in the palette's rock. Each reaches 1 m from the vertical
+    /// through its origin.
+    pub fn shapes() -> &'static [Mesh] {
+        static SHAPES: LazyLock<Vec<Mesh>> = LazyLock::new(|| {
+            let species = Species { form: Form::Rock, height_m: [2.0; 2], ..Species::default() };
+            let shape = |variant| {
+                let Model { lods: [mut mesh, _], radius_m } =
+                    Recipe { species: &species, variant, height_m: 1.0 }.model();
+                mesh.vertices
+                    .iter_mut()
+                    .for_each(|vertex| vertex.position *= Vec3::new(1.0, 1.25, 1.0) / radius_m);
+                mesh
+            };
+            (0..Boulder::SHAPES as u8).map(shape).collect()
+        });
+        &SHAPES
     }
 
     /// From its shape to the world.
@@ -36,7 +54,7 @@ impl Boulder {
         Affine3A::from_scale_rotation_translation(
             Vec3::splat(self.radius_m),
             Quat::from_rotation_y(self.turn),
-            self.centre + Vec3::Y * 0.15 * self.radius_m,
+            self.centre,
         )
     }
 }

@@ -299,7 +299,7 @@ fn finish(
     ));
     // The player may stand anywhere on their tile. New boulders must not cut any of it off.
     let is_cut_off = |cell: (usize, usize)| was_reached[cell] && !findings.is_reached[cell];
-    if brief.pin.is_some_and(|pin| {
+    if brief.pin.filter(|_| !is_cautious).is_some_and(|pin| {
         after
             .lattice
             .disc(pin.centre(), land.settings.tile_edge_m)

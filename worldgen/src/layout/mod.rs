@@ -9,6 +9,7 @@ mod boulders;
 mod drawing;
 mod earthworks;
 mod founding;
+mod furnishing;
 mod gates;
 mod network;
 mod pace;
@@ -28,10 +29,11 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use crate::{Board, Boundary, Cover, Ground, Rect, Seed, Solid, passability::Terrain};
+use crate::{Board, Boundary, Cover, Ground, Rect, Seed, Solid, passability::Terrain, props::Prop};
 pub(crate) use audit::audit;
 pub use boulders::Boulder;
 pub(crate) use earthworks::Earthworks;
+pub use furnishing::Clearing;
 pub use network::Network;
 pub use pace::{Pace, Times};
 pub use ravine::Ravine;
@@ -97,6 +99,11 @@ impl Node {
     pub const EYE_M: f32 = 1.7;
     /// The height of what marks a point of interest.
     pub const MARK_M: f32 = 3.0;
+
+    /// Whether it is a bench that is hidden away, rather than an overlook.
+    pub fn is_quiet_spot(&self) -> bool {
+        self.kind == NodeKind::Bench && self.id.is_multiple_of(3)
+    }
 }
 
 /// A point of interest that can be seen from an earlier node, and takes a long walk to reach.
@@ -134,6 +141,10 @@ pub struct District {
     pub boulders: Vec<Boulder>,
     /// The walls of its ruin, if it has the ruin.
     pub walls: Vec<Solid>,
+    /// What stands at its nodes.
+    pub props: Vec<Prop>,
+    /// What plants must leave open: sight lines, views, pads and the ground under boulders.
+    pub clearings: Arc<[Clearing]>,
     /// A gully that was cut because the land had no barrier for a tease.
     pub ravine: Option<Ravine>,
     /// The bounds that had to be relaxed, in words.
@@ -181,6 +192,8 @@ pub(crate) struct Land<'a> {
     pub boundary: &'a Boundary,
     pub cover: &'a Cover,
     pub settings: &'a LayoutSettings,
+    /// The other districts' earthworks, once they are known. They reach in a little at gates.
+    pub neighbours: &'a [Arc<Earthworks>],
 }
 
 impl Land<'_> {
@@ -199,9 +212,11 @@ impl Land<'_> {
         }
     }
 
-    /// What can be passed in a district, with only its own earthworks and obstacles.
+    /// What can be passed in a district, with its own earthworks and obstacles.
     fn survey(&self, district: &District) -> crate::Passability {
-        let ground = self.ground.with_earthworks(vec![Arc::clone(&district.earthworks)]);
+        let ground = self.ground.with_earthworks(
+            self.neighbours.iter().chain([&district.earthworks]).cloned().collect(),
+        );
         let terrain = Terrain {
             ground: &ground,
             boundary: Some(self.boundary),
@@ -229,7 +244,7 @@ impl Layout {
         let district = |(number, plot): (usize, District)| {
             let seed = seed.nth(number as i64);
             let brief = founding::found(land, plot, number, &roles, seed)?;
-            Ok(Arc::new(drawing::first(land, brief, seed)))
+            Ok(Arc::new(furnishing::furnish(land, drawing::first(land, brief, seed))))
         };
         let districts: Vec<_> = plots.into_par_iter().enumerate().map(district).collect();
         Ok(Self {
@@ -251,6 +266,11 @@ impl Layout {
     /// Every tease.
     pub fn teases(&self) -> impl Iterator<Item = &Tease> {
         self.districts.iter().flat_map(|district| &district.teases)
+    }
+
+    /// Every prop.
+    pub fn props(&self) -> impl Iterator<Item = &Prop> {
+        self.districts.iter().flat_map(|district| &district.props)
     }
 
     /// Every boulder.

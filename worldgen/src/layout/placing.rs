@@ -117,7 +117,7 @@ impl Placing<'_> {
                 )
             }
             NodeKind::Exit => 2.0 * nearest_m(&|other| other.kind == NodeKind::Key, 900.0),
-            NodeKind::Bench if node.id.is_multiple_of(3) => {
+            NodeKind::Bench if node.is_quiet_spot() => {
                 f32::from(self.land.cover.at(at) == CoverKind::Forest) - site.prominence
             }
             NodeKind::Bench => 1.6 * site.prominence,

@@ -8,6 +8,7 @@ use super::{
     District, Earthworks, Land, Layout, Network, NodeKind, Trail,
     drawing::{self, Brief, Mover},
     earthworks::{BENCH_M, SHOULDER_M},
+    furnishing::furnish,
     trails::ford_ends,
 };
 use crate::{Board, Seed, Tile};
@@ -180,7 +181,10 @@ impl Layout {
         };
 
         let mut layout = self.clone();
-        layout.districts[number] = Arc::new(drawing::best(land, &brief, seed));
+        let mut neighbours = self.earthworks();
+        neighbours.remove(number);
+        let land = &Land { neighbours: &neighbours, ..*land };
+        layout.districts[number] = Arc::new(furnish(land, drawing::best(land, &brief, seed)));
         layout.history.push(step);
         // A level that fell short to begin with may stay so, and may not get worse.
         let (before, mut after) =

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Seed, Solid, math::mix};
+use crate::{Paint, Seed, Solid, math::mix, texture::Pattern};
 
 /// The level ground that it stands on, which leaves room to walk right round it.
 pub(super) const PAD_RADIUS_M: f32 = 12.0;
@@ -35,7 +35,7 @@ pub(super) fn walls(centre: Vec3, facing: Vec2, seed: Seed) -> Vec<Solid> {
             centre: centre + rotation * offset,
             half_size,
             rotation,
-            albedo: STONE * mix(0.8, 1.15, draw("shade")),
+            paint: Paint::new(STONE * mix(0.9, 1.1, draw("shade")), Pattern::Masonry),
         }
     };
     let is_door = |&(side, place): &(u8, u8)| side == 0 && (place == 2 || place == 3);

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::props::PropSettings;
+
 /// Where there is to go, and the ways there. Counts are for each district.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -24,6 +26,8 @@ pub struct LayoutSettings {
     pub trails: TrailSettings,
     /// Points of interest that can be seen long before they can be reached.
     pub teases: TeaseSettings,
+    /// The prop at each kind of node.
+    pub props: PropSettings,
     /// How the layout is drawn again in play.
     pub regeneration: RegenerationSettings,
 }
@@ -150,6 +154,7 @@ impl Default for LayoutSettings {
             ruin: RuinSettings::default(),
             trails: TrailSettings::default(),
             teases: TeaseSettings::default(),
+            props: PropSettings::default(),
             regeneration: RegenerationSettings::default(),
         }
     }

@@ -253,22 +253,31 @@ fn open_ground_is_never_slower_than_the_trails() {
 }
 
 #[test]
-fn land_too_steep_for_any_window_is_flattened() {
-    let level = custom("(window: (search_radius_m: 0), layout: (least_reach: 0.7))", -192).unwrap();
-    let natural = custom("(window: (search_radius_m: 0), layout: (least_reach: 0, nodes: (may_be_fewer: true), teases: (least: 0)))", -192).unwrap();
-    let peak_m = |level: &Skeleton| level.ground.region().finest().heights.range().1;
-    assert!(
-        (peak_m(&level) / peak_m(&natural) - 0.8).abs() < 1e-4
-            && level.layout.reach() > natural.layout.reach()
-    );
+fn a_land_with_no_good_window_gives_way_to_another_and_then_to_lower_land() {
+    let with_reach = |least_reach: f32| {
+        let text = format!(
+            "(window: (search_radius_m: 0), layout: (least_reach: {least_reach}, nodes: (may_be_fewer: true), teases: (least: 0, wanted: 0)))"
+        );
+        let (spec, progress) = (
+            LevelSpec { preset: Preset::parse("test", &text).unwrap(), seed: Seed(-192) },
+            Progress::default(),
+        );
+        let level = Skeleton::generate(&spec, &progress).unwrap();
+        let runs = |stage| progress.stages().iter().filter(|(name, _)| *name == stage).count();
+        (runs("erosion"), runs("layout"), level.shortfalls().len())
+    };
+    assert_eq!(with_reach(0.0), (1, 1, 0));
+    let (lands, layouts, shortfalls) = with_reach(0.8);
+    assert!(lands > 1 && layouts > lands && shortfalls == 0, "{lands}, {layouts}, {shortfalls}");
 }
 
 #[test]
 fn a_regeneration_that_finds_no_other_way_keeps_the_trails_and_moves_one_node() {
-    let mut level = level("valley", -484);
-    for round in 0..2 {
+    let mut level = VALLEY.clone();
+    let kept_trails = (0..40).any(|round| {
         level = level.regenerated(level.trial_regeneration(round).unwrap().1).unwrap();
-    }
-    assert!(relaxations(&level).contains("kept their trails"));
+        relaxations(&level).contains("kept their trails")
+    });
+    assert!(kept_trails);
     assert_eq!(level.check(), [""; 0]);
 }

@@ -5,15 +5,21 @@
 
 mod canvas;
 mod fields;
-mod ground;
+mod land;
+mod leaves;
+mod pattern;
 mod sky;
+mod timber;
 
 use crate::Grid;
-pub use ground::Pattern;
+pub use pattern::Pattern;
 pub use sky::puffs;
 
 /// Brightness with its mean at a half, tint, and then the surface's slope along both axes, each
 /// with zero at a half.
+///
+/// A sprig has other things in the place of the slopes: whether it is twig (0), leaf (a half) or
+/// petal (1), and how much of it is covered.
 pub type Texel = [u8; 4];
 
 /// A square texture, and each half of the one before down to one texel.
@@ -53,7 +59,7 @@ mod tests {
 
     #[test]
     fn every_pattern_tiles_and_averages_to_its_palette_colour_on_level_ground() {
-        for pattern in Pattern::ALL {
+        for pattern in Pattern::ALL.into_iter().filter(|pattern| !pattern.is_foliage()) {
             let MipChain(levels) = pattern.texture(Seed(4), 128);
             let mean = levels[7][(0, 0)];
             assert!(mean.iter().all(|value| value.abs_diff(128) <= 6), "{pattern:?}: {mean:?}");
@@ -63,6 +69,22 @@ mod tests {
             };
             let largest = (0..127).map(|column| step(column, column + 1)).max().unwrap();
             assert!(largest > 128 && step(127, 0) <= largest * 5 / 4, "{pattern:?} has a seam");
+        }
+    }
+
+    #[test]
+    fn a_sprig_covers_as_much_of_its_card_from_far_off() {
+        for pattern in Pattern::ALL.into_iter().filter(|pattern| pattern.is_foliage()) {
+            let covered = |level: &Grid<Texel>| {
+                level.cells().iter().filter(|texel| texel[3] > 127).count() as f32
+                    / level.cells().len() as f32
+            };
+            let shares: Vec<_> = pattern.texture(Seed(4), 256).0[..6].iter().map(covered).collect();
+            assert!((0.04..0.7).contains(&shares[0]), "{pattern:?}: {shares:?}");
+            assert!(
+                shares[2..].iter().all(|share| (share - shares[0]).abs() < 0.05),
+                "{pattern:?}: {shares:?}"
+            );
         }
     }
 

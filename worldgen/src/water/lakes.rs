@@ -18,9 +18,9 @@ pub struct Lake {
     pub level_m: f32,
     /// The area within its shore.
     pub area_ha: f32,
-    pub(super) lattice: Lattice,
+    pub(crate) lattice: Lattice,
     /// Metres from the shore, negative in the water.
-    pub(super) shore: Grid<f32>,
+    pub(crate) shore: Grid<f32>,
 }
 
 impl Lake {

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec3Swizzles};
 use talweg_worldgen::{ChunkEvent, Patch, panorama::Panorama};
 use wgpu::BufferUsages;
@@ -15,28 +14,40 @@ use crate::{
     frustum::Frustum,
     gpu::{array_view, texture_bytes},
     pipeline::{Binding, Group, Phase, Program},
+    shader_struct,
 };
 
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct PatchInstance {
-    corner_and_spacing: [f32; 3],
-    morph_m: [f32; 2],
-    held_back: [f32; 4],
-    slots: [u32; 2],
-    quarters_and_sides: [u32; 3],
+shader_struct! {
+    struct PatchInstance {
+        corner_and_spacing: [f32; 3],
+        _after_spacing: f32,
+        held_back: [f32; 4],
+        quarters_and_sides: [u32; 3],
+        _after_sides: u32,
+        morph_m: [f32; 2],
+        slots: [u32; 2],
+    }
 }
 
 const INSTANCES: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
     array_stride: size_of::<PatchInstance>() as u64,
     step_mode: wgpu::VertexStepMode::Instance,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x2, 2 => Float32x4, 3 => Uint32x2, 4 => Uint32x3],
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Uint32x4, 3 => Float32x2, 4 => Uint32x2],
 };
+
+/// A patch, with the box from the eye that holds it at any morph.
+pub(crate) struct Boxed {
+    pub patch: Patch,
+    pub distance_m: f32,
+    pub min: Vec3,
+    pub max: Vec3,
+    pub instance: PatchInstance,
+}
 
 pub(crate) struct Ground {
     atlas: Atlas,
     land_normals: wgpu::TextureView,
-    layout: Group,
+    pub layout: Group,
     group: wgpu::BindGroup,
     pipelines: [wgpu::RenderPipeline; 2],
     indices: wgpu::Buffer,
@@ -89,11 +100,11 @@ impl Ground {
         }
     }
 
-    /// Culls the patches for each view, nearest first.
-    pub fn prepare(&mut self, gpu: &Gpu, frame: &Frame, patches: &[Patch]) {
+    /// Culls the patches for each view. Returns all that can be drawn, nearest first.
+    pub fn prepare(&mut self, gpu: &Gpu, frame: &Frame, patches: &[Patch]) -> Vec<Boxed> {
         let mut boxed: Vec<_> =
             patches.iter().filter_map(|patch| self.boxed(patch, frame)).collect();
-        boxed.sort_unstable_by_key(|&(distance_m, ..)| distance_m.to_bits());
+        boxed.sort_unstable_by_key(|boxed| boxed.distance_m.to_bits());
         let mut instances = Vec::with_capacity(2 * boxed.len());
         self.visible.clear();
         for frustum in frame.projections().map(Frustum::new) {
@@ -101,12 +112,21 @@ impl Ground {
             instances.extend(
                 boxed
                     .iter()
-                    .filter(|(_, [min, max], _)| frustum.shows(*min, *max))
-                    .map(|&(.., instance)| instance),
+                    .filter(|boxed| frustum.shows(boxed.min, boxed.max))
+                    .map(|boxed| boxed.instance),
             );
             self.visible.push(first..instances.len() as u32);
         }
         gpu.refill(&mut self.instances, "patches", &instances);
+        boxed
+    }
+
+    pub fn group(&self) -> &wgpu::BindGroup {
+        &self.group
+    }
+
+    pub fn cells(&self) -> u32 {
+        self.atlas.cells
     }
 
     pub fn draw(&self, pass: &mut Pass<'_>, phase: Phase, view: usize) {
@@ -125,8 +145,7 @@ impl Ground {
             + self.instances.size()
     }
 
-    /// A patch's distance, the box that holds it at any morph, and its instance.
-    fn boxed(&self, patch: &Patch, frame: &Frame) -> Option<(f32, [Vec3; 2], PatchInstance)> {
+    fn boxed(&self, patch: &Patch, frame: &Frame) -> Option<Boxed> {
         let (key, bounds) = (patch.chunk, patch.bounds(self.atlas.cells));
         let distance_m = bounds.distance(frame.eye.xz());
         if distance_m > frame.view_distance_m {
@@ -150,8 +169,9 @@ impl Ground {
             held_back: patch.held_back,
             slots: [own.slot, parent.slot],
             quarters_and_sides: [patch.quarter.into(), in_parent, sides],
+            ..bytemuck::Zeroable::zeroed()
         };
-        Some((distance_m, [min, max], instance))
+        Some(Boxed { patch: *patch, distance_m, min, max, instance })
     }
 }
 

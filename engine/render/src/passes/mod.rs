@@ -4,6 +4,7 @@ pub(crate) mod clouds;
 pub(crate) mod ground;
 pub(crate) mod light;
 pub(crate) mod objects;
+pub(crate) mod plants;
 pub(crate) mod resolve;
 pub(crate) mod water;
 
@@ -36,6 +37,28 @@ pub(crate) enum Output<'a> {
 }
 
 impl Recorder<'_> {
+    pub fn compute(
+        &mut self,
+        name: &str,
+        groups: &[&wgpu::BindGroup],
+        work: impl FnOnce(&mut wgpu::ComputePass<'_>),
+    ) {
+        let query =
+            self.profiler.map(|profiler| profiler.begin_pass_query(name, &mut self.encoder));
+        let mut pass = self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+            label: Some(name),
+            timestamp_writes: query
+                .as_ref()
+                .and_then(|query| query.compute_pass_timestamp_writes()),
+        });
+        (0..).zip(groups).for_each(|(index, &group)| pass.set_bind_group(index, group, &[]));
+        work(&mut pass);
+        drop(pass);
+        if let Some((profiler, query)) = self.profiler.zip(query) {
+            profiler.end_query(&mut self.encoder, query);
+        }
+    }
+
     /// Records a pass with `view` as its first group.
     pub fn pass(
         &mut self,
@@ -87,6 +110,17 @@ impl Pass<'_> {
         self.stats.draws += 1;
         self.stats.triangles += u64::from(indices / 3) * instances.len() as u64;
         self.commands.draw_indexed(0..indices, 0, instances);
+    }
+
+    /// One call for `count` indexed draws whose arguments the GPU wrote.
+    pub fn draw_listed(&mut self, arguments: &wgpu::Buffer, offset: u64, count: u32) {
+        self.stats.draws += 1;
+        self.commands.multi_draw_indexed_indirect(arguments, offset, count);
+    }
+
+    pub fn draw_listed_vertices(&mut self, arguments: &wgpu::Buffer, offset: u64) {
+        self.stats.draws += 1;
+        self.commands.draw_indirect(arguments, offset);
     }
 
     pub fn draw_fullscreen(&mut self, pipeline: &wgpu::RenderPipeline) {

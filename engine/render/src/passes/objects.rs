@@ -1,9 +1,9 @@
-//! Rigid meshes. Neighbours in a scene's list that share a mesh are drawn together.
+//! Meshes that the caller places. Neighbours in a scene's list that share a mesh are drawn together.
 
 use std::ops::Range;
 
 use glam::{Affine3A, Mat4, Vec3};
-use talweg_worldgen::{Mesh, Vertex};
+use talweg_worldgen::{Mesh, Vertex, texture::Pattern};
 use wgpu::BufferUsages;
 
 use super::Pass;
@@ -21,20 +21,21 @@ const BUFFERS: [Option<wgpu::VertexBufferLayout<'_>>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Uint32x3],
     }),
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
-            3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4, 8 => Float32x4,
+            2 => Float32x4, 3 => Float32x4, 4 => Float32x4, 5 => Float32x4, 6 => Float32x4, 7 => Float32x4,
         ],
     }),
 ];
 
 pub(crate) struct Objects {
     meshes: Vec<Uploaded>,
-    pipelines: [wgpu::RenderPipeline; 2],
+    /// For closed meshes and for those with leaves, by phase.
+    pipelines: [[wgpu::RenderPipeline; 2]; 2],
     instances: wgpu::Buffer,
     /// For each view, its runs of instances with one mesh.
     visible: Vec<Vec<(MeshId, Range<u32>)>>,
@@ -46,13 +47,15 @@ struct Uploaded {
     index_count: u32,
     /// The distance from its origin to its furthest vertex.
     radius_m: f32,
+    has_leaves: bool,
 }
 
 impl Objects {
     pub fn new(gpu: &Gpu, frame: &Group) -> Self {
+        let program = Program::new(gpu, talweg_shaders::OBJECTS, &BUFFERS);
         Self {
             meshes: Vec::new(),
-            pipelines: Program::new(gpu, talweg_shaders::OBJECTS, &BUFFERS).phases(&[frame]),
+            pipelines: [program.phases(&[frame]), program.cut_out(&[frame], "", "leafy_")],
             instances: gpu.buffer("objects", 1 << 13, BufferUsages::VERTEX),
             visible: Vec::new(),
         }
@@ -63,10 +66,15 @@ impl Objects {
             vertices: gpu.buffer_with("mesh vertices", &mesh.vertices, BufferUsages::VERTEX),
             indices: gpu.buffer_with("mesh indices", &mesh.indices, BufferUsages::INDEX),
             index_count: mesh.indices.len() as u32,
+            has_leaves: mesh
+                .vertices
+                .iter()
+                .filter_map(|vertex| vertex.paint.pattern())
+                .any(Pattern::is_foliage),
             radius_m: mesh
                 .vertices
                 .iter()
-                .map(|vertex| Vec3::from(vertex.position).length())
+                .map(|vertex| vertex.position.length())
                 .fold(0.0, f32::max),
         });
         MeshId(self.meshes.len() - 1)
@@ -102,10 +110,11 @@ impl Objects {
     }
 
     pub fn draw(&self, pass: &mut Pass<'_>, phase: Phase, view: usize) {
-        pass.commands.set_pipeline(&self.pipelines[phase as usize]);
         pass.commands.set_vertex_buffer(1, self.instances.slice(..));
         for (mesh, instances) in &self.visible[view] {
             let mesh = &self.meshes[mesh.0];
+            pass.commands
+                .set_pipeline(&self.pipelines[usize::from(mesh.has_leaves)][phase as usize]);
             pass.commands.set_vertex_buffer(0, mesh.vertices.slice(..));
             pass.commands.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);
             pass.draw_indexed(mesh.index_count, instances.clone());

@@ -231,7 +231,9 @@ impl Streamer {
             match made {
                 Made::Collider(key, shape) => drop(self.colliders.insert(key, shape)),
                 Made::Ground(chunk) => {
-                    budget -= 1;
+                    // A chunk with many plants counts for several.
+                    budget = budget
+                        .saturating_sub(1 + chunk.plant_bytes() / Chunk::bytes(self.rings.cells));
                     self.stats.chunks += 1;
                     if budget < self.chunks_per_frame {
                         self.stats

@@ -3,10 +3,9 @@
 use glam::{Vec2, Vec3};
 
 use super::{
-    MipChain, Texel,
+    Texel,
     canvas::{Canvas, Spot},
     fields::{fracture, noise, warp},
-    mean_texel,
 };
 use crate::{
     Grid, Seed,
@@ -14,65 +13,14 @@ use crate::{
     seed::Dice,
 };
 
-/// A pattern that tiles. Rock and crag are seen from the side, and the rest from above.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pattern {
-    /// Tufts of blades. A tint above zero is straw.
-    Grass,
-    /// Dead leaves and twigs. A tint below zero is moss.
-    ForestFloor,
-    /// Crumbly earth.
-    Soil,
-    /// Packed earth with stones trodden in.
-    Trail,
-    /// Pebbles.
-    Gravel,
-    /// Ripples.
-    Sand,
-    /// Shards of every size.
-    Scree,
-    /// Drifts.
-    Snow,
-    /// Bedded, jointed rock.
-    Rock,
-    /// The ribs, chutes and strata of a whole face.
-    Crag,
-    /// Tussocks and patches, between the size of a blade and that of a hill.
-    Sward,
-    /// Two plain noises.
-    Mottle,
-}
-
-impl Pattern {
-    /// Every pattern, in the order of their numbers.
-    pub const ALL: [Self; 12] = {
-        use Pattern::*;
-        [Grass, ForestFloor, Soil, Trail, Gravel, Sand, Scree, Snow, Rock, Crag, Sward, Mottle]
-    };
-
-    /// Its texture, of `side` texels, which must be a power of two.
-    pub fn texture(self, seed: Seed, side: usize) -> MipChain<Texel> {
-        let seed = seed.stream("patterns").nth(self as i64);
-        let draw = match self {
-            Self::Grass => grass,
-            Self::ForestFloor => forest_floor,
-            Self::Soil => |seed, side| earth(seed, side, 0.006, 500),
-            Self::Trail => |seed, side| earth(seed, side, 0.003, 1500),
-            Self::Gravel => |seed, side| stones(seed, side, 0.04, 1.0),
-            Self::Sand => sand,
-            Self::Scree => |seed, side| stones(seed, side, 0.075, 0.0),
-            Self::Snow => |seed, side| bed(seed, side, [4, 9], 0.014, 0.06).finish(1.0, 0.05),
-            Self::Rock => rock,
-            Self::Crag => crag,
-            Self::Sward => sward,
-            Self::Mottle => mottle,
-        };
-        MipChain::new(draw(seed, side), mean_texel)
-    }
-}
-
 /// Bare, uneven ground, whose brightness varies by `contrast`.
-fn bed(seed: Seed, side: usize, cells: [usize; 2], relief: f32, contrast: f32) -> Canvas {
+pub(super) fn bed(
+    seed: Seed,
+    side: usize,
+    cells: [usize; 2],
+    relief: f32,
+    contrast: f32,
+) -> Canvas {
     let (lumps, grit, tint) = (
         noise(seed.nth(0), side, cells, 0.56),
         noise(seed.nth(1), side, [9, 9], 0.93),
@@ -85,7 +33,7 @@ fn bed(seed: Seed, side: usize, cells: [usize; 2], relief: f32, contrast: f32) -
     })
 }
 
-fn grass(seed: Seed, side: usize) -> Grid<Texel> {
+pub(super) fn grass(seed: Seed, side: usize) -> Grid<Texel> {
     let (mut canvas, mut dice) = (bed(seed, side, [9, 9], 0.002, 0.3), Dice::new(seed));
     canvas
         .spots
@@ -115,7 +63,7 @@ fn grass(seed: Seed, side: usize) -> Grid<Texel> {
     canvas.finish(0.22, 0.008)
 }
 
-fn forest_floor(seed: Seed, side: usize) -> Grid<Texel> {
+pub(super) fn forest_floor(seed: Seed, side: usize) -> Grid<Texel> {
     let (mut canvas, mut dice) = (bed(seed, side, [6, 6], 0.004, 0.5), Dice::new(seed));
     canvas
         .spots
@@ -148,7 +96,7 @@ fn forest_floor(seed: Seed, side: usize) -> Grid<Texel> {
     canvas.finish(0.6, 0.005)
 }
 
-fn earth(seed: Seed, side: usize, relief: f32, stones: u32) -> Grid<Texel> {
+pub(super) fn earth(seed: Seed, side: usize, relief: f32, stones: u32) -> Grid<Texel> {
     let (mut canvas, mut dice) = (bed(seed, side, [7, 7], relief, 0.32), Dice::new(seed));
     for _ in 0..3 * stones {
         let (size, at) = (dice.unit() * dice.unit(), dice.point());
@@ -158,7 +106,7 @@ fn earth(seed: Seed, side: usize, relief: f32, stones: u32) -> Grid<Texel> {
     canvas.finish(1.0, 0.004)
 }
 
-fn stones(seed: Seed, side: usize, largest: f32, roundness: f32) -> Grid<Texel> {
+pub(super) fn stones(seed: Seed, side: usize, largest: f32, roundness: f32) -> Grid<Texel> {
     let (mut canvas, mut dice) = (bed(seed, side, [9, 9], 0.002, 0.6), Dice::new(seed));
     for (share, cover) in [(0.14, 0.8), (0.3, 0.9), (0.55, 0.5), (1.0, 0.2)] {
         let radius = largest * share;
@@ -171,7 +119,7 @@ fn stones(seed: Seed, side: usize, largest: f32, roundness: f32) -> Grid<Texel> 
     canvas.finish(0.8, 0.11 * largest)
 }
 
-fn sand(seed: Seed, side: usize) -> Grid<Texel> {
+pub(super) fn sand(seed: Seed, side: usize) -> Grid<Texel> {
     let (mut canvas, bends) =
         (bed(seed, side, [4, 4], 0.004, 0.14), noise(seed, side, [4, 3], 0.4));
     for (cell, (spot, bend)) in canvas.spots.cells_mut().iter_mut().zip(bends.cells()).enumerate() {
@@ -202,13 +150,13 @@ fn broken(seed: Seed, warp: &Grid<Vec2>, sizes: &[([usize; 2], f32)], relief: f3
     canvas
 }
 
-fn rock(seed: Seed, side: usize) -> Grid<Texel> {
+pub(super) fn rock(seed: Seed, side: usize) -> Grid<Texel> {
     let warp = warp(seed.stream("warp"), side, [3, 3], Vec2::splat(0.035));
     broken(seed, &warp, &[([3, 6], 0.04), ([7, 17], 0.014), ([21, 37], 0.004)], 0.009)
         .finish(1.0, 0.016)
 }
 
-fn crag(seed: Seed, side: usize) -> Grid<Texel> {
+pub(super) fn crag(seed: Seed, side: usize) -> Grid<Texel> {
     let warp = warp(seed.stream("warp"), side, [4, 3], Vec2::new(0.045, 0.03));
     let mut canvas =
         broken(seed, &warp, &[([7, 3], 0.04), ([17, 7], 0.018), ([41, 23], 0.007)], 0.01);
@@ -226,7 +174,7 @@ fn crag(seed: Seed, side: usize) -> Grid<Texel> {
     canvas.finish(1.0, 0.014)
 }
 
-fn sward(seed: Seed, side: usize) -> Grid<Texel> {
+pub(super) fn sward(seed: Seed, side: usize) -> Grid<Texel> {
     let (mut canvas, mut dice) = (bed(seed, side, [9, 9], 0.004, 0.36), Dice::new(seed));
     let rough = noise(seed, side, [5, 5], 0.6);
     for _ in 0..9000 {
@@ -240,7 +188,7 @@ fn sward(seed: Seed, side: usize) -> Grid<Texel> {
     canvas.finish(0.5, 0.014)
 }
 
-fn mottle(seed: Seed, side: usize) -> Grid<Texel> {
+pub(super) fn mottle(seed: Seed, side: usize) -> Grid<Texel> {
     let (first, second) =
         (noise(seed.nth(0), side, [4, 4], 0.72), noise(seed.nth(1), side, [3, 3], 0.62));
     let lumps = noise(seed.nth(2), side, [11, 11], 0.55);

@@ -1,0 +1,150 @@
+//! Stands props on a finished district's pads, and says what must stay clear of plants.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::{District, Land, Node, NodeKind, ruin};
+use crate::{
+    Rect,
+    curve::Stroke,
+    math::mix,
+    props::{Prop, PropKind},
+    vista,
+};
+
+/// How far the view from a bench or the spawn is kept open, and half its width there.
+const VIEW_M: [f32; 2] = [130.0, 60.0];
+
+/// A strip of land in which nothing may rise above a line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Clearing {
+    /// The line's ends. For a disc they are one, far underground.
+    pub line: [Vec3; 2],
+    /// Half the strip's width at each.
+    pub half_width_m: [f32; 2],
+}
+
+impl Clearing {
+    /// Crowns count up to this radius.
+    pub(crate) const WIDEST_CROWN_M: f32 = 16.0;
+    const UNDERGROUND_M: f32 = -1e4;
+
+    fn disc(centre: Vec3, radius_m: f32) -> Self {
+        Self { line: [centre.with_y(Self::UNDERGROUND_M); 2], half_width_m: [radius_m; 2] }
+    }
+
+    /// Crowns may hang over a disc, but not into a view.
+    fn reach_m(&self, half_width_m: f32, crown_m: f32) -> f32 {
+        half_width_m + if self.line[0].y == Self::UNDERGROUND_M { 0.0 } else { crown_m }
+    }
+
+    fn stroke(&self) -> Stroke {
+        let reach_m =
+            self.reach_m(self.half_width_m[0].max(self.half_width_m[1]), Self::WIDEST_CROWN_M);
+        Stroke { from: self.line[0].xz(), to: self.line[1].xz(), reach_m }
+    }
+
+    /// No plant outside this is in its way.
+    pub fn bounds(&self) -> Rect {
+        self.stroke().bounds()
+    }
+
+    /// Whether a plant is in its way, given the height of its top and the radius of its crown.
+    pub fn is_blocked_by(&self, at: Vec2, top_m: f32, crown_m: f32) -> bool {
+        let ((share, distance_m), [from, to]) = (self.stroke().nearest(at), self.line);
+        // A sloping line passes lower at one side of a crown.
+        let lowest_m = mix(from.y, to.y, share)
+            - crown_m * (to.y - from.y).abs() / from.xz().distance(to.xz()).max(1.0);
+        distance_m < self.reach_m(mix(self.half_width_m[0], self.half_width_m[1], share), crown_m)
+            && top_m > lowest_m - 1.0
+    }
+}
+
+pub(super) fn furnish(land: &Land<'_>, mut district: District) -> District {
+    let sight_lines = district
+        .teases
+        .iter()
+        .map(|tease| Clearing { line: tease.sight_line, half_width_m: [1.5; 2] });
+    let boulders = district
+        .boulders
+        .iter()
+        .map(|boulder| Clearing::disc(boulder.centre, boulder.radius_m + 0.8));
+    let (mut clearings, mut props): (Vec<_>, _) =
+        (sight_lines.chain(boulders).collect(), Vec::new());
+    for node in &district.nodes {
+        // A quiet spot is a bench with no view.
+        let has_view =
+            node.kind == NodeKind::Spawn || node.kind == NodeKind::Bench && !node.is_quiet_spot();
+        let view = has_view.then(|| vista::best_heading(land.ground, node.position));
+        clearings.extend(view.map(|heading| {
+            let (eye, ahead) =
+                (node.position + Vec3::Y * Node::EYE_M, Vec2::from_angle(heading) * VIEW_M[0]);
+            Clearing {
+                line: [eye, eye + Vec3::new(ahead.y, 2.0, -ahead.x)],
+                half_width_m: [5.0, VIEW_M[1]],
+            }
+        }));
+        let margin_m = if node.kind == NodeKind::Ruin {
+            ruin::WALK_ROUND_M + 1.5
+        } else {
+            node.pad_radius_m + 4.5
+        };
+        clearings.push(Clearing::disc(node.position, margin_m));
+        props.extend(match land.settings.props.of(node.kind) {
+            PropKind::None => None,
+            PropKind::Bridge => bridge(land, node),
+            kind => Some(beside_the_trails(kind, node, &district, view)),
+        });
+    }
+    (district.clearings, district.props) = (clearings.into(), props);
+    district
+}
+
+/// On the rim of a pad, as far from its trails as can be. It faces the view, or else the middle.
+fn beside_the_trails(kind: PropKind, node: &Node, district: &District, view: Option<f32>) -> Prop {
+    let (centre, out_m) = (node.position.xz(), node.pad_radius_m.max(4.5) - 0.8);
+    let near: Vec<_> = district
+        .trails
+        .iter()
+        .flatten()
+        .map(|point| point.xz())
+        .filter(|at| at.distance(centre) < 12.0)
+        .collect();
+    let room = |way: &Vec2| {
+        let room_m = near.iter().map(|at| at.distance(centre + *way * out_m)).fold(3.4, f32::min);
+        // Beside the view, and so neither in its way nor behind the camera.
+        room_m
+            - view.map_or(0.0, |heading| 0.3 * way.dot(Vec2::from_angle(heading - TAU / 4.0)).abs())
+    };
+    let ways = (0..24u8).map(|step| Vec2::from_angle(f32::from(step) * TAU / 24.0));
+    let way = ways.max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(Vec2::X);
+    let position = node.position + Vec3::new(way.x, 0.0, way.y) * out_m;
+    Prop {
+        kind,
+        position,
+        heading: view.unwrap_or(libm::atan2f(-way.x, way.y)),
+        span_m: 0.0,
+        rise_m: 0.0,
+    }
+}
+
+/// Over a crossing's ford, from where each bank first stands clear of the water.
+fn bridge(land: &Land<'_>, node: &Node) -> Option<Prop> {
+    let ford = land.ground.water().fords().find(|ford| ford.middle.at == node.position.xz())?;
+    let (middle, across) = (ford.middle, ford.downstream.perp());
+    let [behind, ahead] = [-1.0, 1.0].map(|side| {
+        let bank = |step: u8| {
+            land.ground
+                .point_at(middle.at + across * side * (middle.half_width_m + 0.5 * f32::from(step)))
+        };
+        (1..4).map(bank).find(|point| point.y > middle.level_m + 0.2).unwrap_or(bank(4))
+    });
+    Some(Prop {
+        kind: PropKind::Bridge,
+        position: behind.midpoint(ahead),
+        heading: libm::atan2f(across.x, -across.y),
+        span_m: behind.xz().distance(ahead.xz()),
+        rise_m: ahead.y - behind.y,
+    })
+}

@@ -1,0 +1,335 @@
+//! What stands at nodes. Each is built of boxes, which are both drawn and collided with.
+
+use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Mesh, Paint, Solid, layout::NodeKind, math::mix, texture::Pattern};
+
+/// A kind of prop. Those for points of interest stand 30 m or more, above the tallest trees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum PropKind {
+    /// Nothing.
+    None,
+    /// A signpost on a cairn.
+    Signpost,
+    /// A wooden bench.
+    Bench,
+    /// A slender tower with a golden lantern.
+    Shrine,
+    /// A tent under a mast with a banner.
+    Camp,
+    /// A leaning needle of black stone.
+    Monolith,
+    /// Two pale pillars with beams between.
+    Gate,
+    /// Planks from bank to bank. Only a crossing can have one.
+    Bridge,
+}
+
+impl PropKind {
+    /// Every kind that shows.
+    pub const ALL: [Self; 7] = [
+        Self::Signpost,
+        Self::Bench,
+        Self::Shrine,
+        Self::Camp,
+        Self::Monolith,
+        Self::Gate,
+        Self::Bridge,
+    ];
+}
+
+/// The prop at each kind of node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct PropSettings {
+    /// At the spawn.
+    pub spawn: PropKind,
+    /// At the key.
+    pub key: PropKind,
+    /// Where someone lives.
+    pub npc: PropKind,
+    /// At a place of Fear.
+    pub fear: PropKind,
+    /// At an overlook or a quiet spot.
+    pub bench: PropKind,
+    /// At a crossing. With none, it is a bare ford.
+    pub crossing: PropKind,
+    /// At the exit.
+    pub exit: PropKind,
+}
+
+impl Default for PropSettings {
+    fn default() -> Self {
+        use PropKind::*;
+        Self {
+            spawn: Signpost,
+            key: Shrine,
+            npc: Camp,
+            fear: Monolith,
+            bench: Bench,
+            crossing: Bridge,
+            exit: Gate,
+        }
+    }
+}
+
+impl PropSettings {
+    pub(crate) fn of(&self, kind: NodeKind) -> PropKind {
+        [
+            self.spawn,
+            self.key,
+            self.npc,
+            self.fear,
+            self.bench,
+            self.crossing,
+            self.exit,
+            PropKind::None,
+        ][kind as usize]
+    }
+}
+
+/// One prop in a level.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prop {
+    /// What it is.
+    pub kind: PropKind,
+    /// The middle of its foot.
+    pub position: Vec3,
+    /// The way it faces, in radians clockwise from north.
+    pub heading: f32,
+    /// A bridge's length.
+    pub span_m: f32,
+    /// How much higher a bridge's far end is.
+    pub rise_m: f32,
+}
+
+impl Prop {
+    /// From its mesh to the world.
+    pub fn placement(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(Quat::from_rotation_y(-self.heading), self.position)
+    }
+
+    /// Its mesh, which faces north from the origin.
+    pub fn mesh(&self) -> Mesh {
+        self.parts().0.into_iter().collect()
+    }
+
+    /// Those of its boxes that the player can meet, in the world.
+    pub fn solids(&self) -> impl Iterator<Item = Solid> + use<> {
+        let (turn, position) = (Quat::from_rotation_y(-self.heading), self.position);
+        let is_met = |solid: &Solid| solid.centre.y - solid.half_size.max_element() < 3.0;
+        self.parts().0.into_iter().filter(is_met).map(move |solid| Solid {
+            centre: position + turn * solid.centre,
+            rotation: turn * solid.rotation,
+            ..solid
+        })
+    }
+
+    fn parts(&self) -> Parts {
+        let mut parts = Parts(Vec::new());
+        match self.kind {
+            PropKind::None => {}
+            PropKind::Signpost => parts.signpost(),
+            PropKind::Bench => parts.bench(),
+            PropKind::Shrine => parts.shrine(),
+            PropKind::Camp => parts.camp(),
+            PropKind::Monolith => parts.monolith(),
+            PropKind::Gate => parts.gate(),
+            PropKind::Bridge => parts.bridge(self.span_m, self.rise_m),
+        }
+        parts
+    }
+}
+
+struct Parts(Vec<Solid>);
+
+fn wood() -> Paint {
+    Paint::new(vec3(0.17, 0.12, 0.078), Pattern::Boards)
+}
+
+fn stone(lightness: f32) -> Paint {
+    Paint::new(vec3(1.0, 0.94, 0.83) * lightness, Pattern::Masonry)
+}
+
+fn cloth(albedo: Vec3) -> Paint {
+    Paint::new(albedo, Pattern::Snow)
+}
+
+impl Parts {
+    /// A box by its middle, its whole size, and its yaw, pitch and roll in degrees.
+    fn add(&mut self, centre: [f32; 3], size: [f32; 3], turn: [f32; 3], paint: Paint) {
+        let [yaw, pitch, roll] = turn.map(f32::to_radians);
+        self.0.push(Solid {
+            centre: centre.into(),
+            half_size: Vec3::from(size) / 2.0,
+            rotation: Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
+            paint,
+        });
+    }
+
+    /// An upright box between two heights.
+    fn post(&mut self, [x, z]: [f32; 2], [low, high]: [f32; 2], width_m: f32, paint: Paint) {
+        self.add([x, 0.5 * (low + high), z], [width_m, high - low, width_m], [0.0; 3], paint);
+    }
+
+    fn beam(&mut self, from: Vec3, to: Vec3, [width_m, depth_m]: [f32; 2], paint: Paint) {
+        let along = to - from;
+        let turn = [libm::atan2f(along.x, along.z), -libm::asinf(along.normalize().y), 0.0]
+            .map(f32::to_degrees);
+        self.add(from.midpoint(to).into(), [width_m, depth_m, along.length()], turn, paint);
+    }
+
+    /// Storeys that narrow upwards, with a ledge over each.
+    fn tower(&mut self, x: f32, height_m: f32, [foot_m, top_m]: [f32; 2], paint: Paint) {
+        self.post([x, 0.0], [-2.5, 0.3], foot_m + 0.4, paint);
+        for storey in (0..6u8).map(f32::from) {
+            let (low, high, width_m) = (
+                height_m * storey / 6.0,
+                height_m * (storey + 1.0) / 6.0,
+                mix(foot_m, top_m, storey / 5.0),
+            );
+            self.post([x, 0.0], [low, high], width_m, paint);
+            self.post([x, 0.0], [high - 0.2, high + 0.05], width_m + 0.22, paint);
+        }
+    }
+
+    fn signpost(&mut self) {
+        self.post([0.0; 2], [-0.5, 2.3], 0.12, wood());
+        self.add([0.28, 2.05, -0.08], [0.85, 0.17, 0.035], [0.0, 0.0, 3.0], wood());
+        self.add([-0.1, 1.78, 0.22], [0.75, 0.17, 0.035], [68.0, 0.0, -2.0], wood());
+        for i in (0..11u8).map(f32::from) {
+            let (way, size_m) =
+                (glam::Vec2::from_angle(2.4 * i) * (0.36 - 0.022 * i), 0.34 - 0.012 * i);
+            self.add(
+                [way.x, 0.035 * i, way.y],
+                [size_m, 0.6 * size_m, 0.8 * size_m],
+                [71.0 * i, 9.0 - 2.0 * i, 14.0],
+                Paint::STONE,
+            );
+        }
+    }
+
+    fn bench(&mut self) {
+        for z in [-0.15, 0.0, 0.15] {
+            self.add([0.0, 0.46, z], [1.8, 0.045, 0.135], [0.0; 3], wood());
+        }
+        for (y, z) in [(0.66, 0.245), (0.84, 0.28)] {
+            self.add([0.0, y, z], [1.8, 0.135, 0.04], [0.0, 11.0, 0.0], wood());
+        }
+        for x in [-0.72, 0.72] {
+            self.post([x, -0.16], [-0.5, 0.44], 0.08, wood());
+            self.beam(vec3(x, -0.5, 0.08), vec3(x, 0.92, 0.35), [0.08; 2], wood());
+            self.add([x, 0.4, 0.03], [0.07, 0.08, 0.46], [0.0; 3], wood());
+        }
+    }
+
+    fn shrine(&mut self) {
+        let (gold, slate) = (
+            Paint::plain(vec3(0.85, 0.55, 0.08)),
+            Paint::new(vec3(0.07, 0.08, 0.09), Pattern::Boards),
+        );
+        self.tower(0.0, 28.0, [2.3, 1.7], stone(0.3));
+        self.add([0.0, 1.35, -1.13], [0.9, 1.5, 0.1], [0.0; 3], Paint::plain(Vec3::splat(0.015)));
+        self.add([0.0, 1.25, -1.25], [0.16, 0.4, 0.06], [0.0, 0.0, 20.0], gold);
+        self.post([0.0; 2], [28.0, 28.4], 2.7, stone(0.3));
+        for corner in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
+            self.post(corner, [28.4, 31.0], 0.35, stone(0.3));
+        }
+        self.add([0.0, 29.7, 0.0], [1.2; 3], [45.0, 35.0, 0.0], gold);
+        for tier in (0..12u8).map(f32::from) {
+            self.post([0.0; 2], [31.0 + 0.3 * tier, 31.3 + 0.3 * tier], 3.3 - 0.27 * tier, slate);
+        }
+    }
+
+    fn camp(&mut self) {
+        let (canvas, red) = (cloth(vec3(0.5, 0.43, 0.3)), cloth(vec3(0.5, 0.055, 0.025)));
+        for side in [-1.0, 1.0] {
+            self.add([0.62 * side, 0.72, 0.6], [2.15, 0.03, 2.2], [0.0, 0.0, -53.0 * side], canvas);
+        }
+        for z in [-0.5, 1.7] {
+            self.post([0.0, z], [-0.5, 1.75], 0.06, wood());
+        }
+        for (i, heights) in (0u8..).map(f32::from).zip([[-2.0, 12.0], [11.0, 24.0], [23.0, 34.0]]) {
+            self.post([1.55 + 0.2 * (i % 2.0), 0.9], heights, 0.42 - 0.1 * i, wood());
+        }
+        for i in (0..8u8).map(f32::from) {
+            let wave = 0.35 * libm::sinf(1.1 * i);
+            let [from, to] = [(i, wave), (i + 1.0, 0.35 * libm::sinf(1.1 * (i + 1.0)))]
+                .map(|(i, wave)| vec3(1.6 + 0.6 * i, 32.3 - 0.06 * i, 0.9 + 0.45 * i + wave));
+            self.beam(from, to, [0.04, 3.0 - 0.3 * i], red);
+        }
+        self.add([-1.5, 0.2, 1.1], [0.55; 3], [20.0, 0.0, 0.0], wood());
+    }
+
+    fn monolith(&mut self) {
+        let black = Paint::new(vec3(0.03, 0.027, 0.04), Pattern::Crag);
+        for i in (0..9u8).map(f32::from) {
+            let (width_m, lean_m) = (2.2 - 0.2 * i, 0.016 * i * i);
+            self.add(
+                [lean_m, 3.7 * i + 0.5, 0.3 * lean_m],
+                [width_m, 5.6, 0.7 * width_m],
+                [13.0 * i, 1.5 * (i % 3.0 - 1.0), -0.5 * i],
+                black,
+            );
+        }
+        self.add(
+            [0.0, 1.7, -0.8],
+            [0.1, 1.3, 0.1],
+            [0.0, 0.0, 8.0],
+            Paint::plain(vec3(0.55, 0.15, 0.9)),
+        );
+    }
+
+    fn gate(&mut self) {
+        for x in [-1.5, 1.5] {
+            self.tower(x, 30.0, [1.1, 0.8], stone(0.48));
+        }
+        for (y, length_m) in [(4.4, 4.6), (26.0, 5.0), (30.4, 6.6)] {
+            self.add([0.0, y, 0.0], [length_m, 0.7, 0.9], [0.0; 3], stone(0.48));
+        }
+    }
+
+    fn bridge(&mut self, span_m: f32, rise_m: f32) {
+        // The ends reach a little into the banks, so that the deck begins under the ground.
+        let (length_m, arch_m) = (span_m + 1.6, 0.25 + 0.035 * span_m);
+        let deck = |x: f32, share: f32| {
+            vec3(
+                x,
+                rise_m * (share - 0.5) - 0.22 + 4.0 * (arch_m + 0.22) * share * (1.0 - share),
+                length_m * (0.5 - share),
+            )
+        };
+        let planks = (length_m / 0.32).ceil();
+        for plank in (0..planks as u16).map(f32::from) {
+            let shade = Paint::new(
+                vec3(0.19, 0.14, 0.095) * (0.8 + 0.4 * (plank * 0.618).fract()),
+                Pattern::Boards,
+            );
+            self.beam(
+                deck(0.0, plank / planks),
+                deck(0.0, (plank + 0.94) / planks),
+                [2.7, 0.06],
+                shade,
+            );
+        }
+        let bays = (span_m / 2.0).ceil();
+        for (bay, x) in (0..=bays as u16).map(f32::from).flat_map(|bay| [(bay, -1.3), (bay, 1.3)]) {
+            let [here, next] = [bay, bay + 1.0]
+                .map(|bay| deck(x, mix(1.2, length_m - 1.2, bay / bays) / length_m));
+            self.post([here.x, here.z], [-2.0, here.y + 1.05], 0.12, wood());
+            for (lift_m, depth_m) in
+                [(0.95, 0.09), (0.5, 0.07), (-0.13, 0.2)].into_iter().filter(|_| bay < bays)
+            {
+                self.beam(
+                    here + Vec3::Y * lift_m,
+                    next + Vec3::Y * lift_m,
+                    [0.07, depth_m],
+                    wood(),
+                );
+            }
+        }
+    }
+}
