@@ -12,7 +12,7 @@ fn puff(point: vec3f, period_m: f32) -> f32 {
 // Above 0 inside a cloud, at a point whose height is counted from the base.
 fn body(point: vec3f) -> f32 {
     let up = point.y / CLOUD_DEPTH_M;
-    let shape = 1.15 * cloud_cover(point.xz) - 0.22 - 0.95 * up * (0.25 + 0.75 * up) - 0.5 * saturate(1.0 - 14.0 * up);
+    let shape = 1.15 * cloud_cover(point.xz + 170.0 * sin(point.y / 190.0 + point.zx / 410.0)) - 0.22 - 0.95 * up * (0.25 + 0.75 * up) - 0.5 * saturate(1.0 - 14.0 * up);
     if shape < -0.2 {
         return shape;
     }
@@ -39,15 +39,15 @@ fn march(in: Fullscreen) -> @location(0) vec4f {
 
     let cosine = dot(direction, day.towards_light);
     let phases = vec2f(0.6 * scatter(cosine, 0.75) + 0.4 * scatter(cosine, -0.2), 0.11 + 0.4 * scatter(cosine, 0.35));
-    let least_m = 22.0 + 0.003 * reach.x;
+    let least_m = 17.0 + 0.003 * reach.x;
     var light = vec3f(0.0);
     var clear = 1.0;
-    var along_m = reach.x + least_m * fract(dot(in.pixel.xy, vec2f(0.7548777, 0.5698403)));
-    for (var i = 0; i < 96 && along_m < reach.y && clear > 0.02; i++) {
+    var along_m = reach.x + least_m * fract(0.5 * in.pixel.x + 0.25 * in.pixel.y);
+    for (var i = 0; i < 110 && along_m < reach.y && clear > 0.02; i++) {
         let plan = frame.cloud_anchor + direction.xz * along_m;
         let point = vec3f(plan.x, along_m * (up + 0.5 * along_m / PLANET_M) - day.cloud_base_m, plan.y);
         let inside = body(point);
-        along_m += least_m * clamp(-14.0 * inside, 1.0, 4.0);
+        along_m += least_m * floor(clamp(-16.0 * inside, 1.0, 5.0));
         if inside <= -0.05 {
             continue;
         }

@@ -51,6 +51,7 @@ struct Frame {
     grass_distance_m: f32,
     // Scales the distances at which plants change their LOD.
     plant_reach: f32,
+    anisotropy: f32,
 }
 
 // The light of one time of day, already exposed.

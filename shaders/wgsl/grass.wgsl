@@ -24,7 +24,7 @@ fn blade_surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_ind
     let foot = outwards * 0.1 * sqrt(tuft.worth);
     let facing = normalize(outwards + 1.4 * (more.xy - 0.5) + 1e-4);
     let height_m = tuft.height_m * (0.55 + 0.7 * whims.z);
-    let width_m = 0.011 * pow(tuft.worth, 0.62) * (0.7 + 0.6 * more.z);
+    let width_m = 0.014 * pow(tuft.worth, 0.62) * (0.7 + 0.6 * more.z);
 
     // Blades lean out of their tuft, with the wind, and away from the walker's legs.
     let plan = tuft.relative.xz + frame.eye.xz + foot;
@@ -42,7 +42,7 @@ fn blade_surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_ind
     let tilt = facing * 0.55 * near - rise;
     let colour = unpack4x8unorm(tuft.colour);
     let dryness = select(vec3f(0.85 + 0.3 * more.z), vec3f(2.0, 1.5, 1.7), more.w > 0.95);
-    let albedo = colour.rgb * colour.rgb * dryness * mix(vec3f(0.62), vec3f(1.25, 1.2, 1.05), up);
+    let albedo = colour.rgb * colour.rgb * dryness * mix(vec3f(0.55), vec3f(1.35, 1.3, 1.15), up);
     return Blade(frame.clip_from_relative * vec4f(relative, 1.0), vec3f(tilt.x, 1.0, tilt.y), vec4f(albedo, colour.a * mix(0.6, 1.0, up)), own_motion(relative, relative + vec3f(swept.x, 0.0, swept.y)));
 }
 

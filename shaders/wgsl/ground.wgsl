@@ -64,8 +64,11 @@ fn shape(in: Shaded, place: Footprint) -> vec3f {
 @fragment
 fn surface_fragment(in: Shaded) -> Packed {
     let world = in.relative + frame.eye;
-    let dx = dpdx(in.relative) * frame.footprint;
-    let dy = dpdy(in.relative) * frame.footprint;
+    // Where a pixel is longer than the sampler can follow, it is read short, and the frames make up the rest.
+    let lengths = vec2f(length(dpdx(in.relative)), length(dpdy(in.relative)));
+    let scales = frame.footprint * clamp(frame.anisotropy * lengths.yx / lengths, vec2f(0.36), vec2f(1.0));
+    let dx = dpdx(in.relative) * scales.x;
+    let dy = dpdy(in.relative) * scales.y;
     let shaped = shape(in, Footprint(world.xz, dx.xz, dy.xz));
     let left = morphed(cover, in.coarse_uv, in);
     var marked = vec2f(0.0);

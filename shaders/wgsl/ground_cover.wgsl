@@ -158,7 +158,7 @@ fn ground_cover(site: Site) -> Covered {
     lay(&layers, SAND, colour_of(SAND) * damp, max(shore * beach, parched * ramp(0.34, 0.16, worn + 0.2 * site.stony)), grain);
     let bared = max(ramp(0.6, 0.74, worn + 0.25 * sward.y), 0.8 * ramp(0.0, 0.5, site.trail * (1.0 + 2.0 * ragged)));
     lay(&layers, SOIL, colour_of(SOIL) * damp, max(max(0.75 * bared, shore), parched), grain);
-    lay(&layers, FOREST_FLOOR, colour_of(FOREST_FLOOR) * fade, 0.8 * ramp(0.45, 1.0, site.wooded + 1.1 * ragged) * ramp(0.0, 0.3, site.wooded), grain);
+    lay(&layers, FOREST_FLOOR, colour_of(FOREST_FLOOR) * fade, 0.92 * ramp(0.4, 0.8, site.wooded + 1.5 * ragged + 0.5 * middle.y) * ramp(0.0, 0.3, site.wooded), grain);
     let grass = coloured(grass_colour(moisture, broad, middle), palette.materials[GRASS].spread, vec4f(0.7, 0.25, 0.0, 0.0) * sward);
     let grassy = layers.left;
     lay(&layers, GRASS, grass, 1.0, grain);

@@ -76,7 +76,7 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
     let visibility = land.x * cloud_visibility(world);
 
     let facing = dot(surface.normal, day.towards_light);
-    var direct = saturate(facing) * (surface.albedo / PI + (1.0 - surface.roughness * surface.roughness) * highlight(surface.normal, direction, surface.roughness));
+    var direct = saturate(facing) * (surface.albedo / PI + (1.0 - surface.roughness) * highlight(surface.normal, direction, surface.roughness));
     // Light that has come through a leaf is greener, and strongest straight on.
     let onwards = saturate(dot(direction, day.towards_light));
     direct += surface.translucency * surface.albedo * vec3f(1.15, 1.25, 0.5) * (0.11 * saturate(0.7 - facing) + 0.26 * onwards * onwards * onwards);
@@ -86,7 +86,9 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
     }
 
     var around = day.ambient + day.ambient_up * surface.normal.y + day.ambient_ahead * dot(surface.normal.xz, day.towards_light.xz);
-    around *= surface.openness * mix(0.25, 1.0, land.y);
+    // What hides the sky nearby is mostly leaves, and those pass some of the light on.
+    let passed_on = vec3f(0.036, 0.04, 0.018) * day.light * visibility * (0.3 + day.towards_light.y) + 0.3 * day.ambient;
+    around = mix(passed_on, around * mix(0.25, 1.0, land.y), surface.openness);
     for (var i = 0u; i < frame.light_count; i++) {
         let towards = lights[i].relative - relative;
         let distance_m = max(length(towards), 0.1);

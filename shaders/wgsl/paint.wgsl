@@ -51,8 +51,10 @@ fn is_foliage(pattern: i32) -> bool {
     return pattern >= BROADLEAF && pattern < PLAIN;
 }
 
-fn sprig(pattern: i32, uv: vec2f) -> vec4f {
-    return textureSampleBias(patterns, clamped, uv, min(pattern, BLOSSOM), log2(frame.footprint));
+// The mip goes by a pixel's area. By its length, a card seen edge on would be a solid sliver.
+fn sprig(pattern: i32, uv: vec2f, uv_across: mat2x2f) -> vec4f {
+    let side = f32(textureDimensions(patterns).x) * frame.footprint;
+    return textureSampleLevel(patterns, clamped, uv, min(pattern, BLOSSOM), 0.5 * log2(abs(determinant(uv_across)) * side * side));
 }
 
 fn leaf_surface(in: Painted, texel: vec4f) -> Surface {
@@ -67,7 +69,7 @@ fn leaf_surface(in: Painted, texel: vec4f) -> Surface {
     // Each leaf faces its own way.
     let normal = in.normal + (texel.y - 0.5) * in.normal.yzx + (texel.x - 0.5) * in.normal.zxy;
     let is_needle = (in.pattern & 255) == NEEDLES || (in.pattern & 255) == SPRAY;
-    return Surface(colour * 2.0 * texel.x, normal, 0.72, in.albedo_and_openness.a, select(1.0, 0.67, is_needle));
+    return Surface(colour * texel.x * (1.0 + 1.25 * in.albedo_and_openness.a), normal, 0.72, in.albedo_and_openness.a, select(1.0, 0.67, is_needle));
 }
 
 // `across` holds the changes of the position and of the texture coordinates from pixel to pixel.
@@ -103,7 +105,7 @@ fn leafy_surface(in: Painted) -> Surface {
     let uv = in.uv_and_motion.xy;
     let across = mat2x3f(dpdx(in.relative), dpdy(in.relative));
     let uv_across = mat2x2f(dpdx(uv), dpdy(uv));
-    let texel = sprig(in.pattern & 255, uv);
+    let texel = sprig(in.pattern & 255, uv, uv_across);
     let has_leaves = is_foliage(in.pattern & 255);
     if (has_leaves && texel.a < 0.5) || is_dithered_out(in.kept, in.clip.xy) {
         discard;

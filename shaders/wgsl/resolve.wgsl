@@ -29,14 +29,14 @@ fn sharp_history(uv: vec2f) -> vec4f {
 // that bright colours run to white instead of changing hue.
 fn filmic(compressed: vec3f) -> vec3f {
     const CROSSTALK = 0.12;
-    const CONTRAST = 1.4;
-    const HALF_WHITE = 0.5;
+    const CONTRAST = 1.32;
+    const HALF_WHITE = 0.46;
     let seen = compressed / max(1.0 - luminance(compressed), 1e-3);
     // By night the eye loses most colours, and keeps a blue.
     let light = mix(seen, luminance(seen) * vec3f(0.72, 1.0, 1.6), 0.6 * day.night);
     let raised = pow(mix(light, vec3f(luminance(light)), CROSSTALK) / HALF_WHITE, vec3f(CONTRAST));
     let shown = raised / (raised + 1.0);
-    return saturate(mix(shown, vec3f(luminance(shown)), -0.5 * CROSSTALK));
+    return saturate(mix(shown, vec3f(luminance(shown)), -0.7 * CROSSTALK));
 }
 
 fn displayed(compressed: vec3f, pixel: vec2f) -> vec4f {

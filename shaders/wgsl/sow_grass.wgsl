@@ -36,7 +36,7 @@ fn sow_grass(@builtin(global_invocation_id) id: vec3u) {
     let covered = ground_cover(site_of(relative + frame.eye, vec3f(0.12, 0.0, 0.0), vec3f(0.0, 0.0, 0.12), FINE_M, shape, left, marked, 0.0));
     let vigour = smoothstep(0.0, 0.5, covered.grass - 0.1 - 0.65 * whims.z);
     let shrunk = saturate(4.0 - 4.0 * rank / share) * saturate(2.2 - 2.2 * length(relative) / frame.grass_distance_m);
-    let height_m = vigour * shrunk * (0.1 + 0.26 * covered.rankness) * (0.65 + 0.7 * whims.w * whims.w);
+    let height_m = vigour * shrunk * (0.17 + 0.3 * covered.rankness) * (0.65 + 0.7 * whims.w * whims.w);
     if height_m < 0.02 {
         return;
     }

@@ -75,7 +75,7 @@ impl Default for Palette {
         Self {
             meadow: Albedo([0.064, 0.102, 0.032]),
             heath: Albedo([0.135, 0.138, 0.054]),
-            forest_floor: Albedo([0.085, 0.066, 0.036]),
+            forest_floor: Albedo([0.068, 0.058, 0.032]),
             soil: Albedo([0.125, 0.090, 0.058]),
             trail: Albedo([0.200, 0.155, 0.105]),
             gravel: Albedo([0.190, 0.178, 0.155]),

@@ -33,14 +33,13 @@ pub fn best_heading(ground: &Ground, from: Vec3) -> f32 {
     heading((0..BEARINGS).max_by(|&a, &b| across_view(a).total_cmp(&across_view(b))).unwrap_or(0))
 }
 
-/// The point of a trail near the spawn with the most trees round it, and one some way further on.
+/// The point of a trail near the spawn with the most timber round it, and one some way further on.
 pub fn deepest_wood(level: &Skeleton) -> (Vec3, Vec3) {
     let stretches = level.layout.trails().flat_map(|trail| trail.windows(12).step_by(8));
     let trees = |stretch: &&[Vec3]| {
         level
             .ground
-            .plants(&[Layer::Canopy], &Rect::around(stretch[9].xz(), Vec2::splat(56.0)))
-            .len()
+            .plants(&[Layer::Canopy], &Rect::around(stretch[9].xz(), Vec2::splat(70.0))).iter().map(|tree| u32::from(tree.height_mm)).sum::<u32>()
     };
     let best =
         stretches.filter(|stretch| stretch[0].distance(level.spawn) < 700.0).max_by_key(trees);

@@ -132,7 +132,7 @@ details! {
     /// The side of the two maps that shade far land: a power of two.
     [range(min = 256, max = 4096)]
     land_texels: u32 = 1024, [1024, 2048, 2048, 4096];
-    /// How many samples keep a texture sharp at a low angle: a power of two.
+    /// How many samples keep a texture sharp at a low angle: a power of two. 1 in software.
     [range(min = 1, max = 16)]
     anisotropy: u32 = 1, [2, 2, 4, 8];
 }
@@ -147,6 +147,8 @@ impl RenderSettings {
                 automatic_scale: self.detail.automatic_scale.unwrap_or(true),
                 ..self.detail.over(Quality::Low as usize)
             },
+            // There, anisotropic filtering would take most of the frame.
+            (quality, DeviceType::Cpu) => Detail { anisotropy: self.detail.anisotropy.unwrap_or(1), ..self.detail.over(quality as usize) },
             (quality, _) => self.detail.over(quality as usize),
         }
     }
@@ -159,11 +161,11 @@ mod tests {
     #[test]
     fn auto_follows_the_adapter_and_a_single_choice_beats_the_quality() {
         let on = |text: &str, adapter| RenderSettings::parse("", text).unwrap().detail(adapter);
-        assert_eq!(on("()", DeviceType::DiscreteGpu), on("(quality: high)", DeviceType::Cpu));
+        assert_eq!(on("()", DeviceType::DiscreteGpu), on("(quality: high)", DeviceType::Other));
         let low = on("(quality: low)", DeviceType::IntegratedGpu);
         assert_eq!(on("()", DeviceType::IntegratedGpu), Detail { automatic_scale: true, ..low });
         assert_eq!(on("()", DeviceType::Cpu).render_scale, 50);
-        let chosen = on("(quality: low, detail: (shadow_texels: 3000))", DeviceType::Cpu);
+        let chosen = on("(quality: low, detail: (shadow_texels: 3000))", DeviceType::Other);
         assert_eq!(chosen, Detail { shadow_texels: 3000, ..low });
     }
 

@@ -51,8 +51,7 @@ impl Views {
             [sampler.address_mode_u, sampler.address_mode_v, sampler.address_mode_w] =
                 [wgpu::AddressMode::Repeat; 3];
             sampler.mipmap_filter = wgpu::MipmapFilterMode::Linear;
-            // On a software adapter, anisotropic filtering would take most of the frame.
-            sampler.anisotropy_clamp = if gpu.is_software() { 1 } else { detail.anisotropy as u16 };
+            sampler.anisotropy_clamp = detail.anisotropy as u16;
         });
         let group = |frame: &wgpu::Buffer| {
             let [frame, daylight, palette] =

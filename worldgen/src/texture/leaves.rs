@@ -111,33 +111,33 @@ impl Sprig {
 
     pub fn needles(mut self) -> Self {
         self.fan(8, |sprig, from, along| {
-            for _ in 0..130 {
+            for _ in 0..90 {
                 let (share, way) = (
                     sprig.dice.between(0.35, 1.0),
                     turn(1.15 * sprig.dice.signed()).rotate(along.normalize()),
                 );
                 let length = sprig.dice.between(0.06, 0.115);
-                sprig.needle(from + along * share, way * length, 0.0036, 1.4 * share - 1.0);
+                sprig.needle(from + along * share, way * length, 0.0026, 1.4 * share - 1.0);
             }
         });
         self
     }
 
     pub fn spray(mut self) -> Self {
-        self.fan(16, |sprig, from, along| {
-            for i in 0..8u8 {
-                let (share, side) = (f32::from(i) / 9.0, f32::from(i % 2) * 2.0 - 1.0);
+        self.fan(13, |sprig, from, along| {
+            for i in 0..7u8 {
+                let (share, side) = (f32::from(i) / 8.0, f32::from(i % 2) * 2.0 - 1.0);
                 let (foot, reach) = if i == 0 {
                     (from, along * 1.08)
                 } else {
                     (from + along * share, turn(0.7 * side).rotate(along) * 0.42 * (1.1 - share))
                 };
-                for _ in 0..(420.0 * reach.length()) as u32 {
+                for _ in 0..(300.0 * reach.length()) as u32 {
                     let (out, way) = (
                         sprig.dice.unit(),
                         turn(1.0 * sprig.dice.signed()).rotate(reach.normalize()),
                     );
-                    sprig.needle(foot + reach * out, way * 0.026, 0.003, out - 0.5);
+                    sprig.needle(foot + reach * out, way * 0.021, 0.0022, out - 0.5);
                 }
             }
         });

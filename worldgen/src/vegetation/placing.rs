@@ -16,7 +16,9 @@ use crate::{
 };
 
 /// The share of plants that follow their clump in species and age.
-const CONFORMING: f32 = 0.68;
+const CONFORMING: f32 = 0.62;
+/// The share of a mix under which a tree is rare.
+const RARE: f32 = 0.05;
 const MOST_IN_A_MIX: usize = 12;
 
 /// The bits of the clump that a point is in: the nearest of a scatter, with ragged borders.
@@ -70,8 +72,15 @@ impl Flora {
             } else {
                 hash(bits)
             });
-            let choice = shared.unit() * total.max(1.0);
-            let chosen = sums.iter().take_while(|&&sum| sum <= choice).count();
+            let choose = |dice: &mut Dice| {
+                let choice = dice.unit() * total.max(1.0);
+                sums.iter().take_while(|&&sum| sum <= choice).count()
+            };
+            let mut chosen = choose(&mut shared);
+            // What is rare stands alone, and never makes up a whole stand.
+            if layer == Layer::Canopy && settings.mix.get(chosen).is_some_and(|share| share.weight < RARE * total) {
+                chosen = choose(&mut dice);
+            }
             let (Some(share), Some(&kind)) = (settings.mix.get(chosen), kinds.get(chosen)) else {
                 return;
             };
@@ -88,12 +97,12 @@ impl Flora {
             let height_m =
                 share.size * mix(kind_of.species.height_m[0], kind_of.species.height_m[1], age);
             // A crown much wider than the spacing leaves fewer of its kind room.
-            let crowding = 0.8 * height_m * kind_of.models[variant].radius_m / settings.spacing_m;
+            let crowding = 0.62 * height_m * kind_of.models[variant].radius_m / settings.spacing_m;
             let (yaw, has_room) =
                 ((dice.unit() * 256.0) as u8, dice.unit() * crowding * crowding < 1.0);
             // What lies flat must keep all its length off the trail.
             let reach_m =
-                kind_of.species.tilt * kind_of.species.tilt * crowding * settings.spacing_m;
+                kind_of.species.tilt * kind_of.species.tilt * height_m * kind_of.models[variant].radius_m;
             if has_room && trail_m >= reach_m.min(5.0) {
                 let model = (kind * usize::from(VARIANTS) + variant) as u8;
                 plants.push(Plant {

@@ -21,7 +21,7 @@ impl Default for Share {
 impl Default for VegetationSettings {
     fn default() -> Self {
         Self {
-            forest_beyond: 0.5,
+            forest_beyond: 0.66,
             canopy: Default::default(),
             understorey: Default::default(),
             ground_cover: Default::default(),
@@ -31,7 +31,7 @@ impl Default for VegetationSettings {
 
 pub(super) fn canopy() -> LayerSettings {
     let density = curves!(
-        cover: [(0, 0.004), (0.25, 0.12), (0.8, 0.75), (1, 1)],
+        cover: [(0, 0.004), (0.25, 0.12), (0.8, 0.8), (1, 1)],
         slope_deg: [(35, 1), (42, 0)],
         height_m: [(480, 1), (760, 0)],
         stony: [(0.4, 1), (1, 0.3)]
@@ -49,7 +49,7 @@ pub(super) fn canopy() -> LayerSettings {
             0.4,
             curves!(moisture: [(0.2, 0.6), (0.7, 1.8)], height_m: [(300, 1), (600, 0.2)]),
         ),
-        share("dead_tree", 0.025, Curves::default()),
+        share("dead_tree", 0.05, Curves::default()),
     ];
     LayerSettings {
         spacing_m: 4.0,
@@ -96,13 +96,11 @@ pub(super) fn understorey() -> LayerSettings {
 pub(super) fn ground_cover() -> LayerSettings {
     let meadow = || curves!(cover: [(0.2, 1), (0.7, 0.15)], stony: [(0.3, 1), (0.8, 0.15)], water_m: [(0.8, 0), (1.8, 1)], height_m: [(700, 1), (950, 0)]);
     let mix = vec![
-        share(
-            "fern",
-            0.5,
+        share("fern", 0.75,
             curves!(cover: [(0.1, 0), (0.6, 1)], moisture: [(0.1, 0.5), (0.5, 1.2)], water_m: [(0.8, 0), (1.8, 1)]),
         ),
-        share("grass", 0.13, meadow()),
-        share("flowers", 0.1, meadow()),
+        share("grass", 0.16, meadow()),
+        share("flowers", 0.16, meadow()),
         share(
             "rock",
             0.012,
