@@ -13,7 +13,7 @@ use crate::{cli::numbers, output};
 /// The flags that name a level.
 #[derive(clap::Args)]
 pub struct LevelArgs {
-    /// valley, alpine, lakes, or a RON file. Fields that a file leaves out are as in valley.
+    /// valley, alpine, lakes, desert, or a RON file. Fields that a file leaves out are as in valley.
     #[arg(long, value_name = "NAME|FILE", default_value = "valley")]
     pub preset: PathBuf,
     /// Any 64-bit integer. Left out, one is drawn and shown.

@@ -5,7 +5,7 @@ use talweg_render::{FrameStats, Gpu, MeshId, Object, RenderSettings, Renderer, S
 use talweg_world::World;
 use talweg_worldgen::{
     ChunkPool, Patch, Skeleton, Viewpoint,
-    figure::{self, Gait},
+    figure::{self, Pose, Rig},
     layout::Boulder,
     props::{Prop, PropKind},
 };
@@ -21,14 +21,16 @@ pub struct Scenery {
     pub time: TimeOfDay,
     /// The clock of clouds, water and wind.
     pub seconds: f32,
-    figure: [MeshId; 5],
+    figure: [MeshId; 8],
     solids: MeshId,
     boulders: Vec<MeshId>,
     /// A mesh for each kind of prop, and for each bridge.
     props: Vec<(PropShape, MeshId)>,
     /// What stands still, and the length of the history that it was listed for.
     fixed: (Vec<Object>, Option<usize>),
-    previous_gait: Option<Gait>,
+    rig: Rig,
+    /// The last frame's pose, and its clock.
+    posed: Option<(Pose, f32)>,
     patches: Vec<Patch>,
 }
 
@@ -54,7 +56,8 @@ impl Scenery {
             boulders,
             props: Vec::new(),
             fixed: (Vec::new(), None),
-            previous_gait: None,
+            rig: Rig::default(),
+            posed: None,
             patches: Vec::new(),
         }
     }
@@ -104,14 +107,16 @@ impl Scenery {
 
         self.list_fixed(world.skeleton());
         let gait = world.gait();
-        let before = figure::pose(&self.previous_gait.replace(gait).unwrap_or(gait));
-        let limbs = figure::pose(&gait).into_iter().zip(before).map(
-            |((part, placement), (_, previous_placement))| Object {
-                mesh: self.figure[part],
-                placement,
-                previous_placement,
-            },
+        let pose = self.rig.step(
+            &gait,
+            self.posed.map_or(0.0, |(_, then)| self.seconds - then),
+            |point| world.floor(point),
         );
+        let before = self.posed.replace((pose, self.seconds)).map_or(pose, |(before, _)| before);
+        let limbs =
+            pose.into_iter().zip(before).map(|((part, placement), (_, previous_placement))| {
+                Object { mesh: self.figure[part as usize], placement, previous_placement }
+            });
         // With the camera pushed against the player, their figure would only block the view.
         let is_clear = view.eye.distance(gait.feet + glam::Vec3::Y * 1.5) > 0.6;
         let objects: Vec<_> =

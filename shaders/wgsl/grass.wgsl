@@ -19,7 +19,7 @@ fn blade_surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_ind
     let up = select(0.58 * f32(corner / 2u), 1.0, corner == 4u);
     let side = select(f32(corner & 1u) - 0.5, 0.0, corner == 4u) * (1.0 - 0.3 * up);
 
-    let rise = unpack2x16float(tuft.rise);
+    let rise = unpack2x16snorm(tuft.rise);
     let outwards = whims.xy * 2.0 - 1.0;
     let foot = outwards * 0.1 * sqrt(tuft.worth);
     let facing = normalize(outwards + 1.4 * (more.xy - 0.5) + 1e-4);

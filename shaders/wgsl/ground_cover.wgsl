@@ -123,8 +123,8 @@ fn ground_cover(site: Site) -> Covered {
     let rocky = ramp(0.685, 0.735, craggy + 0.13 * face.shade.x) * (1.0 - site.trail);
 
     let cold = (felt_m - palette.snow_line_m) / 600.0;
-    let holds_snow = 0.7 + 0.16 * min(cold, 1.0) - length(site.normal.xz - 0.3 * face.rise.xz) - 0.1 * face.shade.x + 0.35 * site.hollow;
-    let snowy = ramp(0.0, 0.07, min(cold + 0.9 * site.hollow + 0.5 * site.moisture + 0.2 * (middle.x - face.shade.x) - 0.1, holds_snow));
+    let holds_snow = 0.69 + 0.13 * min(cold, 1.3) + 0.14 * (middle.y + broad.x) - length(site.normal.xz - 0.3 * face.rise.xz) - 0.1 * face.shade.x + 0.12 * site.hollow;
+    let snowy = ramp(0.0, 0.07, min(cold + 0.35 * site.hollow + 0.7 * site.moisture + 0.3 * (middle.x - face.shade.x) - 0.1, holds_snow));
     lay(&layers, SNOW, colour_of(SNOW), snowy * (1.0 - 0.7 * site.trail), grain);
 
     if rocky > 0.0 && layers.left > 0.004 {
@@ -141,7 +141,7 @@ fn ground_cover(site: Site) -> Covered {
     let fade = 1.0 + 0.22 * middle.x + 0.25 * sward.x;
     let wet = ramp(0.55, 1.0, site.shore);
     let beach = ramp(0.1, 0.3, middle.y + 0.5 * sward.y + 0.3 - 3.0 * steepness);
-    let shore = ramp(0.2, 0.7, site.shore * (1.0 + ragged));
+    let shore = ramp(0.3, 0.75, site.shore * (1.0 + (1.0 - site.shore) * (3.5 * ragged + 2.0 * middle.y)));
     let damp = fade * (1.0 - 0.45 * wet);
     lay(&layers, GRAVEL, colour_of(GRAVEL) * damp, shore * (1.0 - beach) * ramp(0.65, 0.45, steepness), grain);
     // Far off, a trail is thinner than a texel and takes its share of the colour.
@@ -170,7 +170,7 @@ fn ground_cover(site: Site) -> Covered {
     if site.treeless > 0.0 && site.wooded > 0.02 {
         // From afar, crowns look much as pebbles do.
         let crowns = pattern(GRAVEL, place, 290.0, vec2f(0.0));
-        let share = site.treeless * ramp(0.12, 0.5, site.wooded * (1.0 + 1.2 * crowns.x + 0.5 * middle.x));
+        let share = site.treeless * ramp(0.05, 0.75, site.wooded * (1.0 + 1.6 * crowns.x + 0.8 * middle.x));
         let leaves = mix(palette.canopy, turned_leaves(palette.canopy, 0.3), ramp(-0.1, 0.5, crowns.y + middle.y));
         surface.albedo = mix(surface.albedo, coloured(leaves, vec3f(0.5, 0.25, 0.0), vec4f(1.2 * crowns.x, 0.5 * crowns.y + middle.y + broad.x, 0.0, 0.0)), share);
         surface.normal = bumped(normal, 1.3 * share * vec3f(crowns.z, 0.0, crowns.w));

@@ -28,8 +28,8 @@ fn land_visibility(world: vec3f, noise: f32) -> vec2f {
 fn cloud_visibility(world: vec3f) -> f32 {
     let reach_m = (day.cloud_base_m + 0.2 * CLOUD_DEPTH_M - world.y) / max(day.towards_light.y, 0.1);
     // Under a low light the shadows would be long enough to put out the whole landscape.
-    let strength = 0.7 * smoothstep(0.05, 0.3, day.towards_light.y);
-    return 1.0 - strength * smoothstep(0.15, 0.45, cloud_cover(world.xz + day.towards_light.xz * reach_m));
+    let strength = 0.62 * smoothstep(0.05, 0.3, day.towards_light.y);
+    return 1.0 - strength * smoothstep(0.22, 0.5, cloud_cover(world.xz + day.towards_light.xz * reach_m));
 }
 
 // Beyond the cascades, what sees little of the sky is taken to see little of the light.
@@ -87,8 +87,8 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
 
     var around = day.ambient + day.ambient_up * surface.normal.y + day.ambient_ahead * dot(surface.normal.xz, day.towards_light.xz);
     // What hides the sky nearby is mostly leaves, and those pass some of the light on.
-    let passed_on = vec3f(0.036, 0.04, 0.018) * day.light * visibility * (0.3 + day.towards_light.y) + 0.3 * day.ambient;
-    around = mix(passed_on, around * mix(0.25, 1.0, land.y), surface.openness);
+    let passed_on = vec3f(0.05, 0.052, 0.026) * day.light * (0.35 + 0.65 * visibility) * (0.15 + day.towards_light.y) + 0.55 * day.ambient;
+    around = mix(passed_on, around * mix(0.4, 1.0, land.y), surface.openness);
     for (var i = 0u; i < frame.light_count; i++) {
         let towards = lights[i].relative - relative;
         let distance_m = max(length(towards), 0.1);
@@ -110,13 +110,13 @@ fn clouded(beyond: vec3f, direction: vec3f) -> vec3f {
 
 // What shows where there is no land: the sky, and below the horizon a plain that is lost in haze.
 fn backdrop(direction: vec3f) -> vec3f {
-    const PLAIN = vec3f(0.1, 0.11, 0.07);
+    const LOWLAND = vec3f(0.07, 0.09, 0.06);
     if direction.y >= 0.0 {
         return clouded(clear_sky(direction), direction);
     }
-    let distance_m = min(max(frame.eye.y, 1.0) / -direction.y + 0.5 * frame.view_distance_m, 1e5);
-    let plain = through_haze(PLAIN * (day.ambient + day.light * day.towards_light.y / PI), direction, distance_m, 1.0);
-    return mix(clear_sky(direction), plain, smoothstep(0.0, -0.1, direction.y));
+    let distance_m = min(max(frame.eye.y, 1.0) / -direction.y + 0.3 * frame.view_distance_m, 4e4);
+    let plain = through_haze(LOWLAND * (day.ambient + day.light * day.towards_light.y / PI), direction, distance_m, 1.0);
+    return mix(clear_sky(direction), plain, sqrt(ramp(0.0, -0.09, direction.y)));
 }
 
 // Haze and mist, and at the view distance the backdrop itself.

@@ -43,11 +43,11 @@ fn standing(index: u32, instance: u32) -> Standing {
     let entry = lists[(1u + CASCADES) * MOST_PLACED + draw * MESH_LIST + instance];
     let plant = placed[entry & 0xffffffu];
     let model = &models[plant.bytes & 127u];
-    let lod = (draw % (2u * arrayLength(&models) + 1u)) & 1u;
+    let lod = u32(draw % (2u * arrayLength(&models) + 1u) == (*model).draws.y);
     var vertex = stored_vertex((*model).first_vertex[lod] + (index & ((1u << LIST_SHIFT) - 1u)));
     let turn = unpack2x16snorm(plant.turn);
     var offset = about_upright(vertex.position, turn) * plant.height_m;
-    offset.y += dot(offset.xz, unpack2x16float(plant.tilt));
+    offset.y += dot(offset.xz, 4.0 * unpack2x16snorm(plant.tilt));
     vertex.normal = about_upright(vertex.normal, turn);
     return Standing(plant, vertex, kept_of(entry), plant.relative + offset, plant.relative + offset);
 }
@@ -60,7 +60,7 @@ fn living(index: u32, instance: u32) -> Standing {
     // The stem shoots up first, and the twigs spread last.
     let spread = smoothstep(0.0, 0.5, grown - 0.5 * vertex.growth);
     let offset = (out.relative - out.plant.relative) * vec3f(spread, smoothstep(0.0, 0.7, grown), spread);
-    let bend = unpack2x16float(out.plant.bend);
+    let bend = unpack2x16snorm(out.plant.bend);
     let lean = vec3f(WIND.x, 0.0, WIND.y) * offset.y * abs(vertex.position.y);
     let phase = dot(offset, vec3f(1.3, 0.9, 1.1)) + 3.1 * vec2f(frame.seconds, frame.previous_seconds);
     let flutter = sin(phase) * vertex.flex * min(0.35 * bend * out.plant.height_m, vec2f(0.07));
@@ -127,7 +127,8 @@ struct Card {
     @location(0) offset: vec3f,
     // Where the view lies among the frames, the model's radius, and what `Painted` calls `kept`.
     @location(1) @interpolate(flat) view: vec4f,
-    @location(2) @interpolate(flat) turn_and_layer: vec3f,
+    // Then its translucency.
+    @location(2) @interpolate(flat) turn_and_layer: vec4f,
     @location(3) tint_and_openness: vec4f,
 }
 
@@ -151,7 +152,7 @@ fn card(index: u32, is_shadow: bool) -> Card {
         frame.clip_from_relative * vec4f(relative + shift, 1.0),
         about_upright(offset, back),
         vec4f(frame_place(about_upright(towards, back)), model.radius, kept_of(entry)),
-        vec3f(back.x, -back.y, f32(model.impostor)),
+        vec4f(back.x, -back.y, f32(model.impostor), select(0.0, 0.67, model.sway > 0.0)),
         vec4f(plant_tint(bytes.y), stand_openness(plant, (0.5 + offset.y) * height_m)),
     );
 }
@@ -194,7 +195,7 @@ fn card_surface_fragment(in: Card) -> Packed {
     }
     let shape = textureSampleLevel(impostor_normals, trilinear, place.xy, i32(in.turn_and_layer.z), place.z) / albedo.a;
     let normal = about_upright(shape.xyz * 2.0 - 1.0, in.turn_and_layer.xy);
-    return pack(Surface(albedo.rgb / albedo.a * in.tint_and_openness.rgb, normal, 0.8, shape.a * in.tint_and_openness.a, 0.67), vec2f(0.0));
+    return pack(Surface(albedo.rgb / albedo.a * in.tint_and_openness.rgb, normal, 0.8, shape.a * in.tint_and_openness.a, in.turn_and_layer.w), vec2f(0.0));
 }
 
 // An instance for each frame. The first vertex says which model, above `LIST_SHIFT`.

@@ -5,8 +5,14 @@
 @group(1) @binding(1) var history: texture_2d<f32>;
 @group(1) @binding(2) var motions: texture_2d<f32>;
 
+struct Past {
+    colour: vec4f,
+    // What its middle has over its surroundings.
+    edge: vec3f,
+}
+
 // Catmull-Rom from five bilinear taps. A plain tap would blur the picture a little more each frame.
-fn sharp_history(uv: vec2f) -> vec4f {
+fn sharp_history(uv: vec2f) -> Past {
     let centre = floor(uv * frame.shown_size - 0.5) + 0.5;
     let t = uv * frame.shown_size - centre;
     let first = t * (t * (1.0 - 0.5 * t) - 0.5);
@@ -17,12 +23,15 @@ fn sharp_history(uv: vec2f) -> vec4f {
     let low = (centre - 1.0) * texel;
     let high = (centre + 2.0) * texel;
     let weights = vec4f(first.x, last.x, first.y, last.y) * inner.yyxx;
-    let sum = textureSampleLevel(history, clamped, middle, 0.0) * inner.x * inner.y
-        + textureSampleLevel(history, clamped, vec2f(low.x, middle.y), 0.0) * weights.x
-        + textureSampleLevel(history, clamped, vec2f(high.x, middle.y), 0.0) * weights.y
-        + textureSampleLevel(history, clamped, vec2f(middle.x, low.y), 0.0) * weights.z
-        + textureSampleLevel(history, clamped, vec2f(middle.x, high.y), 0.0) * weights.w;
-    return sum / (inner.x * inner.y + dot(weights, vec4f(1.0)));
+    let inside = textureSampleLevel(history, clamped, middle, 0.0);
+    let around = mat4x4f(
+        textureSampleLevel(history, clamped, vec2f(low.x, middle.y), 0.0),
+        textureSampleLevel(history, clamped, vec2f(high.x, middle.y), 0.0),
+        textureSampleLevel(history, clamped, vec2f(middle.x, low.y), 0.0),
+        textureSampleLevel(history, clamped, vec2f(middle.x, high.y), 0.0),
+    );
+    let colour = (inside * inner.x * inner.y + around * weights) / (inner.x * inner.y + dot(weights, vec4f(1.0)));
+    return Past(colour, (inside - around * vec4f(0.25)).rgb);
 }
 
 // Each channel takes a little of the others on the way in and gives it back on the way out, so
@@ -77,8 +86,10 @@ fn resolve(in: Fullscreen) -> Resolved {
     let before = then.xy / then.w * vec2f(0.5, -0.5) + 0.5 - own;
 
     var blended = vec4f(smooth_now, 0.5);
+    var sharpening = vec3f(0.0);
     if frame.history_weight > 0.0 && then.w > 0.0 && all(before == saturate(before)) {
-        let past = sharp_history(before);
+        let read = sharp_history(before);
+        let past = read.colour;
         let speed = length((before - in.uv) * frame.shown_size);
         // In a still picture, detail finer than a pixel may be missing from this frame's few samples.
         let slack = (most.rgb - least) * mix(0.9, 0.1, saturate(0.5 * speed + 2000.0 * length(own)));
@@ -87,9 +98,11 @@ fn resolve(in: Fullscreen) -> Resolved {
         let off = (fract(place) - 0.5) * frame.shown_size / frame.size;
         let weight = exp2(-4.5 * dot(off, off));
         let doubt = saturate(distance(kept, past.rgb) / (0.01 + distance(most.rgb, least)));
-        let held = clamp(past.a, 0.0, frame.history_weight * mix(1.0, 0.45, saturate(0.25 * speed))) * (1.0 - 0.8 * doubt);
+        let held = clamp(past.a, 0.0, frame.history_weight * mix(1.0, 0.3, saturate(0.5 * speed))) * (1.0 - 0.8 * doubt);
         blended = vec4f((kept * held + centre.rgb * weight + 0.02 * smooth_now) / (held + weight + 0.02), held + weight);
+        // Moving the history about softens it, and what is shown gets that back.
+        sharpening = read.edge * (0.12 + 0.4 * saturate(speed)) * (1.0 - doubt);
     }
     blended = max(blended, vec4f(0.0));
-    return Resolved(blended, displayed(blended.rgb, in.pixel.xy));
+    return Resolved(blended, displayed(clamp(blended.rgb + sharpening, 0.7 * blended.rgb, 1.15 * blended.rgb), in.pixel.xy));
 }

@@ -43,7 +43,7 @@ fn list(view: u32, model: Model, lod: u32, index: u32, kept: f32) {
         lists[view * MOST_PLACED + place] = entry;
         return;
     }
-    let draw = first + model.draw + lod;
+    let draw = first + model.draws[lod];
     let place = atomicAdd(&draws.words[5u * draw + 1u], 1u);
     if place < MESH_LIST {
         lists[(1u + CASCADES) * MOST_PLACED + draw * MESH_LIST + place] = entry;
@@ -126,7 +126,7 @@ fn sow_plants(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     let grown = select(1.0, saturate((frame.seconds - job.born_seconds) / GROWING_SECONDS), (plant.bits & 128u) != 0u);
     let shade = textureSampleLevel(cover, clamped, page_uv(textureDimensions(cover), job.ground.slots.x, ground.cell), page(job.ground.slots.x), 0.0).w;
     let bytes = (plant.bits & 127u) | (whim << 8u) | (pack4x8unorm(vec4f(0.0, 0.0, grown, under_canopy(shade))));
-    placed[index] = Placed(foot, height_m, pack2x16snorm(vec2f(cos(yaw), sin(yaw))), pack2x16float(model.tilt * ground.rise), pack2x16float(bend), bytes);
+    placed[index] = Placed(foot, height_m, pack2x16snorm(vec2f(cos(yaw), sin(yaw))), pack2x16snorm(0.25 * model.tilt * ground.rise), pack2x16snorm(bend), bytes);
 
     // The two LODs round a change share the pixels between them.
     let lod = u32(distance_m > ends_m.x) + u32(distance_m > ends_m.y && model.impostor >= 0);

@@ -42,7 +42,7 @@ fn sow_grass(@builtin(global_invocation_id) id: vec3u) {
     }
     let index = atomicAdd(&tuft_draw[1], 1u);
     if index < MOST_TUFTS {
-        tufts[index] = Tuft(relative, height_m, pack4x8unorm(vec4f(sqrt(covered.grass_albedo), covered.surface.openness)), pack2x16float(ground.rise), bits, 1.0 / min(share, 1.0));
+        tufts[index] = Tuft(relative, height_m, pack4x8unorm(vec4f(sqrt(covered.grass_albedo), covered.surface.openness)), pack2x16snorm(ground.rise), bits, 1.0 / min(share, 1.0));
     } else {
         atomicSub(&tuft_draw[1], 1u);
     }

@@ -12,8 +12,8 @@ const WIND = vec2f(0.93, 0.37);
 struct Model {
     // Where each LOD begins among all vertices.
     first_vertex: vec2u,
-    // Its near mesh's place among a view's draws. The far one follows.
-    draw: u32,
+    // Each LOD's place among a view's draws.
+    draws: vec2u,
     // Its layer among the impostors, or -1.
     impostor: i32,
     radius: f32,
@@ -27,7 +27,7 @@ struct Model {
 struct Placed {
     relative: vec3f,
     height_m: f32,
-    // Pairs of 16 bits: its turn; the slope that it leans with; its bend now and a frame ago.
+    // Pairs of 16 bits: its turn; a quarter of the slope that it leans with; its bend now and a frame ago.
     turn: u32,
     tilt: u32,
     bend: u32,

@@ -67,7 +67,7 @@ fn mirrored(relative: vec3f, direction: vec3f, noise: f32) -> vec4f {
 @fragment
 fn water_fragment(in: Shaded) -> @location(0) vec4f {
     const BODY = vec3f(0.008, 0.026, 0.028);
-    const ABSORBED_PER_M = vec3f(0.85, 0.42, 0.45);
+    const ABSORBED_PER_M = vec3f(1.25, 0.62, 0.68);
     let place = Footprint(in.relative.xz + frame.eye.xz, dpdx(in.relative.xz), dpdy(in.relative.xz));
     let distance_m = length(in.relative);
     let direction = in.relative / distance_m;
@@ -80,22 +80,22 @@ fn water_fragment(in: Shaded) -> @location(0) vec4f {
     let fine = carried(MOTTLE, place, 3.1, in.flow.xy + vec2f(0.1, 0.06));
     let swell = pattern(MOTTLE, place, 17.0, vec2f(0.011, 0.007) * frame.seconds);
     let breeze = smoothstep(-0.2, 0.5, pattern(MOTTLE, place, 260.0, vec2f(0.002, 0.001) * frame.seconds).y);
-    let rise = fine.zw * (0.05 + 0.13 * breeze + 0.45 * min(speed, 1.5)) + swell.zw * (0.03 + 0.07 * breeze);
+    let rise = fine.zw * (0.05 + 0.13 * breeze + 0.17 * min(speed, 1.5)) + swell.zw * (0.04 + 0.1 * breeze + 0.1 * min(speed, 1.0));
     let normal = normalize(vec3f(-rise.x, 1.0, -rise.y));
 
     // The bed is lit as a level surface here, seen through the ripples.
     let bent = in.clip.xy + rise * min(deep_m, 0.8) * 0.5 * frame.size.y / distance_m;
     let bed_pixel = vec2i(select(in.clip.xy, bent, textureLoad(depths, vec2i(clamp(bent, vec2f(0.0), frame.size - 1.0)), 0) < in.clip.z));
     let bed = textureLoad(albedos, min(bed_pixel, vec2i(frame.size) - 1), 0).rgb * (1.0 + 0.5 * fine.x * saturate(3.0 * deep_m));
-    let under = mix(BODY, bed, exp(-ABSORBED_PER_M * (2.0 * deep_m + 0.1 * through_m)));
-    let churn = in.flow.z + min(speed, 1.0) * 0.42 * smoothstep(0.16, 0.0, deep_m);
+    let under = mix(BODY, bed, exp(-ABSORBED_PER_M * (0.3 + 2.0 * deep_m + 0.1 * through_m)));
+    let churn = in.flow.z + min(speed, 1.0) * 0.3 * smoothstep(0.16, 0.0, deep_m);
     let foam = smoothstep(0.0, 0.35, churn + 0.7 * fine.x + 0.5 * swell.x - 0.62) * saturate(6.0 * churn);
     var lit = shade(Surface(mix(under, vec3f(0.62), foam), normal, mix(0.17 + 0.1 * saturate(distance_m / 300.0), 1.0, foam), 1.0, 0.0), in.relative, noise);
 
     var upwards = reflect(direction, normal);
     upwards.y = max(upwards.y, 0.015);
     let shore = mirrored(in.relative, upwards, noise);
-    let fresnel = (0.025 + 0.85 * pow(1.0 - saturate(-dot(direction, normal)), 5.0)) * (1.0 - foam);
+    let fresnel = (0.04 + 0.8 * pow(1.0 - saturate(-dot(direction, normal)), 4.0)) * (1.0 - foam);
     lit.colour = mix(lit.colour, mix(backdrop(upwards), shore.rgb, shore.a), fresnel);
-    return vec4f(compress(through_air(lit, in.relative, noise)), 1.0) * smoothstep(0.0, 0.07, deep_m);
+    return vec4f(compress(through_air(lit, in.relative, noise)), 1.0) * smoothstep(0.0, 0.04, deep_m);
 }

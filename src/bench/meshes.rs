@@ -41,8 +41,12 @@ pub fn measure(order: &Order) -> Result<Value> {
     }
 
     let (level, kinds) = (order.generate()?, [Species::find("pine")?, Species::find("spruce")?]);
-    let squares = (0..20u8).map(|step| Rect::around(level.window.min + Vec2::X * 50.0 * f32::from(step), Vec2::splat(150.0)));
-    let area = squares.max_by_key(|area| level.ground.plants(&[Layer::Canopy], area).len()).unwrap_or_default();
+    let squares = (0..20u8).map(|step| {
+        Rect::around(level.window.min + Vec2::X * 50.0 * f32::from(step), Vec2::splat(150.0))
+    });
+    let area = squares
+        .max_by_key(|area| level.ground.plants(&[Layer::Canopy], area).len())
+        .unwrap_or_default();
     let (time, (trees, meshes)) = microseconds(|| {
         let meshes = kinds.iter().flat_map(|species| {
             (0..3).map(move |variant| Recipe { species, variant, height_m: 1.0 }.mesh(0))

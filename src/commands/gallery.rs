@@ -44,8 +44,10 @@ pub struct Args {
 }
 
 fn grown(species: &Species, variant: u8, lod: usize) -> Mesh {
-    Recipe { species, variant, height_m: 0.3 * species.height_m[0] + 0.7 * species.height_m[1] }
-        .mesh(lod)
+    let (height_m, mut mesh) =
+        (0.3 * species.height_m[0] + 0.7 * species.height_m[1], Mesh::default());
+    mesh.add(&Recipe { species, variant, height_m }.mesh(lod), Affine3A::from_rotation_y(1.1));
+    mesh
 }
 
 fn everything(palette: &Palette) -> Result<Vec<(String, Mesh)>> {
@@ -149,7 +151,7 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
         }
         let tile = legend::captioned(
             shot::read(&picture, &gpu)?,
-            &format!("{name}: {} triangles", mesh.indices.len() / 3),
+            &format!("{name}, {} tris", mesh.indices.len() / 3),
         );
         sheet.copy_from(&tile, place % columns * args.tile, place / columns * args.tile)?;
     }

@@ -37,7 +37,9 @@ pub fn palette(args: &PaletteArgs) -> Result<()> {
 }
 
 pub fn preset(args: &PresetArgs) -> Result<()> {
-    output::print(&Preset::find(&args.name)?.annotated())
+    let preset = Preset::find(&args.name)?;
+    preset.check_files()?;
+    output::print(&preset.annotated())
 }
 
 pub fn settings(settings: &Settings) -> Result<()> {

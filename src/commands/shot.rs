@@ -138,8 +138,11 @@ impl View {
         match self {
             Self::Spawn => OrbitCamera::new(*spawn_heading).follow(world, 0.0),
             Self::Overlook => {
-                let eye = over_the_trees(vista::summit(ground, window), 10.0);
-                Viewpoint { pitch: -0.1, ..Viewpoint::towards(eye, *spawn) }
+                let eye = over_the_trees(vista::summit(ground, window), window.size().x / 60.0);
+                Viewpoint {
+                    pitch: -0.1 - 0.5e-4 * (eye.y - spawn.y),
+                    ..Viewpoint::towards(eye, *spawn)
+                }
             }
             Self::Forest => {
                 let (at, ahead) = vista::deepest_wood(world.skeleton());
@@ -165,16 +168,7 @@ impl View {
                     ground.point_at(at + ahead * 25.0),
                 )
             }
-            Self::Aerial => {
-                let (size_m, ahead) = (
-                    window.size().max_element(),
-                    Vec2::new(spawn_heading.sin(), -spawn_heading.cos()),
-                );
-                let from = window.centre() - ahead * 0.9 * size_m;
-                let clear_m = vista::summit(ground, window).y.max(ground.height_at(from));
-                let eye = Vec3::new(from.x, clear_m + 0.3 * size_m.min(2000.0), from.y);
-                Viewpoint { eye, yaw: *spawn_heading, pitch: -0.28 }
-            }
+            Self::Aerial => vista::from_the_air(ground, window),
         }
     }
 }

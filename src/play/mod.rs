@@ -10,7 +10,7 @@ mod screen;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use talweg_render::TimeOfDay;
+use talweg_render::{Quality, TimeOfDay};
 use winit::{
     application::ApplicationHandler,
     event::{DeviceEvent, DeviceId, ElementState, KeyEvent, WindowEvent},
@@ -56,7 +56,7 @@ pub fn run(args: &Args, settings: Settings, source: Source) -> Result<()> {
     let events = EventLoop::new().map_err(|_| {
         anyhow!("no display was found; playing needs a desktop, but shot, map, info, walk, export and bench do not")
     })?;
-    let settings = args.graphics.apply(settings);
+    let (saved_quality, settings) = (settings.render.quality, args.graphics.apply(settings));
     let mut app = App {
         args,
         title,
@@ -66,6 +66,7 @@ pub fn run(args: &Args, settings: Settings, source: Source) -> Result<()> {
         controls: Controls::default(),
         pacing: Pacing::new(),
         source,
+        saved_quality,
         next_watch: Instant::now(),
         refresh_seconds: 0.0,
         outcome: Ok(()),
@@ -83,6 +84,7 @@ struct App<'a> {
     controls: Controls,
     pacing: Pacing,
     source: Source,
+    saved_quality: Quality,
     next_watch: Instant,
     refresh_seconds: f32,
     outcome: Result<()>,
@@ -137,14 +139,16 @@ impl App<'_> {
                     frame.view(),
                 );
                 let (feet, show_keys) = (game.feet(), !self.controls.holds_mouse());
+                let words: Vec<_> = self
+                    .pacing
+                    .is_idle()
+                    .then_some("paused")
+                    .into_iter()
+                    .chain(game.notice())
+                    .collect();
+                let notice = (!words.is_empty()).then(|| words.join("  ·  "));
                 screen.present(frame, false, |ui| {
-                    overlay::playing(
-                        ui,
-                        &self.title,
-                        feet,
-                        show_keys,
-                        game.notice().or(self.pacing.is_idle().then_some("paused")),
-                    )
+                    overlay::playing(ui, &self.title, feet, show_keys, notice.as_deref())
                 });
             }
         }
@@ -233,7 +237,15 @@ impl ApplicationHandler for App<'_> {
         if now >= self.next_watch {
             self.next_watch = now + WATCH;
             if let Some(read) = self.source.reread() {
-                let settings = read.map(|settings| self.args.graphics.apply(settings));
+                // A quality from F4 or the command line stands until the file's own is changed.
+                let settings = read.map(|mut settings| {
+                    if std::mem::replace(&mut self.saved_quality, settings.render.quality)
+                        == settings.render.quality
+                    {
+                        settings.render.quality = self.settings.render.quality;
+                    }
+                    settings
+                });
                 self.change_settings(settings.map_err(Into::into), "the settings were read again");
             }
         }

@@ -228,6 +228,7 @@ fn benchmarks_report_their_keys() {
         "/load/seconds",
         "/regeneration/milliseconds/p50",
         "/chunks/baseline_chunks_per_second",
+        "/meshes/jobs/1/published_microseconds",
         "/stream/main_thread_ms/p99",
         "/frame/gpu_ms/p50",
         "/frame/passes/ground",

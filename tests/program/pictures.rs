@@ -31,16 +31,26 @@ struct Studio {
     renderer: Renderer,
     picture: Picture,
     lights: Vec<LocalLight>,
+    draws: u32,
 }
 
 impl Studio {
-    /// The pool on the GPU starts too small, so that its growth is tested too.
+    /// With the ground alone.
     fn new() -> Self {
+        Self::with(DetailChoices {
+            tree_distance_m: Some(0),
+            grass_distance_m: Some(0),
+            ..DetailChoices::default()
+        })
+    }
+
+    /// The pool on the GPU starts too small, so that its growth is tested too.
+    fn with(detail: DetailChoices) -> Self {
         let streamer =
             Streamer::new(Arc::clone(&VALLEY), &StreamSettings::default(), None).unwrap();
         let settings = RenderSettings {
             quality: Quality::Low,
-            detail: DetailChoices { render_scale: Some(100), ..DetailChoices::default() },
+            detail: DetailChoices { render_scale: Some(100), ..detail },
             view_distance_m: 4000.0,
             field_of_view_deg: FIELD_OF_VIEW_DEG,
         };
@@ -51,7 +61,7 @@ impl Studio {
             &VALLEY,
             ChunkPool { capacity: 100, ..streamer.pool() },
         );
-        Self { streamer, renderer, picture: Picture::new(&GPU, SIZE), lights: Vec::new() }
+        Self { streamer, renderer, picture: Picture::new(&GPU, SIZE), lights: Vec::new(), draws: 0 }
     }
 
     fn settle(&mut self, position: Vec2) {
@@ -65,10 +75,11 @@ impl Studio {
         let mut patches = Vec::new();
         self.streamer.patches(viewer, &mut patches);
         self.renderer.cut();
-        self.renderer.render(
+        let stats = self.renderer.render(
             &Scene { view, viewer, patches: &patches, lights: &self.lights, ..Scene::default() },
             self.picture.view(),
         );
+        self.draws = stats.draws;
         patches.len()
     }
 
@@ -155,7 +166,7 @@ fn a_frame_in_which_lods_swap_changes_no_more_than_any_other() {
 
 #[test]
 fn gpu_memory_is_level_from_lap_to_lap() {
-    let mut studio = Studio::new();
+    let mut studio = Studio::with(DetailChoices::default());
     let mut lap = |_| {
         (0..4).for_each(|step| {
             studio.settle(Vec2::from_angle(step as f32 * std::f32::consts::FRAC_PI_2) * 400.0)
@@ -165,7 +176,35 @@ fn gpu_memory_is_level_from_lap_to_lap() {
         studio.renderer.memory_bytes()
     };
     let laps: Vec<_> = (0..10).map(&mut lap).collect();
-    assert!(laps[9] == laps[1] && laps[9] < 120 << 20, "{laps:?}");
+    assert!(laps[9] == laps[1] && laps[9] < 160 << 20, "{laps:?}");
+}
+
+#[test]
+fn every_tree_stands_on_the_drawn_ground_at_every_lod_and_the_draws_do_not_grow_with_them() {
+    let forest = DetailChoices { tree_distance_m: Some(2600), ..DetailChoices::default() };
+    let (mut wooded, mut bare, point) = (Studio::with(forest), Studio::new(), VALLEY.window.min);
+    // The camera stays over the trees, while the rings that choose their LOD move away.
+    let view = above(point, 70.0, -90.0);
+    for away_m in [0.0, 140.0, 290.0, 560.0, 1150.0, 1700.0] {
+        let viewer = point + Vec2::X * away_m;
+        for studio in [&mut wooded, &mut bare] {
+            studio.settle(viewer);
+            studio.draw(view, viewer);
+        }
+        let (distances, half) = (bare.distances(), SIZE.as_vec2() / 2.0);
+        let gap_m = |foot: &Vec3| {
+            let pixel =
+                half + foot.xz() / -foot.y / (FIELD_OF_VIEW_DEG / 2.0).to_radians().tan() * half.y;
+            ((pixel - half).abs().cmplt(half - 1.0).all())
+                .then(|| (foot.y + distances[(pixel.x as usize, pixel.y as usize)]).abs())
+        };
+        let gaps: Vec<_> =
+            wooded.renderer.plant_stats().unwrap().feet.iter().filter_map(gap_m).collect();
+        // A pixel is 0.4 m wide, and the smallest tree's roots reach 0.3 m down.
+        let worst_m = gaps.iter().copied().fold(0.0, f32::max);
+        assert!(gaps.len() > 80 && worst_m < 0.3, "{worst_m} m among {} at {away_m} m", gaps.len());
+    }
+    assert!(wooded.draws < 60 && wooded.draws == bare.draws, "{} and {}", wooded.draws, bare.draws);
 }
 
 /// The brightness of each pixel, less that of its surroundings.
@@ -199,7 +238,8 @@ fn no_pattern_of_the_ground_repeats_as_seen_from_above() {
 
 #[test]
 fn a_still_picture_settles_and_a_turn_leaves_no_ghost() {
-    let (mut studio, view) = (Studio::new(), above(Vec2::ZERO, 6.0, -8.0));
+    let (mut studio, view) =
+        (Studio::with(DetailChoices::default()), above(Vec2::ZERO, 36.0, -8.0));
     studio.settle(Vec2::ZERO);
     let mut patches = Vec::new();
     studio.streamer.patches(Vec2::ZERO, &mut patches);

@@ -1,16 +1,18 @@
 //! Every input of generation but the seed.
 
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     BoundarySettings, CoverSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
     catalogue::Catalogued,
-    config::{Document, Refusal},
+    config::{ConfigError, Document, Refusal},
     erosion::ErosionSettings,
     layout::LayoutSettings,
     relief::ReliefSettings,
-    vegetation::VegetationSettings,
+    vegetation::{Kind, VegetationSettings},
     water::WaterSettings,
 };
 
@@ -18,7 +20,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Preset {
-    /// The name of a built-in palette, or the path of a palette's file. It never affects the land.
+    /// The name of a built-in palette, or the path from this file to a palette's. It never affects the land.
     pub palette: String,
     /// The size of the eroded heightfield. Coarser land carries on to four times its width.
     pub region: RegionSettings,
@@ -65,7 +67,26 @@ impl Catalogued for Preset {
     const BUILT_IN: &[(&str, &str)] = talweg_assets::PRESETS;
 }
 
+impl Preset {
+    /// Reads the palette and the species that it names, to see that they can be.
+    pub fn check_files(&self) -> Result<(), ConfigError> {
+        Palette::find(&self.palette)?;
+        Kind::all(&self.vegetation).map(drop)
+    }
+}
+
 impl Document for Preset {
+    fn anchor(&mut self, folder: &Path) {
+        let VegetationSettings { canopy, understorey, ground_cover, .. } = &mut self.vegetation;
+        let species = [&mut canopy.mix, &mut understorey.mix, &mut ground_cover.mix]
+            .into_iter()
+            .flatten()
+            .map(|share| &mut share.species);
+        for name in species.chain([&mut self.palette]).filter(|name| name.contains('.')) {
+            *name = folder.join(&name).to_string_lossy().into();
+        }
+    }
+
     fn check_together(&self) -> Result<(), Refusal> {
         Palette::refuse_unknown("palette", &self.palette)?;
         self.vegetation.check()?;

@@ -1,6 +1,6 @@
 //! What stands at nodes. Each is built of boxes, which are both drawn and collided with.
 
-use glam::{Affine3A, EulerRot, Quat, Vec3, vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,19 +16,28 @@ pub enum PropKind {
     Signpost,
     /// A wooden bench.
     Bench,
-    /// A slender tower with a golden lantern.
+    /// A tower with a golden lantern.
     Shrine,
-    /// A tent under a mast with a banner.
+    /// A tent under a timber lookout with a flag.
     Camp,
-    /// A leaning needle of black stone.
+    /// A cluster of black columns.
     Monolith,
-    /// Two pale pillars with beams between.
+    /// An arch between two pale towers.
     Gate,
     /// Planks from bank to bank. Only a crossing can have one.
     Bridge,
 }
 
 impl PropKind {
+    /// About how far it reaches from its middle on the plan.
+    pub fn radius_m(self) -> f32 {
+        match self {
+            Self::Gate => 4.4,
+            Self::Shrine | Self::Camp | Self::Monolith => 3.8,
+            _ => 1.0,
+        }
+    }
+
     /// Every kind that shows.
     pub const ALL: [Self; 7] = [
         Self::Signpost,
@@ -144,6 +153,8 @@ impl Prop {
     }
 }
 
+const CORNERS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0), vec2(-1.0, 1.0)];
+
 struct Parts(Vec<Solid>);
 
 fn wood() -> Paint {
@@ -182,9 +193,9 @@ impl Parts {
         self.add(from.midpoint(to).into(), [width_m, depth_m, along.length()], turn, paint);
     }
 
-    /// Storeys that narrow upwards, with a ledge over each.
+    /// Storeys that narrow upwards, with slits for windows and a ledge over each.
     fn tower(&mut self, x: f32, height_m: f32, [foot_m, top_m]: [f32; 2], paint: Paint) {
-        self.post([x, 0.0], [-2.5, 0.3], foot_m + 0.4, paint);
+        self.post([x, 0.0], [-6.0, 0.15], foot_m + 0.4, paint);
         for storey in (0..6u8).map(f32::from) {
             let (low, high, width_m) = (
                 height_m * storey / 6.0,
@@ -192,6 +203,18 @@ impl Parts {
                 mix(foot_m, top_m, storey / 5.0),
             );
             self.post([x, 0.0], [low, high], width_m, paint);
+            for size in
+                [[0.09 * width_m, 1.3, width_m + 0.04], [width_m + 0.04, 1.3, 0.09 * width_m]]
+                    .into_iter()
+                    .filter(|_| storey > 0.0)
+            {
+                self.add(
+                    [x, 0.5 * (low + high), 0.0],
+                    size,
+                    [0.0; 3],
+                    Paint::plain(Vec3::splat(0.012)),
+                );
+            }
             self.post([x, 0.0], [high - 0.2, high + 0.05], width_m + 0.22, paint);
         }
     }
@@ -201,8 +224,7 @@ impl Parts {
         self.add([0.28, 2.05, -0.08], [0.85, 0.17, 0.035], [0.0, 0.0, 3.0], wood());
         self.add([-0.1, 1.78, 0.22], [0.75, 0.17, 0.035], [68.0, 0.0, -2.0], wood());
         for i in (0..11u8).map(f32::from) {
-            let (way, size_m) =
-                (glam::Vec2::from_angle(2.4 * i) * (0.36 - 0.022 * i), 0.34 - 0.012 * i);
+            let (way, size_m) = (Vec2::from_angle(2.4 * i) * (0.36 - 0.022 * i), 0.34 - 0.012 * i);
             self.add(
                 [way.x, 0.035 * i, way.y],
                 [size_m, 0.6 * size_m, 0.8 * size_m],
@@ -226,69 +248,114 @@ impl Parts {
         }
     }
 
+    /// A pointed roof of shingles.
+    fn roof(&mut self, foot_m: f32, width_m: f32, height_m: f32) {
+        let slate = Paint::new(vec3(0.085, 0.075, 0.07), Pattern::Boards);
+        for tier in (0..14u8).map(|tier| f32::from(tier) / 14.0) {
+            self.post(
+                [0.0; 2],
+                [foot_m + height_m * tier, foot_m + height_m * (tier + 0.08)],
+                width_m * (1.0 - tier),
+                slate,
+            );
+        }
+    }
+
     fn shrine(&mut self) {
-        let (gold, slate) = (
-            Paint::plain(vec3(0.85, 0.55, 0.08)),
-            Paint::new(vec3(0.07, 0.08, 0.09), Pattern::Boards),
-        );
-        self.tower(0.0, 28.0, [2.3, 1.7], stone(0.3));
-        self.add([0.0, 1.35, -1.13], [0.9, 1.5, 0.1], [0.0; 3], Paint::plain(Vec3::splat(0.015)));
-        self.add([0.0, 1.25, -1.25], [0.16, 0.4, 0.06], [0.0, 0.0, 20.0], gold);
-        self.post([0.0; 2], [28.0, 28.4], 2.7, stone(0.3));
-        for corner in [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]] {
-            self.post(corner, [28.4, 31.0], 0.35, stone(0.3));
+        let (gold, wall) = (Paint::plain(vec3(0.85, 0.55, 0.08)), stone(0.3));
+        self.tower(0.0, 25.0, [5.0, 4.0], wall);
+        for x in [-0.85, 0.85] {
+            self.post([x, -2.75], [0.0, 2.6], 0.45, stone(0.4));
         }
-        self.add([0.0, 29.7, 0.0], [1.2; 3], [45.0, 35.0, 0.0], gold);
-        for tier in (0..12u8).map(f32::from) {
-            self.post([0.0; 2], [31.0 + 0.3 * tier, 31.3 + 0.3 * tier], 3.3 - 0.27 * tier, slate);
+        self.add([0.0, 2.75, -2.7], [2.5, 0.4, 0.7], [0.0; 3], stone(0.4));
+        self.add([0.0, 1.4, -2.5], [1.3, 2.4, 0.1], [0.0; 3], wood());
+        for (centre, size) in [
+            ([0.0, 1.45], [0.05, 0.5]),
+            ([0.07, 1.25], [0.14, 0.05]),
+            ([0.06, 1.35], [0.12, 0.05]),
+            ([0.0, 1.76], [0.2, 0.2]),
+        ] {
+            self.add([centre[0], centre[1], -2.58], [size[0], size[1], 0.05], [0.0; 3], gold);
         }
+        self.post([0.0; 2], [25.0, 25.7], 5.0, wall);
+        for corner in CORNERS {
+            self.post((1.8 * corner).into(), [25.7, 29.5], 0.8, wall);
+        }
+        self.add([0.0, 27.6, 0.0], [1.6; 3], [45.0, 35.0, 0.0], gold);
+        self.roof(29.5, 5.8, 6.0);
     }
 
     fn camp(&mut self) {
         let (canvas, red) = (cloth(vec3(0.5, 0.43, 0.3)), cloth(vec3(0.5, 0.055, 0.025)));
         for side in [-1.0, 1.0] {
-            self.add([0.62 * side, 0.72, 0.6], [2.15, 0.03, 2.2], [0.0, 0.0, -53.0 * side], canvas);
+            self.add(
+                [0.62 * side, 0.72, -0.6],
+                [2.15, 0.03, 2.4],
+                [0.0, 0.0, -53.0 * side],
+                canvas,
+            );
+            self.post([0.0, 1.2 * side - 0.6], [-1.5, 1.75], 0.06, wood());
         }
-        for z in [-0.5, 1.7] {
-            self.post([0.0, z], [-0.5, 1.75], 0.06, wood());
+        self.add([0.0, -0.05, 0.0], [4.2, 0.16, 4.6], [0.0; 3], wood());
+        self.add([1.6, 0.3, -1.4], [0.55; 3], [20.0, 0.0, 0.0], wood());
+        let leg = |corner: Vec2, y: f32| (corner * (2.5 - 0.042 * y)).extend(y).xzy();
+        for (i, corner) in CORNERS.into_iter().enumerate() {
+            let next = CORNERS[(i + 1) % 4];
+            // In two lengths, so that only the lower is a collider.
+            self.beam(leg(corner, -6.0), leg(corner, 6.0), [0.34; 2], wood());
+            self.beam(leg(corner, 6.0), leg(corner, 30.0), [0.28; 2], wood());
+            for y in (1..6u8).map(|storey| 4.5 * f32::from(storey)) {
+                for (from, to) in [(y, y), (y, y + 4.5), (y + 4.5, y)] {
+                    self.beam(leg(corner, from), leg(next, to), [0.13; 2], wood());
+                }
+            }
+            self.beam(leg(corner, 27.5), leg(next, 27.5), [0.08, 1.1], wood());
         }
-        for (i, heights) in (0u8..).map(f32::from).zip([[-2.0, 12.0], [11.0, 24.0], [23.0, 34.0]]) {
-            self.post([1.55 + 0.2 * (i % 2.0), 0.9], heights, 0.42 - 0.1 * i, wood());
-        }
-        for i in (0..8u8).map(f32::from) {
-            let wave = 0.35 * libm::sinf(1.1 * i);
-            let [from, to] = [(i, wave), (i + 1.0, 0.35 * libm::sinf(1.1 * (i + 1.0)))]
-                .map(|(i, wave)| vec3(1.6 + 0.6 * i, 32.3 - 0.06 * i, 0.9 + 0.45 * i + wave));
-            self.beam(from, to, [0.04, 3.0 - 0.3 * i], red);
-        }
-        self.add([-1.5, 0.2, 1.1], [0.55; 3], [20.0, 0.0, 0.0], wood());
+        self.post([0.0; 2], [26.8, 27.05], 3.8, wood());
+        self.roof(29.6, 4.4, 1.9);
+        self.post([0.0; 2], [31.0, 36.0], 0.1, wood());
+        let flag = |i: f32| vec3(0.5 * i, 35.0 - 0.05 * i, 0.2 * i + 0.25 * libm::sinf(1.1 * i));
+        (0..8u8)
+            .map(f32::from)
+            .for_each(|i| self.beam(flag(i), flag(i + 1.0), [0.04, 1.9 - 0.2 * i], red));
     }
 
     fn monolith(&mut self) {
-        let black = Paint::new(vec3(0.03, 0.027, 0.04), Pattern::Crag);
-        for i in (0..9u8).map(f32::from) {
-            let (width_m, lean_m) = (2.2 - 0.2 * i, 0.016 * i * i);
-            self.add(
-                [lean_m, 3.7 * i + 0.5, 0.3 * lean_m],
-                [width_m, 5.6, 0.7 * width_m],
-                [13.0 * i, 1.5 * (i % 3.0 - 1.0), -0.5 * i],
-                black,
-            );
+        let black = Paint::new(vec3(0.04, 0.036, 0.05), Pattern::Crag);
+        // Columns of rock, as basalt breaks, with the tallest in the middle.
+        for i in (0..13u8).map(f32::from) {
+            let (way, height_m) = (Vec2::from_angle(2.4 * i) * 0.6 * i.sqrt(), 33.0 - 2.3 * i);
+            for (low, high, width_m) in
+                [(-6.0, 0.7 * height_m, 2.0), (0.6 * height_m, height_m, 1.4)]
+            {
+                self.add(
+                    [way.x, 0.5 * (low + high), way.y],
+                    [width_m, high - low, 0.8 * width_m],
+                    [41.0 * i, libm::sinf(3.0 * i), libm::cosf(2.0 * i)],
+                    black,
+                );
+            }
         }
         self.add(
-            [0.0, 1.7, -0.8],
-            [0.1, 1.3, 0.1],
-            [0.0, 0.0, 8.0],
-            Paint::plain(vec3(0.55, 0.15, 0.9)),
+            [0.0, 33.8, 0.0],
+            [0.9; 3],
+            [20.0, 35.0, 45.0],
+            Paint::plain(vec3(0.5, 0.14, 0.85)),
         );
     }
 
     fn gate(&mut self) {
-        for x in [-1.5, 1.5] {
-            self.tower(x, 30.0, [1.1, 0.8], stone(0.48));
+        let wall = stone(0.42);
+        for x in [-2.7, 2.7] {
+            self.tower(x, 29.0, [2.6, 2.1], wall);
+            CORNERS.into_iter().for_each(|corner| {
+                self.post([x + 0.9 * corner.x, 0.9 * corner.y], [29.0, 30.2], 0.6, wall)
+            });
         }
-        for (y, length_m) in [(4.4, 4.6), (26.0, 5.0), (30.4, 6.6)] {
-            self.add([0.0, y, 0.0], [length_m, 0.7, 0.9], [0.0; 3], stone(0.48));
+        self.add([0.0, 16.0, 0.0], [3.6, 16.0, 1.5], [0.0; 3], wall);
+        for stone in (0..9u8).map(|stone| 20.0 * f32::from(stone) + 10.0) {
+            let way = Vec2::from_angle(stone.to_radians()) * 2.1;
+            self.add([way.x, 6.2 + way.y, 0.0], [1.1, 0.9, 1.8], [0.0, 0.0, stone], wall);
         }
     }
 

@@ -1,5 +1,6 @@
 //! The eroded land: a fine heightfield inside coarser, wider ones.
 
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -81,11 +82,20 @@ impl Region {
         Self { layers }
     }
 
-    /// The same land with every height multiplied.
-    pub(crate) fn stretched(&self, factor: f32) -> Self {
+    /// The same land with every height multiplied. If that lowers it, peaks well outside `window`
+    /// keep their height, as they are only scenery.
+    pub(crate) fn stretched(&self, factor: f32, window: &Rect) -> Self {
         let mut stretched = self.clone();
         for layer in &mut stretched.layers {
-            crate::grid::combine(&mut layer.heights, [], |height, []| height * factor);
+            let lattice = layer.lattice;
+            layer.heights.par_rows_mut().for_each(|(row, heights)| {
+                for (column, height) in heights.iter_mut().enumerate() {
+                    let outside =
+                        smoothstep(150.0, 1400.0, window.distance(lattice.point(column, row)));
+                    *height *=
+                        mix(factor, factor.max(1.0), outside * smoothstep(300.0, 1800.0, *height));
+                }
+            });
         }
         stretched
     }

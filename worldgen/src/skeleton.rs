@@ -24,10 +24,11 @@ use crate::{
 /// Rises whenever the same preset and seed give another level.
 pub const GENERATOR_VERSION: u32 = 2;
 
-/// The search for a level that keeps every guarantee tries at most this many lands, and this many
-/// windows on each. It gives a layout to at most this much ground on each land, and in all.
+/// The search for a level that keeps every guarantee tries at most this many lands, windows on
+/// each, and layouts in all. Large windows get fewer: this many km² on each land, and in all.
 const MOST_LANDS: usize = 16;
 const MOST_WINDOWS: usize = 6;
+const MOST_LAYOUTS: f32 = 30.0;
 const MOST_KM2: [f32; 2] = [8.0, 400.0];
 
 /// The share of the progress bar that erosion takes.
@@ -127,7 +128,7 @@ impl Skeleton {
                 if tried == 1.0 || shortfalls < fewest {
                     (fewest, best) = (shortfalls, level);
                 }
-                if fewest == 0 {
+                if fewest == 0 || tried == MOST_LAYOUTS {
                     break 'search;
                 }
             }
@@ -158,7 +159,7 @@ impl Skeleton {
     ) -> Result<Self, LayoutError> {
         let (&LevelSpec { ref preset, seed }, window) = (spec, candidate.window);
         let region = if candidate.stretch != 1.0 {
-            Arc::new(region.stretched(candidate.stretch))
+            Arc::new(region.stretched(candidate.stretch, &window))
         } else {
             Arc::clone(region)
         };

@@ -75,10 +75,18 @@ impl Vertex {
     pub fn at(self, position: Vec3, normal: Vec3, uv: Vec2) -> Self {
         let plan = normal.xz() * (1.0 / (normal.abs().element_sum() + 1e-20));
         let folded = if normal.y < 0.0 { (1.0 - plan.yx().abs()).copysign(plan) } else { plan };
-        let (normal, uv) = (0.5 + 0.5 * folded, 0.5 + uv * (0.5 / Self::MOST_UV));
+        let share = 0.5 + 0.5 * folded;
+        Self { normal: [quantise(share.x, 255.0) as u8, quantise(share.y, 255.0) as u8], ..self }
+            .moved(position, uv)
+    }
+
+    /// The same paint, weights and normal at another point.
+    #[inline]
+    #[must_use]
+    pub fn moved(self, position: Vec3, uv: Vec2) -> Self {
+        let uv = 0.5 + uv * (0.5 / Self::MOST_UV);
         Self {
             position,
-            normal: [quantise(normal.x, 255.0) as u8, quantise(normal.y, 255.0) as u8],
             uv: [quantise(uv.x, 65535.0) as u16, quantise(uv.y, 65535.0) as u16],
             ..self
         }

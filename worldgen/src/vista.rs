@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Ground, Lattice, Rect, Skeleton, resample::Probe, vegetation::Layer};
+use crate::{Ground, Lattice, Rect, Skeleton, Viewpoint, resample::Probe, vegetation::Layer};
 
 const BEARINGS: usize = 48;
 /// Ground nearer than this is in the way of a view; further ground is the view.
@@ -39,11 +39,38 @@ pub fn deepest_wood(level: &Skeleton) -> (Vec3, Vec3) {
     let trees = |stretch: &&[Vec3]| {
         level
             .ground
-            .plants(&[Layer::Canopy], &Rect::around(stretch[9].xz(), Vec2::splat(70.0))).iter().map(|tree| u32::from(tree.height_mm)).sum::<u32>()
+            .plants(&[Layer::Canopy], &Rect::around(stretch[9].xz(), Vec2::splat(70.0)))
+            .iter()
+            .map(|tree| u32::from(tree.height_mm))
+            .sum::<u32>()
     };
     let best =
         stretches.filter(|stretch| stretch[0].distance(level.spawn) < 700.0).max_by_key(trees);
     best.map_or((level.spawn, level.spawn - 20.0 * Vec3::Z), |stretch| (stretch[0], stretch[11]))
+}
+
+/// A view from the air over an area: from its lowest side, towards its highest.
+pub fn from_the_air(ground: &Ground, area: &Rect) -> Viewpoint {
+    let (size_m, land) = (area.size().max_element(), ground.region().finest());
+    let ahead = |yaw: f32| Vec2::new(libm::sinf(yaw), -libm::cosf(yaw));
+    let mean_m = |yaw: f32, distances_m: [f32; 3]| {
+        let points = [-0.35, 0.0, 0.35]
+            .into_iter()
+            .flat_map(|aside| distances_m.map(|m| area.centre() + ahead(yaw + aside) * m));
+        points.map(|point| Probe::new(&land.lattice, point).read(&land.heights)).sum::<f32>() / 9.0
+    };
+    let merit = |yaw: &f32| {
+        mean_m(*yaw, [2000.0, 2800.0, 3600.0])
+            - 2.0 * mean_m(*yaw, [-0.4, -0.55, -0.7].map(|share| share * size_m))
+    };
+    let yaw = (0..BEARINGS)
+        .map(|i| i as f32 * TAU / BEARINGS as f32)
+        .max_by(|a, b| merit(a).total_cmp(&merit(b)))
+        .unwrap_or(0.0);
+    let from = area.centre() - ahead(yaw) * (0.45 * size_m + 460.0);
+    let height_m =
+        ground.height_at(from).max(ground.height_at(area.centre())) + 240.0 + 0.14 * size_m;
+    Viewpoint { eye: Vec3::new(from.x, height_m, from.y), yaw, pitch: -0.25 }
 }
 
 /// The highest ground in an area, to within a 128th of its size.

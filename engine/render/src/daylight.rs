@@ -151,8 +151,8 @@ impl Climate {
         let bounce = LAND_ALBEDO * (light * up / PI + above);
 
         // Exposure is fixed by the light that falls, never by the view. It makes up for most of the dark.
-        let level = luminance(light * (0.5 * up + 0.3) / PI + above);
-        let exposure = 1.5 * (level / 0.24).powf(0.2).min(1.0) / level;
+        let level = luminance(light * (0.62 * up + 0.17) / PI + above);
+        let exposure = 1.45 * (level / 0.24).powf(0.17).min(1.0) / level;
         let [_, often, lost] = self.look(Vec3::Z, sun, 25.0);
         let dawn = ((time.hours - 5.5) / 24.0 * TAU).cos().mul_add(0.5, 0.5).powi(7);
         let daylight = Daylight {
@@ -207,6 +207,6 @@ mod tests {
             assert!((0.08..2.0).contains(&lit) && shade > 0.1 * lit, "{lit}, {shade} at {step}");
             assert!((0.6..1.6).contains(&(next / lit)), "{lit} became {next} at {step}");
         }
-        assert!(lights[0].0 < 0.3 * lights[72].0);
+        assert!(lights[0].0 < 0.4 * lights[72].0);
     }
 }

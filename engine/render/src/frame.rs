@@ -136,7 +136,7 @@ impl Timeline {
             tree_distance_m: lens.detail.tree_distance_m as f32,
             grass_distance_m: lens.detail.grass_distance_m as f32,
             plant_reach: lens.detail.plant_detail as f32 / 100.0,
-anisotropy: lens.detail.anisotropy as f32,
+            anisotropy: lens.detail.anisotropy as f32,
             ..Frame::zeroed()
         };
         self.previous = Some(frame);

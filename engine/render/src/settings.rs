@@ -104,7 +104,7 @@ details! {
     automatic_scale: bool = true, [false, false, false, false];
     /// The side of each of the three shadow maps.
     [range(min = 256, max = 8192)]
-    shadow_texels: u32 = 512, [1024, 1536, 2048, 4096];
+    shadow_texels: u32 = 512, [768, 1024, 1536, 3072];
     /// How far things cast shadows. The land casts its own at any distance.
     [range(min = 30, max = 2000), extend("unit" = "metres")]
     shadow_distance_m: u32 = 60, [140, 280, 420, 800];
@@ -116,13 +116,13 @@ details! {
     tree_distance_m: u32 = 350, [900, 1600, 2600, 2600];
     /// Scales the distances at which plants become simpler, and at which small ones end.
     [range(min = 10, max = 250), extend("unit" = "percent")]
-    plant_detail: u32 = 25, [50, 75, 100, 160];
+    plant_detail: u32 = 35, [50, 75, 100, 160];
     /// How far blades of grass are drawn.
     [range(min = 0, max = 80), extend("unit" = "metres")]
     grass_distance_m: u32 = 0, [20, 32, 44, 70];
     /// The side of each picture of a far tree: a power of two.
     [range(min = 16, max = 256)]
-    impostor_texels: u32 = 32, [64, 128, 128, 256];
+    impostor_texels: u32 = 64, [64, 128, 128, 256];
     /// The side of the texture that clouds are drawn into, for a picture of 1,080 rows or more.
     [range(min = 128, max = 4096)]
     cloud_texels: u32 = 512, [768, 1024, 1536, 2560];
@@ -148,7 +148,10 @@ impl RenderSettings {
                 ..self.detail.over(Quality::Low as usize)
             },
             // There, anisotropic filtering would take most of the frame.
-            (quality, DeviceType::Cpu) => Detail { anisotropy: self.detail.anisotropy.unwrap_or(1), ..self.detail.over(quality as usize) },
+            (quality, DeviceType::Cpu) => Detail {
+                anisotropy: self.detail.anisotropy.unwrap_or(1),
+                ..self.detail.over(quality as usize)
+            },
             (quality, _) => self.detail.over(quality as usize),
         }
     }

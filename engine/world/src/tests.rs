@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use talweg_worldgen::{
-    Barrier, LevelSpec, Preset, Progress, Rect, Seed, Skeleton, greybox, layout::RegenerationKind,
+    Barrier, Document, LevelSpec, Preset, Progress, Rect, Seed, Skeleton, greybox,
+    layout::RegenerationKind, props::PropKind, vegetation::Layer,
 };
 
 use crate::{player::*, *};
@@ -19,6 +20,13 @@ pub(crate) static VALLEY: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
         )
         .unwrap(),
     )
+});
+
+/// The same land with no tree or prop in the way.
+static BARE: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
+    let text = "(vegetation: (canopy: (mix: [])), layout: (props: (spawn: none, key: none, npc: none, fear: none, bench: none, crossing: none, exit: none)))";
+    let spec = LevelSpec { preset: Preset::parse("bare", text).unwrap(), seed: Seed(1) };
+    Arc::new(Skeleton::generate(&spec, &Progress::default()).unwrap())
 });
 
 fn world_at(level: Arc<Skeleton>, point: Vec2) -> World {
@@ -37,7 +45,7 @@ fn mountains() -> Arc<Skeleton> {
     Arc::new(Skeleton {
         window: Rect::around(Vec2::new(2600.0, 2600.0), Vec2::splat(600.0)),
         boundary: None,
-        ..Skeleton::clone(&VALLEY)
+        ..Skeleton::clone(&BARE)
     })
 }
 
@@ -181,7 +189,7 @@ fn colliders_are_the_drawn_triangles_within_a_millimetre() {
 
 #[test]
 fn seams_and_their_corners_neither_snag_nor_sink_the_player() {
-    let (level, mut crossings) = (Arc::clone(&VALLEY), 0);
+    let (level, mut crossings) = (Arc::clone(&BARE), 0);
     let mut world = world_at(Arc::clone(&level), level.spawn.xz());
     for i in 0..1200 {
         let draw = |what: &str| Seed(i).stream(what).unit();
@@ -217,6 +225,40 @@ fn seams_and_their_corners_neither_snag_nor_sink_the_player() {
         crossings += 1;
     }
     assert!(crossings > 300, "only {crossings} crossings");
+}
+
+#[test]
+fn trunks_and_boulders_are_solid_bushes_are_not_and_a_bridge_carries_the_player_over() {
+    let mut world = world_at(Arc::clone(&VALLEY), VALLEY.spawn.xz());
+    let mut solid_below_m = |at: Vec2| {
+        world.teleport(at + 3.0);
+        hold(&mut world, Input::default(), 0.1);
+        world
+            .physics
+            .ray(VALLEY.ground.point_at(at) + Vec3::Y * 40.0, Vec3::NEG_Y, 41.0)
+            .map(|(drop_m, _)| 40.0 - drop_m)
+            .unwrap()
+    };
+    let area = Rect::around(VALLEY.spawn.xz(), Vec2::splat(200.0));
+    let [trees, bushes] =
+        [Layer::Canopy, Layer::Understorey].map(|layer| VALLEY.ground.plants(&[layer], &area));
+    assert!(trees[..20].iter().all(|tree| solid_below_m(tree.at) > 2.0));
+    assert!(bushes[..20].iter().filter(|bush| solid_below_m(bush.at) < 0.01).count() >= 18);
+    assert!(
+        VALLEY
+            .layout
+            .boulders()
+            .take(20)
+            .all(|boulder| solid_below_m(boulder.centre.xz()) > 0.5 * boulder.radius_m)
+    );
+
+    let bridge = VALLEY.layout.props().find(|prop| prop.kind == PropKind::Bridge).unwrap();
+    let ahead = Vec2::from_angle(bridge.heading).rotate(NORTH);
+    world.teleport(bridge.position.xz() - ahead * (bridge.span_m / 2.0 + 2.0));
+    hold(&mut world, towards(ahead), (bridge.span_m / 2.0 + 2.3) / WALK_SPEED);
+    assert!(world.player().feet.y > bridge.position.y + 0.2, "{:?} and {bridge:?}", world.player());
+    hold(&mut world, towards(ahead), (bridge.span_m / 2.0 + 2.0) / WALK_SPEED);
+    assert!((world.player().feet - bridge.position).xz().dot(ahead) > bridge.span_m / 2.0 + 1.0);
 }
 
 #[test]

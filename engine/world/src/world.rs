@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::ThreadPool;
 use talweg_worldgen::{
     Seed, Skeleton,
@@ -192,7 +192,16 @@ impl World {
             heading: turned(from.heading, to.heading, share),
             speed: from.velocity.xz().lerp(to.velocity.xz(), share).length(),
             walked_m: from.walked_m + stepped_m * f64::from(share),
+            flight: (!to.standing).then_some(to.velocity.y),
         }
+    }
+
+    /// The height of what a foot would rest on near a point by the player, or else of that point.
+    pub fn floor(&self, point: Vec3) -> f32 {
+        const STEP_M: f32 = 0.9;
+        let hit = self.physics.ray(point + Vec3::Y * STEP_M, Vec3::NEG_Y, 2.0 * STEP_M);
+        hit.filter(|&(drop_m, _)| drop_m > 0.0)
+            .map_or(point.y, |(drop_m, _)| point.y + STEP_M - drop_m)
     }
 
     /// The player, as something that ground streams round.

@@ -31,6 +31,9 @@ pub trait Document: Serialize + DeserializeOwned + JsonSchema {
         self.check_together()
     }
 
+    /// Makes the paths in it that are relative start from the folder of its own file.
+    fn anchor(&mut self, _folder: &Path) {}
+
     /// Reads and checks a file.
     fn read(path: &Path) -> Result<Self, ConfigError> {
         let name = path.display().to_string();
@@ -41,7 +44,9 @@ pub trait Document: Serialize + DeserializeOwned + JsonSchema {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(ConfigError::new(&name, "is larger than the limit of 1 MiB"));
         }
-        Self::parse(&name, &encoding_rs::UTF_8.decode(&bytes).0)
+        let mut document = Self::parse(&name, &encoding_rs::UTF_8.decode(&bytes).0)?;
+        document.anchor(path.parent().unwrap_or(Path::new("")));
+        Ok(document)
     }
 
     /// Parses and checks RON text. Errors call it `name`.
@@ -172,8 +177,10 @@ fn deserialize<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
     // A well-formed value of the wrong kind reads better as a refusal than as a parser's complaint.
     let root = Field::of::<T>();
     // A whole number is read up to its point, and the fault then laid on the struct round it.
-    let has_point =
-        |path: &String| locate::value(text, path).is_some_and(|value| value.contains(['.', 'e']));
+    let has_point = |path: &String| {
+        locate::value(text, path)
+            .is_some_and(|value| value.parse::<f64>().is_ok() && value.contains(['.', 'e']))
+    };
     let field = root
         .whole_numbers("")
         .into_iter()

@@ -136,7 +136,7 @@ impl Field {
             }
             Kind::Number { whole: true, min, max } => format!("a whole number from {min} to {max}"),
             Kind::Number { min, max, .. } => format!("from {} to {}", *min as f32, *max as f32),
-            Kind::Choice(choices) => format!("one of {}", choices.join(", ")),
+            Kind::Choice(choices) => format!("one of {}, without quotes", choices.join(", ")),
             Kind::Switch => "true or false".into(),
             Kind::Text => "text in double quotes".into(),
         };

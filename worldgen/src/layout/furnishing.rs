@@ -94,31 +94,49 @@ pub(super) fn furnish(land: &Land<'_>, mut district: District) -> District {
         props.extend(match land.settings.props.of(node.kind) {
             PropKind::None => None,
             PropKind::Bridge => bridge(land, node),
-            kind => Some(beside_the_trails(kind, node, &district, view)),
+            kind => Some(beside_the_trails(land, kind, node, &district, view)),
         });
     }
+    clearings.extend(
+        props.iter().map(|prop: &Prop| Clearing::disc(prop.position, prop.kind.radius_m() + 0.1)),
+    );
     (district.clearings, district.props) = (clearings.into(), props);
     district
 }
 
 /// On the rim of a pad, as far from its trails as can be. It faces the view, or else the middle.
-fn beside_the_trails(kind: PropKind, node: &Node, district: &District, view: Option<f32>) -> Prop {
-    let (centre, out_m) = (node.position.xz(), node.pad_radius_m.max(4.5) - 0.8);
+fn beside_the_trails(
+    land: &Land<'_>,
+    kind: PropKind,
+    node: &Node,
+    district: &District,
+    view: Option<f32>,
+) -> Prop {
+    let (centre, out_m) = (node.position.xz(), node.pad_radius_m.max(4.5) - 1.8 + kind.radius_m());
     let near: Vec<_> = district
         .trails
         .iter()
         .flatten()
         .map(|point| point.xz())
-        .filter(|at| at.distance(centre) < 12.0)
+        .filter(|at| at.distance(centre) < 18.0)
         .collect();
     let room = |way: &Vec2| {
-        let room_m = near.iter().map(|at| at.distance(centre + *way * out_m)).fold(3.4, f32::min);
+        let room_m = near
+            .iter()
+            .map(|at| at.distance(centre + *way * out_m))
+            .fold(kind.radius_m() + 2.4, f32::min);
+        let at = centre + *way * out_m;
+        let uneven_m = (land.ground.height_at(at) - node.position.y).abs().min(3.0);
         // Beside the view, and so neither in its way nor behind the camera.
         room_m
+            - 0.25 * uneven_m
             - view.map_or(0.0, |heading| 0.3 * way.dot(Vec2::from_angle(heading - TAU / 4.0)).abs())
     };
     let ways = (0..24u8).map(|step| Vec2::from_angle(f32::from(step) * TAU / 24.0));
-    let way = ways.max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(Vec2::X);
+    let way = ways
+        .map(|way| (room(&way), way))
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(Vec2::X, |best| best.1);
     let position = node.position + Vec3::new(way.x, 0.0, way.y) * out_m;
     Prop {
         kind,

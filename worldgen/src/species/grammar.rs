@@ -101,6 +101,7 @@ fn parse(text: &str) -> Result<Vec<Symbol>, String> {
 }
 
 impl Grammar {
+    /// Parses it, and checks that it ends.
     pub fn new(growth: &Growth) -> Result<Self, Refusal> {
         let refusal = |field: &str, text: &str| {
             let (field, value) = (format!("growth.{field}"), format!("{text:?}"));
@@ -120,7 +121,7 @@ impl Grammar {
                 Some((Ok(head), string)) if let [Symbol::Letter(letter)] = head[..] => {
                     string.map(|string| (letter, string))
                 }
-                _ => Err("one letter other than F, L and T, then ->, then a string".into()),
+                _ => Err("a letter, then ->, then a string. F, L and T are commands, so for F -> FF write A -> AA with F as the bud".into()),
             };
             let (letter, string) = parsed.map_err(refusal(&format!("rules[{i}]"), rule))?;
             grammar.rules[usize::from(letter - b'A')].push(string);
@@ -138,6 +139,12 @@ impl Grammar {
                 )));
             }
         }
+        if let Some(letter) = (b'a'..=b'z').find(|&letter| grammar.leads_back(letter)) {
+            return Err(refusal("rules", "…")(format!(
+                "free of circles among small letters, and `{}` leads to itself; use a capital",
+                char::from(letter)
+            )));
+        }
         let accepted =
             format_args!("low enough, with these rules, to give at most {MOST_COMMANDS} commands");
         Refusal::unless(
@@ -151,6 +158,26 @@ impl Grammar {
 
     fn choices(&self, letter: u8) -> &[Vec<Symbol>] {
         &self.rules[usize::from(letter - b'A')]
+    }
+
+    /// Whether a small letter comes back to itself by small letters alone.
+    fn leads_back(&self, start: u8) -> bool {
+        let (mut reached, mut next) = (vec![start], 0);
+        while let Some(&letter) = reached.get(next) {
+            for symbol in self.choices(letter).iter().flatten() {
+                match *symbol {
+                    Symbol::Letter(found) if found == start => return true,
+                    Symbol::Letter(found)
+                        if found.is_ascii_lowercase() && !reached.contains(&found) =>
+                    {
+                        reached.push(found)
+                    }
+                    _ => {}
+                }
+            }
+            next += 1;
+        }
+        false
     }
 
     /// What a letter may become, with the generations and the depth that are then left.

@@ -39,7 +39,7 @@ pub(super) fn mesh(species: &Species, seed: Seed, lod: usize) -> Mesh {
         Vertex::new(
             (point - Vec3::Y * ground) * stretch,
             normal / stretch,
-            point.xz() + Vec2::Y * point.y,
+            0.2 * (point.xz() + Vec2::Y * point.y),
             paint,
         )
         .swaying(openness, 0.0, 0.0)

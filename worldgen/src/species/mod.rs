@@ -71,7 +71,10 @@ pub enum Form {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Growth {
-    /// The string that it starts from.
+    /// The string that it starts from. A turtle draws it: `F` grows wood, `>` moves, `L` sets a
+    /// card of leaves, `&` and `^` pitch down and up, `+` and `-` turn, `/` rolls, `$` rolls level,
+    /// `~` bends at random, `*` scales the step, `T` sets how wood sags, and `[ ]` hold a branch.
+    /// A number or a range may follow in brackets, as in `F(2)` or `&(30..60)`. Angles are degrees.
     pub axiom: String,
     /// Each is "A -> string". Of several for one letter, each use draws one. A capital is replaced
     /// once a generation, and a small letter at once.
@@ -221,8 +224,12 @@ impl Recipe<'_> {
             }
             _ => lumps::mesh(self.species, self.seed(), lod),
         };
-        let top = mesh.vertices.iter().map(|vertex| vertex.position.y).fold(1e-3, f32::max);
-        mesh.vertices.iter_mut().for_each(|vertex| vertex.position *= self.height_m / top);
+        let top = mesh
+            .vertices
+            .iter()
+            .fold(1e-3, |top, vertex| crate::math::at_least(vertex.position.y, top));
+        let scale = self.height_m / top;
+        mesh.vertices.iter_mut().for_each(|vertex| vertex.position *= scale);
         mesh
     }
 

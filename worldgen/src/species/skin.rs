@@ -11,13 +11,14 @@ use super::{
 use crate::{
     Mesh, Paint, Vertex,
     math::{mix, pow, saturate, turn},
+    seed::unit,
 };
 
 /// For each LOD: the thinnest branch that is kept, as a share of the height; the most sides of a
 /// tube; and the most triangles of leaves.
-const THINNEST: [f32; 2] = [0.0007, 0.0022];
+const THINNEST: [f32; 2] = [0.0007, 0.0026];
 const MOST_SIDES: [f32; 2] = [10.0, 5.0];
-const MOST_LEAF_TRIANGLES: [usize; 2] = [5000, 760];
+const MOST_LEAF_TRIANGLES: [usize; 2] = [5000, 700];
 
 /// How far the root goes down, as a share of the height: under any slope that a tree stands on.
 const ROOT: f32 = 0.06;
@@ -82,8 +83,10 @@ struct Ring {
 
 pub(super) fn mesh(drawing: &Drawing, species: &Species, lod: usize) -> Mesh {
     let (crown, count) = (Crown::of(drawing), drawing.joints.len() + drawing.sprigs.len());
-    let mut mesh =
-        Mesh { vertices: Vec::with_capacity(8 * count), indices: Vec::with_capacity(20 * count) };
+    let mut mesh = Mesh {
+        vertices: Vec::with_capacity(4 * count + 64),
+        indices: Vec::with_capacity(9 * count + 256),
+    };
     add_wood(&mut mesh, drawing, species, &crown, lod);
     add_leaves(&mut mesh, drawing, species, &crown, lod);
     mesh
@@ -113,7 +116,7 @@ fn add_wood(mesh: &mut Mesh, drawing: &Drawing, species: &Species, crown: &Crown
             joint.along / crown.longest,
             0.5 * flex,
         );
-        mesh.vertices.extend((0..=ring.sides).map(|side| {
+        mesh.vertices.extend((0..ring.sides + 1).map(|side| {
             let normal = joint.left * way.x + up * way.y;
             let uv = Vec2::new(
                 ring.wraps * side as f32 / ring.sides as f32,
@@ -206,36 +209,32 @@ fn add_leaves(mesh: &mut Mesh, drawing: &Drawing, species: &Species, crown: &Cro
         .min(1.0);
     // Fewer cards are larger, so that the crown stays as full.
     let enlargement = pow(kept.max(1e-3), -0.38);
-    let is_kept = |&(i, _): &(usize, &Sprig)| (i as f32 * 0.618_034).fract() < kept;
+    let is_kept = |&(i, _): &(usize, &Sprig)| unit((i as u32).wrapping_mul(0x9e37_79b9)) < kept;
     for (_, sprig) in drawing.sprigs.iter().enumerate().filter(is_kept) {
         let (length, first) = (sprig.length * enlargement, mesh.vertices.len() as u32);
         let foot = sprig.position - sprig.heading * 0.6 * (length - sprig.length);
         let (half, face) = (0.5 * foliage.width * length, sprig.left.cross(sprig.heading));
         let albedo =
             Vec3::from(foliage.albedo.0) * (1.0 + Vec3::new(0.5, 0.35, 0.1) * (sprig.whim - 0.5));
-        let blank =
-            Vertex::new(Vec3::ZERO, Vec3::Y, Vec2::ZERO, Paint::new(albedo, foliage.pattern));
+        let paint = Paint::new(albedo, foliage.pattern);
         let grown = drawing.joints[sprig.joint].along / crown.longest;
-        for piece in 0..=pieces {
+        for piece in 0..pieces + 1 {
             let along = piece as f32 / pieces as f32;
             let middle = foot + (sprig.heading - Vec3::Y * foliage.droop * along) * length * along;
             let (outwards, openness) = crown.light(middle);
-            let blank = blank.swaying(
+
+            // Normals bend out of the crown, so that it is lit as one body and not as shards.
+            let normal = outwards + face * 0.55f32.copysign(face.dot(outwards));
+            let blank = Vertex::new(middle, normal, Vec2::ZERO, paint).swaying(
                 openness,
                 grown,
                 mix(if sprig.joint == 0 { 0.0 } else { 0.5 }, 1.0, along),
             );
-            // Normals bend out of the crown, so that it is lit as one body and not as shards.
-            let normal = outwards + face * 0.55f32.copysign(face.dot(outwards));
-            mesh.vertices.extend((0..=columns).map(|column| {
+            mesh.vertices.extend((0..columns + 1).map(|column| {
                 let across = 2.0 * column as f32 / columns as f32 - 1.0;
                 let hang = if columns == 2 { foliage.fold * across.abs() } else { 0.0 };
                 let aside = sprig.left * across - face * hang;
-                blank.at(
-                    middle + aside * half,
-                    normal + 0.25 * aside,
-                    Vec2::new(0.5 + 0.5 * across, along),
-                )
+                blank.moved(middle + aside * half, Vec2::new(0.5 + 0.5 * across, along))
             }));
         }
         for below in (0..pieces).flat_map(|piece| {

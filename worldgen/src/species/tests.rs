@@ -90,6 +90,7 @@ fn a_bad_grammar_is_refused_at_once_with_its_cause() {
     assert!(refusal(r#"axiom: "F[F""#).ends_with("a `]` for each `[` before it"));
     assert!(refusal(r#"axiom: "F(x)""#).contains("a number within"));
     assert!(refusal(r#"axiom: "F?""#).contains("`?` is none"));
+    assert!(refusal(r#"axiom: "q", rules: ["q -> F q"]"#).contains("`q` leads to itself"));
     assert!(refusal(r#"axiom: "b""#).ends_with("a rule for `b`"));
     assert!(refusal(r#"axiom: "A", rules: ["F -> FF"]"#).starts_with("growth.rules[0]"));
     assert!(

@@ -2,10 +2,10 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::grammar::{Command, Step};
-use crate::math::turn;
+use crate::{math::turn, simd::vectorised};
 
 /// The end of a piece of wood. The first is the root, at the origin.
 #[derive(Clone, Copy)]
@@ -82,12 +82,14 @@ pub(super) fn draw(string: &[Step]) -> Drawing {
     let (mut joints, mut sprigs, mut stack) =
         (Vec::with_capacity(string.len() / 4), Vec::with_capacity(string.len() / 4), Vec::new());
     joints.push(root);
-    for &(command, number, whim) in string {
+    // Each step waits for the last, so all angles are resolved first, where they can go side by side.
+    let mut turns = vec![Vec2::ZERO; string.len()];
+    vectorised!(for (out, &(command, number, whim)) in turns.iter_mut().zip(string) {
+        *out = turn(if command == Command::Wander { whim * TAU } else { number });
+    });
+    for (&(command, number, whim), Vec2 { x: cosine, y: sine }) in string.iter().zip(turns) {
         let Turtle { position, heading, left, scale, joint, .. } = turtle;
-        let towards = |angle: f32, from: Vec3, to: Vec3| {
-            let [cosine, sine] = turn(angle).to_array();
-            (from * cosine + to * sine, to * cosine - from * sine)
-        };
+        let towards = |from: Vec3, to: Vec3| (from * cosine + to * sine, to * cosine - from * sine);
         match command {
             Command::Grow => {
                 if turtle.sag != 0.0 {
@@ -108,13 +110,18 @@ pub(super) fn draw(string: &[Step]) -> Drawing {
                 });
             }
             Command::Skip => turtle.position += heading * number * scale,
-            Command::Pitch => turtle.heading = towards(number, heading, -turtle.up()).0,
-            Command::Yaw => (turtle.heading, turtle.left) = towards(number, heading, left),
-            Command::Roll => turtle.left = towards(number, left, turtle.up()).0,
+            Command::Pitch => turtle.heading = towards(heading, -turtle.up()).0,
+            Command::Yaw => (turtle.heading, turtle.left) = towards(heading, left),
+            Command::Roll => turtle.left = towards(left, turtle.up()).0,
             Command::Level => turtle.left = heading.cross(Vec3::Y).normalize_or(left),
             Command::Wander => {
-                let aside = towards(whim * TAU, left, turtle.up()).0;
-                turtle.aim(heading + aside * number * (0.4 + 0.6 * (97.0 * whim).fract()));
+                let aside = towards(left, turtle.up()).0;
+                turtle.aim(
+                    heading
+                        + aside
+                            * number
+                            * (0.4 + 0.6 * f32::from((65_535.0 * whim) as u16 as u8) / 255.0),
+                );
             }
             Command::Scale => turtle.scale = (scale * number).clamp(1e-3, 1e3),
             Command::Sag => turtle.sag = number,

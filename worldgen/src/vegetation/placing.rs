@@ -12,7 +12,7 @@ use crate::{
     layout::Clearing,
     math::{mix, smoothstep},
     seed::{Dice, hash, unit},
-    species::VARIANTS,
+    species::{Form, VARIANTS},
 };
 
 /// The share of plants that follow their clump in species and age.
@@ -78,7 +78,9 @@ impl Flora {
             };
             let mut chosen = choose(&mut shared);
             // What is rare stands alone, and never makes up a whole stand.
-            if layer == Layer::Canopy && settings.mix.get(chosen).is_some_and(|share| share.weight < RARE * total) {
+            if layer == Layer::Canopy
+                && settings.mix.get(chosen).is_some_and(|share| share.weight < RARE * total)
+            {
                 chosen = choose(&mut dice);
             }
             let (Some(share), Some(&kind)) = (settings.mix.get(chosen), kinds.get(chosen)) else {
@@ -94,6 +96,10 @@ impl Flora {
                     * mix(0.7, 1.0, smoothstep(0.1, 0.7, wooded))
                     * settings.density.height_m.at(measures.height_m).min(1.0);
             }
+            if kind_of.species.form != Form::Plant {
+                // Of stones, most are small.
+                age = dice.unit() * dice.unit();
+            }
             let height_m =
                 share.size * mix(kind_of.species.height_m[0], kind_of.species.height_m[1], age);
             // A crown much wider than the spacing leaves fewer of its kind room.
@@ -101,8 +107,10 @@ impl Flora {
             let (yaw, has_room) =
                 ((dice.unit() * 256.0) as u8, dice.unit() * crowding * crowding < 1.0);
             // What lies flat must keep all its length off the trail.
-            let reach_m =
-                kind_of.species.tilt * kind_of.species.tilt * height_m * kind_of.models[variant].radius_m;
+            let reach_m = kind_of.species.tilt
+                * kind_of.species.tilt
+                * height_m
+                * kind_of.models[variant].radius_m;
             if has_room && trail_m >= reach_m.min(5.0) {
                 let model = (kind * usize::from(VARIANTS) + variant) as u8;
                 plants.push(Plant {
@@ -113,15 +121,18 @@ impl Flora {
                 });
             }
         });
-        if layer != Layer::GroundCover {
-            self.clear(&mut plants, survey, area, settings.spacing_m);
-        }
+        self.clear(layer, &mut plants, survey, area);
         plants
     }
 
-    /// Takes out what stands in a clearing. `plants` are in rows of `spacing_m`, from the north.
-    fn clear(&self, plants: &mut Vec<Plant>, survey: &Survey<'_>, area: &Rect, spacing_m: f32) {
-        for clearing in survey.ground.clearings(area) {
+    /// Takes out what stands in a clearing. `plants` are in rows of the layer's spacing, from the north.
+    fn clear(&self, layer: Layer, plants: &mut Vec<Plant>, survey: &Survey<'_>, area: &Rect) {
+        let spacing_m = self.layers[layer as usize].spacing_m;
+        // Ground cover gives way only to what stands on it, and not to a view or a glade.
+        let counts = |clearing: &&Clearing| {
+            layer != Layer::GroundCover || clearing.bounds().size().max_element() < 10.0
+        };
+        for clearing in survey.ground.clearings(area).filter(counts) {
             let bounds = clearing.bounds().grown(spacing_m);
             let [first, end] = [bounds.min.y, bounds.max.y].map(|z| {
                 let row = (z / spacing_m).floor();

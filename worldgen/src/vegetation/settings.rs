@@ -72,7 +72,7 @@ layers!(LayerSettings: canopy, UnderstoreySettings: understorey, GroundCoverSett
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Share {
-    /// The name of a built-in species, or the path of a species' file.
+    /// The name of a built-in species, or the path from this file to a species' own.
     pub species: String,
     /// How common it is.
     #[schemars(range(min = 0.0, max = 100.0))]
@@ -195,6 +195,16 @@ impl VegetationSettings {
                     &field(&format!("{owner}.{name}")),
                     "out of order",
                     "in rising order of its points' first numbers",
+                )?;
+                let (last, is_share) = (
+                    knots.last().map_or(0.0, |knot| knot.0[0]),
+                    !name.ends_with("_m") && !name.ends_with("_deg"),
+                );
+                Refusal::unless(
+                    !is_share || last <= 1.0,
+                    &field(&format!("{owner}.{name}")),
+                    format_args!("measured up to {last}"),
+                    "measured from 0 to 1",
                 )?;
             }
         }

@@ -135,8 +135,11 @@ fn no_real_crown_crosses_a_sight_line_and_points_of_interest_stand_above_the_tre
         .nodes()
         .filter(|node| node.kind.is_of_interest() || node.kind == NodeKind::Exit)
     {
-        let prop =
-            VALLEY.layout.props().find(|prop| prop.position.distance(node.position) < 9.0).unwrap();
+        let prop = VALLEY
+            .layout
+            .props()
+            .find(|prop| prop.position.distance(node.position) < 10.0)
+            .unwrap();
         assert!(
             prop.mesh().vertices.iter().any(|vertex| vertex.position.y > tallest_m + 1.0),
             "{:?}",

@@ -31,7 +31,7 @@ impl Default for VegetationSettings {
 
 pub(super) fn canopy() -> LayerSettings {
     let density = curves!(
-        cover: [(0, 0.004), (0.25, 0.12), (0.8, 0.8), (1, 1)],
+        cover: [(0, 0.007), (0.25, 0.12), (0.8, 0.8), (1, 1)],
         slope_deg: [(35, 1), (42, 0)],
         height_m: [(480, 1), (760, 0)],
         stony: [(0.4, 1), (1, 0.3)]
@@ -72,20 +72,28 @@ pub(super) fn understorey() -> LayerSettings {
             "bush",
             0.3,
             rooted(
-                curves!(cover: [(0, 0.035), (0.3, 1), (0.8, 0.55)], water_m: [(3, 6), (12, 1)], height_m: [(600, 1), (850, 0)]),
+                curves!(cover: [(0, 0.035), (0.3, 1), (0.8, 0.55)], water_m: [(1.2, 0), (3, 6), (12, 1)], height_m: [(600, 1), (850, 0)]),
             ),
         ),
         Share {
             size: 0.17,
             ..share("spruce", 0.07, rooted(curves!(cover: [(0.05, 0), (0.4, 1)])))
         },
-        share("log", 0.03, curves!(cover: [(0.4, 0), (0.8, 1)], slope_deg: [(18, 1), (28, 0)])),
+        share("log", 0.06, curves!(cover: [(0.4, 0), (0.8, 1)], slope_deg: [(18, 1), (28, 0)])),
+        Share {
+            size: 1.5,
+            ..share(
+                "rock",
+                0.012,
+                curves!(stony: [(0.2, 0.15), (0.9, 7)], water_m: [(1.5, 130), (4, 1)]),
+            )
+        },
         share("slab", 0.3, curves!(slope_deg: [(44, 0), (52, 1)], water_m: [(4, 0), (8, 1)])),
     ];
     LayerSettings {
         spacing_m: 2.4,
         from_trails_m: 1.4,
-        from_water_m: 1.2,
+        from_water_m: 0.4,
         clump_m: 17.0,
         shaded_out: 0.45,
         density: Curves::default(),
@@ -96,7 +104,9 @@ pub(super) fn understorey() -> LayerSettings {
 pub(super) fn ground_cover() -> LayerSettings {
     let meadow = || curves!(cover: [(0.2, 1), (0.7, 0.15)], stony: [(0.3, 1), (0.8, 0.15)], water_m: [(0.8, 0), (1.8, 1)], height_m: [(700, 1), (950, 0)]);
     let mix = vec![
-        share("fern", 0.75,
+        share(
+            "fern",
+            0.75,
             curves!(cover: [(0.1, 0), (0.6, 1)], moisture: [(0.1, 0.5), (0.5, 1.2)], water_m: [(0.8, 0), (1.8, 1)]),
         ),
         share("grass", 0.16, meadow()),
@@ -106,8 +116,12 @@ pub(super) fn ground_cover() -> LayerSettings {
             0.012,
             curves!(stony: [(0.3, 0.25), (0.9, 8)], water_m: [(0.9, 70), (2.2, 1)]),
         ),
+        Share {
+            size: 1.45,
+            ..share("grass", 0.45, curves!(water_m: [(0.3, 0), (1, 1), (2.5, 0.6), (4.5, 0)]))
+        },
         share("mushroom", 0.025, curves!(cover: [(0.5, 0), (0.8, 1)])),
-        share("moss", 0.02, curves!(cover: [(0.5, 0), (0.8, 1)])),
+        share("moss", 0.008, curves!(cover: [(0.5, 0), (0.8, 1)])),
     ];
     LayerSettings {
         spacing_m: 0.85,

@@ -45,7 +45,7 @@ impl Water {
                     * smoothstep(-1.0, 8.0, from_lake_m(i));
                 [-1.0, 1.0].map(|side| WaterVertex {
                     flow: along * speed,
-                    churn: smoothstep(0.015, 0.2, grade),
+                    churn: smoothstep(0.04, 0.3, grade),
                     ..still(
                         point.at + along.perp() * side * (point.half_width_m + OVERLAP_M),
                         point.level_m,

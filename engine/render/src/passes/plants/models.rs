@@ -1,10 +1,10 @@
 //! Every shape of a level's species, in one pair of buffers.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use talweg_worldgen::{
-    species::Form,
-    vegetation::{Flora, Layer},
+    species::{self, Form},
+    vegetation::{Flora, Kind, Layer},
 };
 use wgpu::BufferUsages;
 
@@ -13,12 +13,13 @@ use crate::{Gpu, shader_struct};
 shader_struct! {
     struct Model {
         first_vertex: [u32; 2],
-        draw: u32,
+        draws: [u32; 2],
         impostor: i32,
         radius: f32,
         tilt: f32,
         sway: f32,
         coarsest_m: f32,
+        _padding: f32,
     }
 }
 
@@ -41,31 +42,33 @@ impl Models {
             .iter()
             .flat_map(|kind| kind.models.iter().map(move |model| (kind, model)))
             .collect();
-        let mut order: Vec<_> = (0..all.len()).collect();
-        // Trees hide the most, so they are drawn first.
-        order.sort_by_key(|&number| all[number].0.species.form != Form::Plant);
-        let mut table = vec![bytemuck::Zeroable::zeroed(); all.len()];
+        // Within each pipeline, near meshes are drawn first, since they hide the most.
+        let mut order: Vec<_> =
+            (0..all.len()).flat_map(|number| [(0, number), (1, number)]).collect();
+        order.sort_by_key(|&(lod, number)| (all[number].0.species.form != Form::Plant, lod));
+        let describe = |(kind, model): &(&Kind, &Arc<species::Model>)| Model {
+            impostor: -1,
+            radius: model.radius_m.max(0.01),
+            tilt: kind.species.tilt,
+            sway: kind.species.sway,
+            coarsest_m: f32::from(1u8 << kind.layer.coarsest_lod()),
+            ..bytemuck::Zeroable::zeroed()
+        };
+        let mut table: Vec<_> = all.iter().map(describe).collect();
         let (mut vertices, mut indices, mut meshes, mut trees) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for number in order {
-            let ((kind, model), draw) = (all[number], meshes.len() as u32);
-            let first_vertex = model.lods.each_ref().map(|mesh| {
-                meshes.push(indices.len() as u32..(indices.len() + mesh.indices.len()) as u32);
-                indices.extend_from_slice(&mesh.indices);
-                vertices.extend_from_slice(&mesh.vertices);
-                (vertices.len() - mesh.vertices.len()) as u32
-            });
-            let is_tree = kind.layer == Layer::Canopy;
-            trees.extend(is_tree.then(|| (number as u32, meshes[meshes.len() - 1].clone())));
-            table[number] = Model {
-                first_vertex,
-                draw,
-                impostor: if is_tree { trees.len() as i32 - 1 } else { -1 },
-                radius: model.radius_m.max(0.01),
-                tilt: kind.species.tilt,
-                sway: kind.species.sway,
-                coarsest_m: f32::from(1u8 << kind.layer.coarsest_lod()),
-            };
+        for (lod, number) in order {
+            let (mesh, model) = (&all[number].1.lods[lod], &mut table[number]);
+            let span = indices.len() as u32..(indices.len() + mesh.indices.len()) as u32;
+            (model.first_vertex[lod], model.draws[lod]) =
+                (vertices.len() as u32, meshes.len() as u32);
+            if lod == 1 && all[number].0.layer == Layer::Canopy {
+                model.impostor = trees.len() as i32;
+                trees.push((number as u32, span.clone()));
+            }
+            meshes.push(span);
+            indices.extend_from_slice(&mesh.indices);
+            vertices.extend_from_slice(&mesh.vertices);
         }
         Self {
             table: gpu.buffer_with("models", &table, BufferUsages::STORAGE),

@@ -1,0 +1,7 @@
+//! A hiker, 1.8 m tall, of rigid parts on a rig whose feet stay where they are set down.
+
+mod body;
+mod rig;
+
+pub use body::{Part, parts};
+pub use rig::{Gait, Pose, Rig};

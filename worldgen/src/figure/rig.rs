@@ -1,0 +1,302 @@
+//! Moves the figure: idle, walking, running, jumping and falling, blended by speed.
+//!
+//! The cycle of steps is driven by distance, not time. A foot that is down keeps its place in the
+//! world, and each leg is bent to reach it.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
+
+use super::Part;
+use crate::math::{mix, saturate, smoothstep};
+
+const THIGH_M: f32 = 0.44;
+const SHIN_M: f32 = 0.43;
+const ANKLE_M: f32 = 0.09;
+const HIP_M: f32 = THIGH_M + SHIN_M + ANKLE_M - 0.012;
+const HIP_ASIDE_M: f32 = 0.092;
+/// The furthest that the body moves over a foot that is down.
+const STANCE_M: f32 = 0.72;
+
+/// What a pose follows from.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Gait {
+    /// The ground under the figure, or its soles in the air.
+    pub feet: Vec3,
+    /// Radians clockwise from north.
+    pub heading: f32,
+    /// Metres a second over the ground.
+    pub speed: f32,
+    /// Metres covered so far.
+    pub walked_m: f64,
+    /// Metres a second upwards, while it is in the air.
+    pub flight: Option<f32>,
+}
+
+/// Each part to draw, and where it goes. The left leg and arm come before the right.
+pub type Pose = [(Part, Affine3A); 13];
+
+#[derive(Clone, Copy, Default)]
+struct Foot {
+    /// Where its sole is, and where that last left the ground.
+    sole: Vec3,
+    lifted: Vec3,
+    /// Radians toe up.
+    pitch: f32,
+    is_down: bool,
+}
+
+/// One figure's movement from frame to frame.
+#[derive(Clone, Default)]
+pub struct Rig {
+    last: Option<Gait>,
+    feet: [Foot; 2],
+    /// Cycles of two steps.
+    phase: f32,
+    seconds: f32,
+    /// Eased: the speed, the share of the pose that is flight, and how far the hips have sunk.
+    speed: f32,
+    aloft: f32,
+    sunk_m: f32,
+}
+
+impl Rig {
+    /// The pose `seconds` after the last. `floor` gives the height to stand at near a point.
+    pub fn step(&mut self, gait: &Gait, seconds: f32, floor: impl Fn(Vec3) -> f32) -> Pose {
+        let facing = Quat::from_rotation_y(-gait.heading);
+        let rest = |side: usize| gait.feet + facing * Vec3::X * 1.15 * HIP_ASIDE_M * sign(side);
+        let on_floor = |point: Vec3| point.with_y(floor(point));
+        let last = self.last.replace(*gait).filter(|last| last.feet.distance(gait.feet) < 3.0);
+        if last.is_none() || gait.flight.is_some() {
+            let stand = |side| Foot {
+                sole: on_floor(rest(side)),
+                lifted: rest(side),
+                pitch: 0.0,
+                is_down: true,
+            };
+            self.feet = [0, 1].map(stand);
+        }
+        let ease = |from: f32, to: f32, time: f32| to + (from - to) * libm::expf(-seconds / time);
+        let moved = last.map_or(Vec2::ZERO, |last| (gait.feet - last.feet).xz());
+        self.speed = ease(
+            self.speed,
+            if seconds > 0.0 { (moved.length() / seconds).min(gait.speed) } else { 0.0 },
+            0.07,
+        );
+        self.aloft = ease(self.aloft, f32::from(gait.flight.is_some()), 0.07);
+        self.seconds += seconds;
+
+        let stride_m = 1.0 + 0.4 * self.speed;
+        let down = (STANCE_M / stride_m).min(0.6);
+        // At a standstill, steps go on until both feet are under the hips.
+        let is_settled = (0..2).all(|side| {
+            self.feet[side].is_down && self.feet[side].sole.xz().distance(rest(side).xz()) < 0.14
+        });
+        self.phase = (self.phase
+            + (moved.length() / stride_m).max(if is_settled { 0.0 } else { 1.2 * seconds }))
+        .fract();
+        let onwards = Vec3::new(moved.x, 0.0, moved.y).normalize_or_zero() * saturate(self.speed);
+        for (side, foot) in self.feet.iter_mut().enumerate().filter(|_| gait.flight.is_none()) {
+            let phase = (self.phase + 0.5 * side as f32).fract();
+            let (swing, was_down) = (saturate((phase - down) / (1.0 - down)), foot.is_down);
+            foot.is_down = phase < down || was_down && is_settled && moved == Vec2::ZERO;
+            let landing =
+                |left: f32| on_floor(rest(side) + onwards * stride_m * (0.42 * down + left));
+            if !foot.is_down {
+                let lift_m =
+                    (0.05 + 0.045 * self.speed) * libm::sinf(PI * swing * (1.6 - 0.6 * swing));
+                foot.sole = foot
+                    .lifted
+                    .lerp(landing(1.0 - phase), mix(swing, smoothstep(0.0, 1.0, swing), 0.6))
+                    + Vec3::Y * lift_m;
+                foot.pitch = saturate(self.speed / 3.0)
+                    * (1.3 * swing - 1.1)
+                    * libm::sinf(PI * swing).sqrt();
+            } else if !was_down || foot.sole.distance(rest(side)) > STANCE_M {
+                let (sole, along) = (landing(-phase), facing * Vec3::NEG_Z * 0.12);
+                *foot = Foot {
+                    sole,
+                    lifted: sole,
+                    pitch: libm::atan2f(floor(sole + along) - floor(sole - along), 0.24)
+                        .clamp(-0.7, 0.7),
+                    is_down: true,
+                };
+            }
+        }
+        self.pose(gait, facing, down, seconds)
+    }
+
+    fn pose(&mut self, gait: &Gait, facing: Quat, down: f32, seconds: f32) -> Pose {
+        let (run, beat) = (
+            saturate(self.speed / 3.6) * (1.0 - self.aloft),
+            libm::cosf(TAU * (self.phase + 0.12)),
+        );
+        let (rising, breath) =
+            (smoothstep(-5.0, 4.0, gait.flight.unwrap_or(-5.0)), libm::sinf(1.7 * self.seconds));
+        // The hips are lowest over a foot that is down, and never higher than its leg reaches.
+        let bob_m = run * (0.055 + 0.028 * libm::cosf(2.0 * TAU * (self.phase - 0.5 * down)));
+        let short_m = |foot: &Foot| {
+            let offset = foot.sole - gait.feet;
+            HIP_M
+                - ANKLE_M
+                - offset.y
+                - (0.985 * (THIGH_M + SHIN_M).powi(2) - offset.xz().length_squared())
+                    .max(0.2)
+                    .sqrt()
+        };
+        let needed_m = self
+            .feet
+            .iter()
+            .filter(|foot| foot.is_down && gait.flight.is_none())
+            .map(short_m)
+            .fold(bob_m, f32::max)
+            .min(0.4);
+        self.sunk_m = needed_m.max(mix(needed_m, self.sunk_m, libm::expf(-seconds / 0.06)));
+
+        let joint = |at: Vec3, pitch: f32, yaw: f32, roll: f32| {
+            Affine3A::from_rotation_translation(
+                Quat::from_euler(glam::EulerRot::YXZ, yaw, pitch, roll),
+                at,
+            )
+        };
+        let root = Affine3A::from_rotation_translation(
+            facing,
+            gait.feet + Vec3::Y * (HIP_M - self.sunk_m),
+        );
+        let idle = 1.0 - saturate(self.speed);
+        let hips = root
+            * joint(
+                Vec3::X * 0.012 * idle * libm::sinf(0.45 * self.seconds),
+                0.0,
+                -0.13 * run * beat,
+                0.0,
+            );
+        let lean = 0.05 + 0.03 * self.speed + 0.008 * breath;
+        let chest = hips * joint(Vec3::Y * 0.06, -lean, 0.3 * run * beat, 0.0);
+        let glance =
+            0.45 * idle * libm::sinf(0.31 * self.seconds) * libm::sinf(0.13 * self.seconds);
+        let head =
+            chest * joint(vec3(0.0, 0.488, 0.0), 0.8 * lean, glance - 0.17 * run * beat, 0.0);
+
+        let limbs = |side: usize| {
+            let (foot, sign, hip) = (
+                self.feet[side],
+                sign(side),
+                hips.transform_point3(Vec3::X * HIP_ASIDE_M * sign(side)),
+            );
+            let tucked = hip
+                + facing
+                    * vec3(0.02 * sign, mix(-0.8, -0.58, rising) + 0.05 * sign, 0.05 - 0.2 * sign);
+            let [thigh, shin, ankle] = leg(
+                hip,
+                (foot.sole + Vec3::Y * ANKLE_M).lerp(tucked, self.aloft),
+                facing * vec3(0.12 * sign, 0.0, -1.0),
+            );
+            let boot = Affine3A::from_rotation_translation(facing, ankle.translation.into())
+                * joint(Vec3::ZERO, mix(foot.pitch, -0.5, self.aloft), -0.12 * sign, 0.0);
+            let swing = run * (0.4 + 0.06 * self.speed) * beat * sign - 0.15 * run
+                + self.aloft * (0.5 * rising - 0.4 * sign);
+            let arm = chest
+                * joint(
+                    vec3(0.205 * sign, 0.385, 0.0),
+                    swing + 0.02 * breath,
+                    0.0,
+                    sign * (0.13 + self.aloft * (0.75 - 0.5 * rising)),
+                );
+            let forearm = arm
+                * joint(
+                    Vec3::Y * -0.29,
+                    0.28 + run * (0.95 + 0.3 * swing) + 0.5 * self.aloft,
+                    0.25 * sign,
+                    0.0,
+                );
+            [
+                (Part::Thigh, thigh),
+                (Part::Shin, shin),
+                (Part::Boot, boot),
+                (Part::Arm, arm),
+                (Part::Forearm, forearm),
+            ]
+        };
+        let ([a, b, c, d, e], [f, g, h, i, j]) = (limbs(0), limbs(1));
+        [(Part::Hips, hips), (Part::Chest, chest), (Part::Head, head), a, b, c, d, e, f, g, h, i, j]
+    }
+}
+
+/// -1 on the left, and 1 on the right.
+fn sign(side: usize) -> f32 {
+    2.0 * side as f32 - 1.0
+}
+
+/// The thigh, the shin and the ankle of a leg that reaches for a point with its knee towards `ahead`.
+fn leg(hip: Vec3, ankle: Vec3, ahead: Vec3) -> [Affine3A; 3] {
+    let (down, span_m) = (
+        (ankle - hip).normalize_or(Vec3::NEG_Y),
+        hip.distance(ankle).clamp(0.2, THIGH_M + SHIN_M - 1e-3),
+    );
+    let along_m = (span_m * span_m + THIGH_M * THIGH_M - SHIN_M * SHIN_M) / (2.0 * span_m);
+    let right = down.cross(ahead).normalize_or(Vec3::X);
+    let knee = hip
+        + down * along_m
+        + right.cross(down) * (THIGH_M * THIGH_M - along_m * along_m).max(0.0).sqrt();
+    let bone = |from: Vec3, to: Vec3| {
+        let up = (from - to).normalize();
+        Affine3A::from_mat3_translation(Mat3::from_cols(right, up, right.cross(up)), from)
+    };
+    let ankle = hip + down * span_m;
+    [bone(hip, knee), bone(knee, ankle), Affine3A::from_translation(ankle)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn at_rest_the_figure_stands_on_its_feet_and_is_1_8_m_tall() {
+        let (parts, pose) =
+            (super::super::parts(), Rig::default().step(&Gait::default(), 0.0, |_| 0.0));
+        let heights: Vec<f32> = pose
+            .iter()
+            .flat_map(|&(part, at)| {
+                parts[part as usize].vertices.iter().map(move |v| at.transform_point3(v.position).y)
+            })
+            .collect();
+        let (low, high) = crate::grid::range(&heights);
+        assert!(low.abs() < 0.01 && (high - 1.8).abs() < 0.015, "{low} to {high}");
+        assert!(parts.iter().all(|part| part.volume() > 0.0));
+    }
+
+    #[test]
+    fn a_foot_that_is_down_meets_the_slope_and_does_not_slide_at_any_speed() {
+        for (speed, rise) in
+            [(1.0, Vec2::ZERO), (3.6, Vec2::new(0.3, -0.25)), (7.0, Vec2::new(-0.2, 0.2))]
+        {
+            let (mut rig, floor) = (Rig::default(), |point: Vec3| point.xz().dot(rise));
+            let (mut before, mut frames_down) = ([None; 2], 0);
+            for frame in 0..400u16 {
+                let plan = Vec3::NEG_Z * speed * f32::from(frame.min(300)) / 60.0;
+                let pose = rig.step(
+                    &Gait { feet: plan.with_y(floor(plan)), speed, ..Gait::default() },
+                    1.0 / 60.0,
+                    floor,
+                );
+                for (side, boot) in
+                    [5, 10].map(|part| Vec3::from(pose[part].1.translation)).into_iter().enumerate()
+                {
+                    let now = (rig.feet[side].is_down && frame > 40).then_some(boot);
+                    assert!(
+                        now.is_none() || (boot.y - ANKLE_M - floor(boot)).abs() < 0.02,
+                        "{speed} m/s, frame {frame}"
+                    );
+                    assert!(
+                        now.zip(before[side]).is_none_or(|(a, b)| a.distance(b) < 0.015),
+                        "{speed} m/s, frame {frame}"
+                    );
+                    (before[side], frames_down) =
+                        (now, frames_down + u32::from(now.is_some() && frame < 300));
+                }
+            }
+            assert!(frames_down > 80 && rig.feet.iter().all(|foot| foot.is_down), "{frames_down}");
+        }
+    }
+}
