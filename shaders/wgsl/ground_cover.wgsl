@@ -93,7 +93,7 @@ fn crags(site: Site, wander: f32) -> Relief {
 
 // The colour of grass. `broad` and `middle` are the mottle at two sizes.
 fn grass_colour(moisture: f32, broad: vec4f, middle: vec4f) -> vec3f {
-    let lush = smoothstep(-0.15, 0.75, moisture + 0.3 * broad.x + 0.22 * middle.y + 0.2 * middle.x);
+    let lush = smoothstep(-0.2, 0.85, min(moisture, 0.58) + 0.4 * broad.x + 0.3 * middle.y + 0.25 * middle.x);
     return mix(palette.heath, colour_of(GRASS), lush) * (1.0 + 0.2 * broad.y + vec3f(0.34, 0.2, 0.1) * middle.x);
 }
 

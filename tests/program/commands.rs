@@ -221,6 +221,28 @@ fn regenerations_apply_in_the_order_given() {
 }
 
 #[test]
+fn a_species_of_ones_own_is_found_beside_its_preset_and_shown_in_the_gallery() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine/aspen.ron", sandbox.run("species birch"));
+    sandbox.write(
+        "mine/wood.ron",
+        r#"(vegetation: (canopy: (spacing_m: 6, mix: [(species: "aspen.ron")])))"#,
+    );
+    let spacings = sandbox.json("info --preset mine/wood.ron --seed 1")["spacing_m"].take();
+    assert_eq!(["canopy", "understorey"].map(|layer| number(&spacings[layer]) as f32), [6.0, 2.4]);
+
+    sandbox.run("gallery --species mine/aspen.ron --tile 64 --quality low --out aspen.png");
+    assert_eq!(image::image_dimensions(sandbox.path("aspen.png")).unwrap(), (192, 128));
+    std::fs::remove_file(sandbox.path("mine/aspen.ron")).unwrap();
+    sandbox.assert_refused("preset mine/wood.ron", 1, "aspen.ron: cannot be read");
+}
+
+#[test]
+fn a_mistake_among_printed_settings_is_laid_on_its_own_field() {
+    Sandbox::new().assert_refused("settings --set mouse.invert=yes", 1, "mouse.invert is yes");
+}
+
+#[test]
 fn benchmarks_report_their_keys() {
     let results =
         Sandbox::new().json("bench all --seconds 0.5 --size 64x36 --frames 2 --quality low");

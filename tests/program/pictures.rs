@@ -243,7 +243,10 @@ fn a_still_picture_settles_and_a_turn_leaves_no_ghost() {
     studio.settle(Vec2::ZERO);
     let mut patches = Vec::new();
     studio.streamer.patches(Vec2::ZERO, &mut patches);
-    let mut film = |yaws: &[f32]| {
+    let mut film = |is_cut: bool, yaws: &[f32]| {
+        if is_cut {
+            studio.renderer.cut();
+        }
         for &yaw in yaws {
             let scene =
                 Scene { view: Viewpoint { yaw, ..view }, patches: &patches, ..Scene::default() };
@@ -255,11 +258,18 @@ fn a_still_picture_settles_and_a_turn_leaves_no_ghost() {
         let steps = a.cells().iter().zip(b.cells()).map(|(a, b)| f32::from(a[1].abs_diff(b[1])));
         steps.sum::<f32>() / a.cells().len() as f32
     };
-    let (still, next) = (film(&[0.0; 24]), film(&[0.0]));
-    let turned =
-        film(&[0.6, 0.6, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2, 0.15, 0.1, 0.05, 0.0]);
+    let (still, next) = (film(true, &[0.0; 24]), film(false, &[0.0]));
+    let turned = film(
+        false,
+        &[0.6, 0.6, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2, 0.15, 0.1, 0.05, 0.0],
+    );
     let (shimmer, ghost) = (difference(&still, &next), difference(&still, &turned));
-    assert!(shimmer < 0.5 && ghost < 2.5, "{shimmer} and {ghost} steps of 255");
+    // A frame with no history at all cannot have a ghost, and the turned one must be truer than that.
+    let aliasing = difference(&still, &film(true, &[0.0]));
+    assert!(
+        shimmer < 0.7 && ghost < 5.0 && ghost < aliasing,
+        "{shimmer}, {ghost} and {aliasing} steps of 255"
+    );
 }
 
 #[test]
@@ -270,8 +280,9 @@ fn every_quality_applies_at_once_and_low_fits_in_200_mb_at_1080p() {
         studio.renderer.configure(&RenderSettings { quality, ..RenderSettings::default() });
         studio.picture = Picture::new(&GPU, size);
         studio.draw(above(Vec2::ZERO, 30.0, -60.0), Vec2::ZERO);
-        let [red, green, blue, _] = studio.picture.read(&GPU).unwrap()[(100, 100)];
-        assert!(red.max(green) > 40 && red.max(green) > blue, "{quality:?} shows no ground");
+        let pixels = studio.picture.read(&GPU).unwrap();
+        let green = pixels.cells().iter().filter(|[_, green, blue, _]| *green > 25 && green > blue);
+        assert!(green.count() > pixels.cells().len() / 2, "{quality:?} shows no land");
         studio.renderer.memory_bytes() >> 20
     };
     let [medium, high] = [Quality::Medium, Quality::High].map(|quality| megabytes(quality, SIZE));

@@ -90,6 +90,7 @@ impl Document for Preset {
     fn check_together(&self) -> Result<(), Refusal> {
         Palette::refuse_unknown("palette", &self.palette)?;
         self.vegetation.check()?;
+        self.layout.props.check()?;
 
         let RegionSettings { cells, cell_size_m } = self.region;
         Refusal::unless(cells.is_multiple_of(128), "region.cells", cells, "a multiple of 128")?;

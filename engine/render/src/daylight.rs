@@ -7,7 +7,11 @@ use half::f16;
 use rayon::prelude::*;
 use talweg_worldgen::{Grid, Skeleton, Weather, math::smoothstep, panorama::Panorama};
 
-use crate::{TimeOfDay, atmosphere::Atmosphere, shader_struct};
+use crate::{
+    TimeOfDay,
+    atmosphere::{Atmosphere, Ray},
+    shader_struct,
+};
 
 /// As in `air.wgsl`.
 pub(crate) const SKY_SIZE: [u32; 2] = [64, 65];
@@ -105,9 +109,11 @@ impl Climate {
     /// The light scattered once and more often, and the share of what lies behind that it replaces.
     fn look(&self, direction: Vec3, sun: Vec3, length: f32) -> [Vec3; 3] {
         let by_sun = self.atmosphere.look(OBSERVER, direction, sun, length);
-        let by_moon = (sun.y < 0.05)
-            .then(|| self.atmosphere.look(OBSERVER, direction, -sun, length))
-            .unwrap_or_default();
+        let by_moon = if sun.y < 0.05 {
+            self.atmosphere.look(OBSERVER, direction, -sun, length)
+        } else {
+            Ray::default()
+        };
         [
             by_sun.once + by_moon.once * MOONLIGHT,
             by_sun.often + by_moon.often * MOONLIGHT,
@@ -153,6 +159,9 @@ impl Climate {
         // Exposure is fixed by the light that falls, never by the view. It makes up for most of the dark.
         let level = luminance(light * (0.62 * up + 0.17) / PI + above);
         let exposure = 1.45 * (level / 0.24).powf(0.17).min(1.0) / level;
+        // Under a low sun whole valleys lie in shade, and must stay readable.
+        let shade = exposure
+            * (1.0 + 0.75 * smoothstep(0.45, 0.15, sun.y) * smoothstep(-0.03, 0.12, sun.y));
         let [_, often, lost] = self.look(Vec3::Z, sun, 25.0);
         let dawn = ((time.hours - 5.5) / 24.0 * TAU).cos().mul_add(0.5, 0.5).powi(7);
         let daylight = Daylight {
@@ -160,11 +169,11 @@ impl Climate {
             night: smoothstep(-0.06, -0.18, sun.y),
             light: light * exposure,
             mist_per_m: mist * (2e-5 + 9e-4 * dawn + 1.1e-4 * smoothstep(0.35, 0.05, sun.y)),
-            ambient: (0.25 * (ahead + behind + above) + 0.5 * bounce) * exposure,
+            ambient: (0.25 * (ahead + behind + above) + 0.5 * bounce) * shade,
             mist_floor_m: self.mist_floor_m,
-            ambient_up: 0.5 * (above - bounce) * exposure,
+            ambient_up: 0.5 * (above - bounce) * shade,
             cloud_base_m: self.cloud_base_m,
-            ambient_ahead: 0.4 * (ahead - behind) * sun_sign * exposure,
+            ambient_ahead: 0.4 * (ahead - behind) * sun_sign * shade,
             // The cover's noise is about normal, and this is near the inverse of its distribution.
             cloud_threshold: 0.42 * ((1.0 - clouds) / clouds.max(1e-4)).ln() + 0.1,
             cloud_light: cloud_light * exposure,

@@ -12,8 +12,9 @@ use crate::math::{mix, saturate, smoothstep};
 
 const THIGH_M: f32 = 0.44;
 const SHIN_M: f32 = 0.43;
+const LEG_M: f32 = THIGH_M + SHIN_M;
 const ANKLE_M: f32 = 0.09;
-const HIP_M: f32 = THIGH_M + SHIN_M + ANKLE_M - 0.012;
+const HIP_M: f32 = LEG_M + ANKLE_M - 0.012;
 const HIP_ASIDE_M: f32 = 0.092;
 /// The furthest that the body moves over a foot that is down.
 const STANCE_M: f32 = 0.72;
@@ -140,9 +141,7 @@ impl Rig {
             HIP_M
                 - ANKLE_M
                 - offset.y
-                - (0.985 * (THIGH_M + SHIN_M).powi(2) - offset.xz().length_squared())
-                    .max(0.2)
-                    .sqrt()
+                - (0.985 * LEG_M * LEG_M - offset.xz().length_squared()).max(0.2).sqrt()
         };
         let needed_m = self
             .feet
@@ -230,10 +229,8 @@ fn sign(side: usize) -> f32 {
 
 /// The thigh, the shin and the ankle of a leg that reaches for a point with its knee towards `ahead`.
 fn leg(hip: Vec3, ankle: Vec3, ahead: Vec3) -> [Affine3A; 3] {
-    let (down, span_m) = (
-        (ankle - hip).normalize_or(Vec3::NEG_Y),
-        hip.distance(ankle).clamp(0.2, THIGH_M + SHIN_M - 1e-3),
-    );
+    let (down, span_m) =
+        ((ankle - hip).normalize_or(Vec3::NEG_Y), hip.distance(ankle).clamp(0.2, LEG_M - 1e-3));
     let along_m = (span_m * span_m + THIGH_M * THIGH_M - SHIN_M * SHIN_M) / (2.0 * span_m);
     let right = down.cross(ahead).normalize_or(Vec3::X);
     let knee = hip

@@ -268,8 +268,8 @@ fn a_land_with_no_good_window_gives_way_to_another_and_then_to_lower_land() {
     };
     assert_eq!(with_reach(0.0), (1, 1, 0));
     assert_eq!(with_reach(0.8), (2, 2, 0));
-    let (lands, layouts, shortfalls) = with_reach(0.875);
-    assert!(layouts > lands && shortfalls == 0, "{lands}, {layouts}, {shortfalls}");
+    // Each further land is tried as it is and lower, until the search gives up.
+    assert_eq!(with_reach(1.0), (16, 30, 1));
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl Panorama {
         let bare = ground.with_earthworks(Vec::new());
         let mean = |four: [u32; 4]| {
             let field = |shift: u32| {
-                (four.iter().map(|bits| bits >> shift & 1023).sum::<u32>() + 2) / 4 << shift
+                ((four.iter().map(|bits| bits >> shift & 1023).sum::<u32>() + 2) / 4) << shift
             };
             field(0) | field(10) | field(20)
         };

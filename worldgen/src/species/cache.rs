@@ -8,11 +8,13 @@ use sha2::{Digest, Sha256};
 
 use super::{Model, Recipe};
 
+type Models = LruCache<[u8; 32], Arc<Model>>;
+
 /// Models by the hash of their whole recipe. One that is in use outlives its eviction.
 pub struct ModelCache {
     budget_bytes: usize,
     /// With the bytes that they take.
-    models: Mutex<(LruCache<[u8; 32], Arc<Model>>, usize)>,
+    models: Mutex<(Models, usize)>,
 }
 
 /// Numbers count by their bits, but for the sign of zero.

@@ -82,10 +82,12 @@ struct Ring {
 }
 
 pub(super) fn mesh(drawing: &Drawing, species: &Species, lod: usize) -> Mesh {
-    let (crown, count) = (Crown::of(drawing), drawing.joints.len() + drawing.sprigs.len());
+    let (crown, cards) =
+        (Crown::of(drawing), drawing.sprigs.len() * species.foliage.pieces as usize);
+    let count = 3 * drawing.joints.len() + 2 * cards;
     let mut mesh = Mesh {
-        vertices: Vec::with_capacity(4 * count + 64),
-        indices: Vec::with_capacity(9 * count + 256),
+        vertices: Vec::with_capacity(2 * count + 256),
+        indices: Vec::with_capacity(6 * count + 1024),
     };
     add_wood(&mut mesh, drawing, species, &crown, lod);
     add_leaves(&mut mesh, drawing, species, &crown, lod);
@@ -142,7 +144,7 @@ fn add_wood(mesh: &mut Mesh, drawing: &Drawing, species: &Species, crown: &Crown
         let (parent, mut before) = (&joints[joint.parent], rings[joint.parent]);
         if joint.forks {
             let thickest = radius(joint.load + joint.along - parent.along);
-            if thickest < THINNEST[lod] * crown.height {
+            if thickest < (THINNEST[lod] * crown.height).max(0.19 * trunk * lod as f32) {
                 continue;
             }
             let (share, wraps) = (thickest / trunk, if thickest > 0.4 * trunk { 2.0 } else { 1.0 });

@@ -1,161 +1,12 @@
-//! What stands at nodes. Each is built of boxes, which are both drawn and collided with.
+//! The boxes of each kind of prop.
 
-use glam::{Affine3A, EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use glam::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use crate::{Mesh, Paint, Solid, layout::NodeKind, math::mix, texture::Pattern};
-
-/// A kind of prop. Those for points of interest stand 30 m or more, above the tallest trees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum PropKind {
-    /// Nothing.
-    None,
-    /// A signpost on a cairn.
-    Signpost,
-    /// A wooden bench.
-    Bench,
-    /// A tower with a golden lantern.
-    Shrine,
-    /// A tent under a timber lookout with a flag.
-    Camp,
-    /// A cluster of black columns.
-    Monolith,
-    /// An arch between two pale towers.
-    Gate,
-    /// Planks from bank to bank. Only a crossing can have one.
-    Bridge,
-}
-
-impl PropKind {
-    /// About how far it reaches from its middle on the plan.
-    pub fn radius_m(self) -> f32 {
-        match self {
-            Self::Gate => 4.4,
-            Self::Shrine | Self::Camp | Self::Monolith => 3.8,
-            _ => 1.0,
-        }
-    }
-
-    /// Every kind that shows.
-    pub const ALL: [Self; 7] = [
-        Self::Signpost,
-        Self::Bench,
-        Self::Shrine,
-        Self::Camp,
-        Self::Monolith,
-        Self::Gate,
-        Self::Bridge,
-    ];
-}
-
-/// The prop at each kind of node.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct PropSettings {
-    /// At the spawn.
-    pub spawn: PropKind,
-    /// At the key.
-    pub key: PropKind,
-    /// Where someone lives.
-    pub npc: PropKind,
-    /// At a place of Fear.
-    pub fear: PropKind,
-    /// At an overlook or a quiet spot.
-    pub bench: PropKind,
-    /// At a crossing. With none, it is a bare ford.
-    pub crossing: PropKind,
-    /// At the exit.
-    pub exit: PropKind,
-}
-
-impl Default for PropSettings {
-    fn default() -> Self {
-        use PropKind::*;
-        Self {
-            spawn: Signpost,
-            key: Shrine,
-            npc: Camp,
-            fear: Monolith,
-            bench: Bench,
-            crossing: Bridge,
-            exit: Gate,
-        }
-    }
-}
-
-impl PropSettings {
-    pub(crate) fn of(&self, kind: NodeKind) -> PropKind {
-        [
-            self.spawn,
-            self.key,
-            self.npc,
-            self.fear,
-            self.bench,
-            self.crossing,
-            self.exit,
-            PropKind::None,
-        ][kind as usize]
-    }
-}
-
-/// One prop in a level.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Prop {
-    /// What it is.
-    pub kind: PropKind,
-    /// The middle of its foot.
-    pub position: Vec3,
-    /// The way it faces, in radians clockwise from north.
-    pub heading: f32,
-    /// A bridge's length.
-    pub span_m: f32,
-    /// How much higher a bridge's far end is.
-    pub rise_m: f32,
-}
-
-impl Prop {
-    /// From its mesh to the world.
-    pub fn placement(&self) -> Affine3A {
-        Affine3A::from_rotation_translation(Quat::from_rotation_y(-self.heading), self.position)
-    }
-
-    /// Its mesh, which faces north from the origin.
-    pub fn mesh(&self) -> Mesh {
-        self.parts().0.into_iter().collect()
-    }
-
-    /// Those of its boxes that the player can meet, in the world.
-    pub fn solids(&self) -> impl Iterator<Item = Solid> + use<> {
-        let (turn, position) = (Quat::from_rotation_y(-self.heading), self.position);
-        let is_met = |solid: &Solid| solid.centre.y - solid.half_size.max_element() < 3.0;
-        self.parts().0.into_iter().filter(is_met).map(move |solid| Solid {
-            centre: position + turn * solid.centre,
-            rotation: turn * solid.rotation,
-            ..solid
-        })
-    }
-
-    fn parts(&self) -> Parts {
-        let mut parts = Parts(Vec::new());
-        match self.kind {
-            PropKind::None => {}
-            PropKind::Signpost => parts.signpost(),
-            PropKind::Bench => parts.bench(),
-            PropKind::Shrine => parts.shrine(),
-            PropKind::Camp => parts.camp(),
-            PropKind::Monolith => parts.monolith(),
-            PropKind::Gate => parts.gate(),
-            PropKind::Bridge => parts.bridge(self.span_m, self.rise_m),
-        }
-        parts
-    }
-}
+use crate::{Paint, Solid, math::mix, texture::Pattern};
 
 const CORNERS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0), vec2(-1.0, 1.0)];
 
-struct Parts(Vec<Solid>);
+pub(super) struct Parts(pub Vec<Solid>);
 
 fn wood() -> Paint {
     Paint::new(vec3(0.17, 0.12, 0.078), Pattern::Boards)
@@ -219,7 +70,7 @@ impl Parts {
         }
     }
 
-    fn signpost(&mut self) {
+    pub fn signpost(&mut self) {
         self.post([0.0; 2], [-0.5, 2.3], 0.12, wood());
         self.add([0.28, 2.05, -0.08], [0.85, 0.17, 0.035], [0.0, 0.0, 3.0], wood());
         self.add([-0.1, 1.78, 0.22], [0.75, 0.17, 0.035], [68.0, 0.0, -2.0], wood());
@@ -234,7 +85,7 @@ impl Parts {
         }
     }
 
-    fn bench(&mut self) {
+    pub fn bench(&mut self) {
         for z in [-0.15, 0.0, 0.15] {
             self.add([0.0, 0.46, z], [1.8, 0.045, 0.135], [0.0; 3], wood());
         }
@@ -261,7 +112,7 @@ impl Parts {
         }
     }
 
-    fn shrine(&mut self) {
+    pub fn shrine(&mut self) {
         let (gold, wall) = (Paint::plain(vec3(0.85, 0.55, 0.08)), stone(0.3));
         self.tower(0.0, 25.0, [5.0, 4.0], wall);
         for x in [-0.85, 0.85] {
@@ -285,7 +136,7 @@ impl Parts {
         self.roof(29.5, 5.8, 6.0);
     }
 
-    fn camp(&mut self) {
+    pub fn camp(&mut self) {
         let (canvas, red) = (cloth(vec3(0.5, 0.43, 0.3)), cloth(vec3(0.5, 0.055, 0.025)));
         for side in [-1.0, 1.0] {
             self.add(
@@ -320,7 +171,7 @@ impl Parts {
             .for_each(|i| self.beam(flag(i), flag(i + 1.0), [0.04, 1.9 - 0.2 * i], red));
     }
 
-    fn monolith(&mut self) {
+    pub fn monolith(&mut self) {
         let black = Paint::new(vec3(0.04, 0.036, 0.05), Pattern::Crag);
         // Columns of rock, as basalt breaks, with the tallest in the middle.
         for i in (0..13u8).map(f32::from) {
@@ -344,7 +195,7 @@ impl Parts {
         );
     }
 
-    fn gate(&mut self) {
+    pub fn gate(&mut self) {
         let wall = stone(0.42);
         for x in [-2.7, 2.7] {
             self.tower(x, 29.0, [2.6, 2.1], wall);
@@ -359,7 +210,7 @@ impl Parts {
         }
     }
 
-    fn bridge(&mut self, span_m: f32, rise_m: f32) {
+    pub fn bridge(&mut self, span_m: f32, rise_m: f32) {
         // The ends reach a little into the banks, so that the deck begins under the ground.
         let (length_m, arch_m) = (span_m + 1.6, 0.25 + 0.035 * span_m);
         let deck = |x: f32, share: f32| {
