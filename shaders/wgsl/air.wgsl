@@ -46,7 +46,7 @@ fn through_mist(colour: vec3f, direction: vec3f, distance_m: f32, lit: f32, thic
     // The first stretch stays clear, so that mist lies in the distance and never greys the foreground.
     let way_m = distance_m * distance_m / (distance_m + 350.0);
     let clear = exp(-day.mist_per_m * thickness * way_m * mean_density(start, start + direction.y * distance_m / THINNING_M));
-    let glow = 1.25 * day.ambient + day.light * lit * (0.03 + 0.5 * scatter(dot(direction, day.towards_light), 0.5));
+    let glow = vec3f(1.1, 1.3, 1.6) * day.ambient + day.light * lit * (0.05 + 0.5 * scatter(dot(direction, day.towards_light), 0.5));
     return mix(glow, colour, clear);
 }
 

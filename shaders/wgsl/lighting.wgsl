@@ -135,7 +135,8 @@ fn through_air(lit: Lit, relative: vec3f, noise: f32) -> vec3f {
         let bank = textureSampleLevel(patterns, repeating, (frame.eye.xz + relative.xz - 0.3 * frame.cloud_drift) / 2900.0, MOTTLE, 2.0).y;
         let far = smoothstep(150.0, 600.0, distance_m);
         share = mix(share, on_the_way, far);
-        thickness = mix(1.0, 2.4 * smoothstep(0.3, 0.8, bank), far);
+        // Banks of mist lie on low ground, and must not be seen printed on a mountainside.
+        thickness = mix(1.0, 2.4 * smoothstep(0.3, 0.8, bank), far * ramp(150.0, 50.0, frame.eye.y + relative.y - day.mist_floor_m));
     }
     let seen = through_mist(through_haze(lit.colour, direction, distance_m, 0.25 + 0.75 * share), direction, distance_m, share, thickness);
     let end = smoothstep(0.7, 1.0, length(relative.xz) / frame.view_distance_m);

@@ -157,18 +157,18 @@ impl Climate {
         let bounce = LAND_ALBEDO * (light * up / PI + above);
 
         // Exposure is fixed by the light that falls, never by the view. It makes up for most of the dark.
-        let level = luminance(light * (0.62 * up + 0.17) / PI + above);
+        let level = luminance(light * (0.56 * up + 0.21) / PI + above);
         let exposure = 1.45 * (level / 0.24).powf(0.17).min(1.0) / level;
         // Under a low sun whole valleys lie in shade, and must stay readable.
-        let shade = exposure
-            * (1.0 + 0.75 * smoothstep(0.45, 0.15, sun.y) * smoothstep(-0.03, 0.12, sun.y));
+        let shade =
+            exposure * (1.0 + 0.4 * smoothstep(0.45, 0.15, sun.y) * smoothstep(-0.03, 0.12, sun.y));
         let [_, often, lost] = self.look(Vec3::Z, sun, 25.0);
         let dawn = ((time.hours - 5.5) / 24.0 * TAU).cos().mul_add(0.5, 0.5).powi(7);
         let daylight = Daylight {
             towards_light: towards_sun * sun_sign,
             night: smoothstep(-0.06, -0.18, sun.y),
             light: light * exposure,
-            mist_per_m: mist * (2e-5 + 9e-4 * dawn + 1.1e-4 * smoothstep(0.35, 0.05, sun.y)),
+            mist_per_m: mist * (2e-5 + 7e-4 * dawn + 4e-5 * smoothstep(0.35, 0.05, sun.y)),
             ambient: (0.25 * (ahead + behind + above) + 0.5 * bounce) * shade,
             mist_floor_m: self.mist_floor_m,
             ambient_up: 0.5 * (above - bounce) * shade,
@@ -178,7 +178,7 @@ impl Climate {
             cloud_threshold: 0.42 * ((1.0 - clouds) / clouds.max(1e-4)).ln() + 0.1,
             cloud_light: cloud_light * exposure,
             haze_per_m: 2.6e-5 * haze,
-            shaded_air: (often / lost + 0.4 * above) * exposure,
+            shaded_air: (often / lost + 0.25 * above) * exposure,
             sun_sign,
         };
         (daylight, sky.map(|&colour| halves(colour * exposure)))

@@ -130,7 +130,9 @@ fn beside_the_trails(
         // Beside the view, and so neither in its way nor behind the camera.
         room_m
             - 0.25 * uneven_m
-            - view.map_or(0.0, |heading| 0.3 * way.dot(Vec2::from_angle(heading - TAU / 4.0)).abs())
+            - view.map_or(0.0, |heading| {
+                1.2 * (way.dot(Vec2::from_angle(heading - TAU / 4.0)) - 0.2).abs()
+            })
     };
     let ways = (0..24u8).map(|step| Vec2::from_angle(f32::from(step) * TAU / 24.0));
     let way = ways

@@ -247,10 +247,10 @@ impl Streamer {
                     {
                         swap.stale.remove(&chunk.key);
                         swap.staged.insert(chunk.key);
-                        self.events.push(ChunkEvent::Staged(chunk));
+                        self.events.push(ChunkEvent::Staged(*chunk));
                     } else {
                         self.cover.insert(chunk.key);
-                        self.events.push(ChunkEvent::Arrived(chunk));
+                        self.events.push(ChunkEvent::Arrived(*chunk));
                     }
                 }
             }

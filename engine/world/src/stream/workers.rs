@@ -19,7 +19,7 @@ pub(super) const BACKLOG: usize = 48;
 
 pub(super) enum Made {
     Collider(ChunkKey, Arc<Slab>),
-    Ground(Chunk),
+    Ground(Box<Chunk>),
 }
 
 impl Made {
@@ -144,9 +144,10 @@ impl Shared {
                 Piece::Collider(key) => {
                     self.colliders.send((Made::Collider(key, Slab::new(&level, key)), level))
                 }
-                Piece::Ground(key) => self
-                    .ground
-                    .send((Made::Ground(Chunk::generate(&level.ground, key, self.cells)), level)),
+                Piece::Ground(key) => self.ground.send((
+                    Made::Ground(Box::new(Chunk::generate(&level.ground, key, self.cells))),
+                    level,
+                )),
             };
         }
     }
