@@ -59,7 +59,7 @@ fn displayed(compressed: vec3f, pixel: vec2f) -> vec4f {
 }
 
 struct Resolved {
-    // With the weight of the samples in it as alpha.
+    // With the weight of the samples in it as alpha, negative on what moves by itself.
     @location(0) history: vec4f,
     @location(1) shown: vec4f,
 }
@@ -85,6 +85,8 @@ fn resolve(in: Fullscreen) -> Resolved {
     let then = frame.previous_clip_from_relative * point;
     let before = then.xy / then.w * vec2f(0.5, -0.5) + 0.5 - own;
 
+    let is_moving = length(own * frame.shown_size) > 1.5;
+
     var blended = vec4f(smooth_now, 0.5);
     var sharpening = vec3f(0.0);
     if frame.history_weight > 0.0 && then.w > 0.0 && all(before == saturate(before)) {
@@ -98,11 +100,13 @@ fn resolve(in: Fullscreen) -> Resolved {
         let off = (fract(place) - 0.5) * frame.shown_size / frame.size;
         let weight = exp2(-4.5 * dot(off, off));
         let doubt = saturate(distance(kept, past.rgb) / (0.01 + distance(most.rgb, least)));
-        let held = clamp(past.a, 0.0, frame.history_weight * mix(1.0, 0.3, saturate(0.5 * speed))) * (1.0 - 0.8 * doubt);
-        blended = vec4f((kept * held + centre.rgb * weight + 0.02 * smooth_now) / (held + weight + 0.02), held + weight);
+        // Where something has just moved away, its picture says nothing of what was behind it.
+        let held = clamp(select(past.a, abs(past.a), is_moving), 0.0, frame.history_weight * mix(1.0, 0.3, saturate(0.5 * speed))) * (1.0 - 0.8 * doubt);
+        let fill = 0.02 + 0.4 * doubt + 0.3 * saturate(1.0 - held);
+        blended = vec4f((kept * held + centre.rgb * weight + fill * smooth_now) / (held + weight + fill), held + weight);
         // Moving the history about softens it, and what is shown gets that back.
-        sharpening = read.edge * (0.12 + 0.4 * saturate(speed)) * (1.0 - doubt);
+        sharpening = read.edge * (0.12 + 0.4 * saturate(speed)) * (1.0 - doubt) * saturate(held);
     }
     blended = max(blended, vec4f(0.0));
-    return Resolved(blended, displayed(clamp(blended.rgb + sharpening, 0.7 * blended.rgb, 1.15 * blended.rgb), in.pixel.xy));
+    return Resolved(vec4f(blended.rgb, select(blended.a, -blended.a, is_moving)), displayed(clamp(blended.rgb + sharpening, 0.7 * blended.rgb, 1.15 * blended.rgb), in.pixel.xy));
 }

@@ -2,7 +2,7 @@
 
 // The entries in each mesh's list for each view, and in each view's list of impostors.
 const MESH_LIST = 2048u;
-const MOST_PLACED = 262144u;
+const MOST_PLACED = 200000u;
 // A draw's first vertex says which list it draws, above this bit.
 const LIST_SHIFT = 20u;
 const FRAMES_A_SIDE = 6.0;

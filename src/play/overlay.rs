@@ -8,7 +8,7 @@ const NIGHT: Color32 = Color32::from_rgb(18, 24, 28);
 const PAPER: Color32 = Color32::from_rgb(232, 228, 216);
 const FADED: Color32 = Color32::from_rgb(140, 150, 150);
 
-const KEYS: &str = "WASD or arrows move  ·  Shift sprints  ·  Space jumps  ·  click to look round  ·  wheel zooms  ·  R regenerates  ·  [ and ] wind the clock  ·  F4 quality  ·  P pauses  ·  Esc leaves";
+const KEYS: &str = "WASD or arrows move  ·  Shift sprints  ·  Space jumps  ·  click to look round  ·  wheel zooms  ·  R regenerates  ·  brackets wind the clock  ·  F4 quality  ·  P pauses  ·  Esc leaves";
 
 pub fn loading(ui: &mut Ui, title: &str, progress: &Progress) {
     let (painter, screen) = (ui.painter(), ui.max_rect());

@@ -275,6 +275,13 @@ fn a_still_picture_settles_and_a_turn_leaves_no_ghost() {
 #[test]
 fn every_quality_applies_at_once_and_low_fits_in_200_mb_at_1080p() {
     let mut studio = Studio::new();
+    studio.renderer = Renderer::new(
+        &GPU,
+        Picture::FORMAT,
+        &RenderSettings::default(),
+        &VALLEY,
+        studio.streamer.pool(),
+    );
     studio.settle(Vec2::ZERO);
     let mut megabytes = |quality, size| {
         studio.renderer.configure(&RenderSettings { quality, ..RenderSettings::default() });
@@ -285,8 +292,8 @@ fn every_quality_applies_at_once_and_low_fits_in_200_mb_at_1080p() {
         assert!(green.count() > pixels.cells().len() / 2, "{quality:?} shows no land");
         studio.renderer.memory_bytes() >> 20
     };
-    let [medium, high] = [Quality::Medium, Quality::High].map(|quality| megabytes(quality, SIZE));
     let low = megabytes(Quality::Low, UVec2::new(1920, 1080));
+    let [medium, high] = [Quality::Medium, Quality::High].map(|quality| megabytes(quality, SIZE));
     assert!(medium < high && low < 200, "{low}, {medium} and {high} MB");
 }
 

@@ -15,7 +15,6 @@ use crate::{
 
 /// As in `air.wgsl`.
 pub(crate) const SKY_SIZE: [u32; 2] = [64, 65];
-pub(crate) const HORIZON_TEXELS: usize = 1024;
 
 /// Kilometres above the sea: where the sky is seen from, and where clouds are lit.
 const OBSERVER: f32 = 0.9;
@@ -70,9 +69,10 @@ fn luminance(colour: Vec3) -> f32 {
 }
 
 impl Climate {
-    pub fn new(level: &Skeleton) -> Self {
+    /// `texels` is the side of the maps of the land's shadows.
+    pub fn new(level: &Skeleton, texels: usize) -> Self {
         let (weather, panorama) =
-            (level.look.palette.weather, Panorama::new(&level.ground, HORIZON_TEXELS));
+            (level.look.palette.weather, Panorama::new(&level.ground, texels));
         let floor =
             level.ground.heights(&level.window.lattice(level.window.size().max_element() / 32.0));
         // Clouds are drawn behind all land, so they must be above it.
@@ -101,7 +101,7 @@ impl Climate {
                     ))
                 },
             );
-            Grid::from_cells(HORIZON_TEXELS, HORIZON_TEXELS, texels.collect())
+            Grid::from_cells(sheet.lattice.columns, sheet.lattice.rows, texels.collect())
         });
         Hour { daylight, sky, horizons }
     }
@@ -204,7 +204,7 @@ mod tests {
 
     #[test]
     fn exposure_is_steady_round_the_clock_and_shade_and_night_stay_readable() {
-        let climate = Climate::new(&Skeleton::greybox());
+        let climate = Climate::new(&Skeleton::greybox(), 64);
         let on_level_white = |minutes: u32| {
             let (day, _) = climate.light(TimeOfDay { hours: minutes as f32 / 60.0 });
             let shade = luminance(day.ambient + day.ambient_up);

@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, mpsc};
 
-use glam::{UVec2, Vec3};
+use glam::Vec3;
 use talweg_worldgen::Skeleton;
 use wgpu::{BindingResource, BufferUsages, TextureUsages, TextureView};
 
 use crate::{
-    Gpu, TimeOfDay,
+    Detail, Gpu, TimeOfDay,
     cascades::CASCADES,
-    daylight::{Climate, HORIZON_TEXELS, Hour, SKY_SIZE},
+    daylight::{Climate, Hour, SKY_SIZE},
     gpu::{array_view, mip_view, texture_bytes},
     pipeline::{Binding, Group, linear_sampler},
     shader_struct, targets,
@@ -43,24 +43,21 @@ pub(crate) struct Lighting {
 }
 
 impl Lighting {
-    pub fn new(gpu: &Gpu, level: &Skeleton) -> Self {
+    pub fn new(gpu: &Gpu, level: &Skeleton, detail: &Detail) -> Self {
         use Binding::{ComparingSampler, DepthLayers, Layers, Texture, Uniform};
-        let written = |label, size| gpu.texture(label, size, targets::HDR, TextureUsages::COPY_DST);
-        let (shadows, shadow_maps) = shadow_maps(gpu, 1);
+        let (climate, horizons) = climate(gpu, level, detail);
+        let (shadows, shadow_maps) = shadow_maps(gpu, detail.shadow_texels);
         Self {
             layout: Group::new(
                 gpu,
                 "lighting",
                 &[Texture, Texture, Layers, DepthLayers, ComparingSampler, Uniform],
             ),
-            sky: mip_view(&written("sky", [SKY_SIZE[0], SKY_SIZE[1], 1]), 0, 0),
+            sky: mip_view(&written(gpu, "sky", [SKY_SIZE[0], SKY_SIZE[1], 1]), 0, 0),
             towards_light: Vec3::Y,
             shadow_maps,
             shadows,
-            horizons: array_view(&written(
-                "horizons",
-                UVec2::splat(HORIZON_TEXELS as u32).extend(2).into(),
-            )),
+            horizons,
             comparing: linear_sampler(gpu, "comparing", |sampler| {
                 sampler.compare = Some(wgpu::CompareFunction::GreaterEqual)
             }),
@@ -69,15 +66,19 @@ impl Lighting {
                 size_of::<[LocalLight; MAX_LIGHTS]>(),
                 BufferUsages::UNIFORM,
             ),
-            climate: Arc::new(Climate::new(level)),
+            climate,
             time: None,
             coming: None,
         }
     }
 
-    pub fn resize_shadows(&mut self, gpu: &Gpu, texels: u32) {
-        if self.shadows.texture().width() != texels {
-            (self.shadows, self.shadow_maps) = shadow_maps(gpu, texels);
+    pub fn configure(&mut self, gpu: &Gpu, level: &Skeleton, detail: &Detail) {
+        if self.shadows.texture().width() != detail.shadow_texels {
+            (self.shadows, self.shadow_maps) = shadow_maps(gpu, detail.shadow_texels);
+        }
+        if self.horizons.texture().width() != horizon_texels(detail) {
+            ((self.climate, self.horizons), self.time, self.coming) =
+                (climate(gpu, level, detail), None, None);
         }
     }
 
@@ -85,7 +86,7 @@ impl Lighting {
     /// did, since it is worked out on the pool.
     pub fn follow(&mut self, gpu: &Gpu, views: &Views, time: TimeOfDay, at_once: bool) -> bool {
         let mut hour = self.coming.as_ref().and_then(|coming| coming.try_recv().ok());
-        if at_once && (self.time != Some(time) || self.coming.is_some()) {
+        if (at_once || self.time.is_none()) && (self.time != Some(time) || self.coming.is_some()) {
             (self.time, hour) = (Some(time), Some(self.climate.at(time)));
         } else if self.coming.is_none() && self.time.replace(time) != Some(time) {
             let ((done, coming), climate) = (mpsc::channel(), Arc::clone(&self.climate));
@@ -134,6 +135,23 @@ impl Lighting {
             .map(|view| texture_bytes(view.texture()))
             .sum()
     }
+}
+
+fn written(gpu: &Gpu, label: &str, size: [u32; 3]) -> wgpu::Texture {
+    gpu.texture(label, size, targets::HDR, TextureUsages::COPY_DST)
+}
+
+/// Finer maps would only slow down a change of the time.
+fn horizon_texels(detail: &Detail) -> u32 {
+    (detail.land_texels / 2).min(1024)
+}
+
+fn climate(gpu: &Gpu, level: &Skeleton, detail: &Detail) -> (Arc<Climate>, TextureView) {
+    let side = horizon_texels(detail);
+    (
+        Arc::new(Climate::new(level, side as usize)),
+        array_view(&written(gpu, "horizons", [side, side, 2])),
+    )
 }
 
 fn shadow_maps(gpu: &Gpu, side: u32) -> (TextureView, [TextureView; CASCADES]) {

@@ -62,14 +62,15 @@ impl Renderer {
         level: &Skeleton,
         pool: ChunkPool,
     ) -> Self {
-        let (views, lighting) = (Views::new(gpu), Lighting::new(gpu, level));
+        let detail = settings.detail(gpu.adapter.get_info().device_type);
+        let (views, lighting) = (Views::new(gpu), Lighting::new(gpu, level, &detail));
         let (frame, lit) = (&views.layout, [&views.layout, &lighting.layout]);
         let ground = Ground::new(gpu, frame, Atlas::new(gpu, pool.cells, pool.capacity));
         let mut renderer = Self {
             gpu: gpu.clone(),
             level: level.clone(),
             settings: settings.clone(),
-            detail: settings.detail(gpu.adapter.get_info().device_type),
+            detail,
             governor: Governor::default(),
             format,
             timeline: Timeline::default(),
@@ -94,7 +95,7 @@ impl Renderer {
         let (gpu, detail) = (&self.gpu, settings.detail(self.gpu.adapter.get_info().device_type));
         self.views.dress(gpu, &self.level, &detail);
         self.ground.survey(gpu, &self.level.ground, detail.land_texels);
-        self.lighting.resize_shadows(gpu, detail.shadow_texels);
+        self.lighting.configure(gpu, &self.level, &detail);
         (self.settings, self.detail, self.governor) =
             (settings.clone(), detail, Governor::default());
     }

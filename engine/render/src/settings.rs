@@ -125,11 +125,11 @@ details! {
     impostor_texels: u32 = 64, [64, 128, 128, 256];
     /// The side of the texture that clouds are drawn into, for a picture of 1,080 rows or more.
     [range(min = 128, max = 4096)]
-    cloud_texels: u32 = 512, [768, 1024, 1536, 2560];
+    cloud_texels: u32 = 512, [640, 1024, 1536, 2560];
     /// The side of each texture of the ground and the plants: a power of two.
     [range(min = 128, max = 2048)]
     texture_texels: u32 = 256, [256, 512, 512, 1024];
-    /// The side of the two maps that shade far land: a power of two.
+    /// The side of the maps that shade and shadow far land: a power of two.
     [range(min = 256, max = 4096)]
     land_texels: u32 = 1024, [1024, 2048, 2048, 4096];
     /// How many samples keep a texture sharp at a low angle: a power of two. 1 in software.

@@ -29,7 +29,7 @@ use store::Store;
 
 /// As in `stands.wgsl`.
 const MESH_LIST: usize = 2048;
-const MOST_PLACED: usize = 1 << 18;
+const MOST_PLACED: usize = 200_000;
 const LIST_SHIFT: u32 = 20;
 const PLACED_BYTES: usize = 32;
 /// The words of a draw's arguments, and those before the first.

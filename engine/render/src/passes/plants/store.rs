@@ -7,7 +7,7 @@ use wgpu::BufferUsages;
 
 use crate::Gpu;
 
-const FIRST_CAPACITY: u32 = 1 << 18;
+const FIRST_CAPACITY: u32 = 1 << 16;
 /// Set in a plant's model if a regeneration brought it.
 const NEW: u8 = 128;
 
