@@ -151,7 +151,7 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
         }
         let tile = legend::captioned(
             shot::read(&picture, &gpu)?,
-            &format!("{name}, {} tris", mesh.indices.len() / 3),
+            &format!("{name} ({})", mesh.indices.len() / 3),
         );
         sheet.copy_from(&tile, place % columns * args.tile, place / columns * args.tile)?;
     }

@@ -46,7 +46,7 @@ fn signatures_are_pinned() {
     }
     let found =
         (GENERATOR_VERSION, &VALLEY.signature()[..16], &format!("{:x}", chunks.finalize())[..16]);
-    assert_eq!(found, (2, "7a6c3f948f98c6c4", "e5036d4490d75dce"));
+    assert_eq!(found, (2, "7a6c3f948f98c6c4", "577673b32eb2f8a8"));
 }
 
 #[test]

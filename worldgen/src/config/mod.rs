@@ -44,7 +44,9 @@ pub trait Document: Serialize + DeserializeOwned + JsonSchema {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(ConfigError::new(&name, "is larger than the limit of 1 MiB"));
         }
-        let mut document = Self::parse(&name, &encoding_rs::UTF_8.decode(&bytes).0)?;
+        // RON ends a comment only at a line feed.
+        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let mut document = Self::parse(&name, &text)?;
         document.anchor(path.parent().unwrap_or(Path::new("")));
         Ok(document)
     }

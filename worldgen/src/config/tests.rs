@@ -89,3 +89,13 @@ fn a_file_of_only_comments_is_the_default_and_a_decimal_comma_is_named() {
     assert_eq!(Preset::parse("empty", "// nothing yet\n"), Ok(Preset::default()));
     assert!(error("(relief: (gain: 0,5))").ends_with("decimals are written with a point"));
 }
+
+#[test]
+fn a_comment_ends_at_any_kind_of_line_end() {
+    let folder = tempfile::tempdir().unwrap();
+    for end in ["\n", "\r\n", "\r"] {
+        let path = folder.path().join("hills.ron");
+        std::fs::write(&path, ["// Hills.", "(erosion: (steps: 7))"].join(end)).unwrap();
+        assert_eq!(crate::Preset::read(&path).unwrap().erosion.steps, 7, "{end:?}");
+    }
+}

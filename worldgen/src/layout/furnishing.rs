@@ -8,7 +8,7 @@ use super::{District, Land, Node, NodeKind, ruin};
 use crate::{
     Rect,
     curve::Stroke,
-    math::mix,
+    math::{mix, smoothstep},
     props::{Prop, PropKind},
     vista,
 };
@@ -48,6 +48,19 @@ impl Clearing {
     /// No plant outside this is in its way.
     pub fn bounds(&self) -> Rect {
         self.stroke().bounds()
+    }
+
+    /// Whether it is a wide view, rather than a sight line or a disc.
+    pub(crate) fn is_view(&self) -> bool {
+        self.half_width_m[1] == VIEW_M[1]
+    }
+
+    /// How surely a tree on ground of this height would be in its way, from 0 to 1.
+    pub(crate) fn openness(&self, at: Vec2, ground_m: f32) -> f32 {
+        let ((share, distance_m), [from, to]) = (self.stroke().nearest(at), self.line);
+        let inside_m = mix(self.half_width_m[0], self.half_width_m[1], share) - distance_m;
+        smoothstep(-6.0, 2.0, inside_m)
+            * smoothstep(-17.0, -9.0, ground_m - mix(from.y, to.y, share))
     }
 
     /// Whether a plant is in its way, given the height of its top and the radius of its crown.

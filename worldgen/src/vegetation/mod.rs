@@ -175,11 +175,20 @@ impl Flora {
         if self.wooded.is_empty() {
             return lattice.grid(0.0);
         }
-        ground
-            .region()
-            .sampler(lattice)
-            .read_of(&self.wooded)
-            .map(|&byte| crate::math::saturate(byte / 255.0))
+        let (sampler, area) = (ground.region().sampler(lattice), lattice.bounds());
+        let mut wooded =
+            sampler.read_of(&self.wooded).map(|&byte| crate::math::saturate(byte / 255.0));
+        // Where a view leaves no room for trees, there is meadow rather than bare forest floor.
+        let carries_trees = lattice.spacing_m <= f32::from(1u8 << Layer::Canopy.coarsest_lod());
+        let mut heights = None;
+        for view in ground.clearings(&area).filter(|clearing| carries_trees && clearing.is_view()) {
+            let heights = heights.get_or_insert_with(|| sampler.read(|layer| &layer.heights));
+            let (columns, rows) = lattice.span(&view.bounds());
+            for cell in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+                wooded[cell] *= 1.0 - view.openness(lattice.point(cell.0, cell.1), heights[cell]);
+            }
+        }
+        wooded
     }
 
     /// The share of the sky that the thickest forest hides.
