@@ -7,7 +7,10 @@ use talweg_render::{
     DetailChoices, Gpu, LocalLight, Picture, Quality, RenderSettings, Renderer, Scene, wgpu,
 };
 use talweg_world::{StreamSettings, Streamer, Viewer};
-use talweg_worldgen::{ChunkPool, Grid, LevelSpec, Preset, Progress, Seed, Skeleton, Viewpoint};
+use talweg_worldgen::{
+    Chunk, ChunkEvent, ChunkKey, ChunkPool, Grid, LevelSpec, Preset, Progress, Seed, Skeleton,
+    Viewpoint, vegetation::Plant,
+};
 
 const SIZE: UVec2 = UVec2::new(320, 180);
 const FIELD_OF_VIEW_DEG: f32 = 55.0;
@@ -205,6 +208,42 @@ fn every_tree_stands_on_the_drawn_ground_at_every_lod_and_the_draws_do_not_grow_
         assert!(gaps.len() > 80 && worst_m < 0.3, "{worst_m} m among {} at {away_m} m", gaps.len());
     }
     assert!(wooded.draws < 60 && wooded.draws == bare.draws, "{} and {}", wooded.draws, bare.draws);
+}
+
+#[test]
+fn a_tree_that_a_regeneration_brings_grows_in_and_then_sways() {
+    let (mut studio, point) = (
+        Studio::with(DetailChoices { grass_distance_m: Some(0), ..DetailChoices::default() }),
+        VALLEY.spawn.xz(),
+    );
+    studio.settle(point);
+    let mut chunk = Chunk::generate(&VALLEY.ground, ChunkKey::containing(point, 0, 64), 64);
+    let quarter = point.cmpge(chunk.key.bounds(64).centre()).bitmask() as usize;
+    chunk.plants[quarter].push(Plant { at: point, model: 0, yaw: 0, height_mm: 20_000 });
+    [ChunkEvent::Staged(chunk), ChunkEvent::Swapped]
+        .iter()
+        .for_each(|event| studio.renderer.apply(event));
+
+    let mut patches = Vec::new();
+    studio.streamer.patches(point, &mut patches);
+    let [sprout, half, full, later] = [0.0, 1.5, 5.0, 6.0].map(|seconds| {
+        studio.renderer.cut();
+        let scene = Scene {
+            view: above(point, 26.0, -90.0),
+            viewer: point,
+            patches: &patches,
+            seconds,
+            ..Scene::default()
+        };
+        studio.renderer.render(&scene, studio.picture.view());
+        let distances = studio.distances();
+        26.0 - (0..1600).map(|i| distances[(140 + i % 40, 70 + i / 40)]).fold(f32::MAX, f32::min)
+    });
+    assert!(
+        sprout < 0.5 && (5.0..15.0).contains(&half) && (18.0..20.2).contains(&full),
+        "{sprout}, {half}, {full} m"
+    );
+    assert_ne!(full, later);
 }
 
 /// The brightness of each pixel, less that of its surroundings.
