@@ -119,7 +119,7 @@ impl Chunk {
 }
 
 /// What stands on each quarter of a square, as [`Chunk::plants`] holds it.
-pub fn plants(ground: &Ground, key: ChunkKey, cells: u32) -> [Vec<Plant>; 4] {
+fn plants(ground: &Ground, key: ChunkKey, cells: u32) -> [Vec<Plant>; 4] {
     let carried = Layer::ALL.iter().take_while(|layer| key.lod <= layer.coarsest_lod()).count();
     let (bounds, mut quarters) = (key.bounds(cells), [const { Vec::new() }; 4]);
     for plant in ground.plants(&Layer::ALL[..carried], &bounds) {

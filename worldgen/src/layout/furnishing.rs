@@ -134,11 +134,9 @@ fn beside_the_trails(
         .filter(|at| at.distance(centre) < 18.0)
         .collect();
     let room = |way: &Vec2| {
-        let room_m = near
-            .iter()
-            .map(|at| at.distance(centre + *way * out_m))
-            .fold(kind.radius_m() + 2.4, f32::min);
         let at = centre + *way * out_m;
+        let room_m =
+            near.iter().map(|point| point.distance(at)).fold(kind.radius_m() + 2.4, f32::min);
         let uneven_m = (land.ground.height_at(at) - node.position.y).abs().min(3.0);
         // Beside the view, and so neither in its way nor behind the camera.
         room_m

@@ -104,7 +104,7 @@ pub struct Flora {
 
 impl Kind {
     /// Finds a species by name or path, and grows its shapes or takes them from the cache.
-    pub fn find(name: &str, layer: Layer) -> Result<Self, ConfigError> {
+    fn find(name: &str, layer: Layer) -> Result<Self, ConfigError> {
         let species = Species::find(name)?;
         let models = std::array::from_fn(|variant| {
             MODELS.get(&Recipe { species: &species, variant: variant as u8, height_m: 1.0 })
@@ -214,7 +214,7 @@ impl Ground {
             };
             flora.place(
                 layer,
-                survey.get_or_insert_with(|| Survey::new(self, flora, area, spacing_m)),
+                survey.get_or_insert_with(|| Survey::new(self, area, spacing_m)),
                 area,
             )
         };

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Flora, settings::Measures};
+use super::settings::Measures;
 use crate::{
     Grid, Ground, Lattice, Rect, chunk, layout,
     math::{mix, slope_deg},
@@ -55,7 +55,7 @@ impl Spot {
 
 impl<'a> Survey<'a> {
     /// `spacing_m` must be a power of two, so that a point falls in the same place in any survey.
-    pub fn new(ground: &'a Ground, flora: &Flora, area: &Rect, spacing_m: f32) -> Self {
+    pub fn new(ground: &'a Ground, area: &Rect, spacing_m: f32) -> Self {
         let [lattice, broad] = [spacing_m, 2.0 * spacing_m].map(|step_m| {
             Rect {
                 min: (area.min / step_m).floor() * step_m,
@@ -63,7 +63,7 @@ impl<'a> Survey<'a> {
             }
             .lattice(step_m)
         });
-        let surface = ground.surface(&lattice);
+        let (surface, flora) = (ground.surface(&lattice), ground.flora());
         Self {
             ground,
             lattice,
