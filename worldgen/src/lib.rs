@@ -17,11 +17,13 @@
 mod board;
 mod boundary;
 mod catalogue;
+pub mod chart;
 mod check;
 pub mod chunk;
 pub mod config;
 mod cover;
 mod curve;
+pub mod discovery;
 pub mod erosion;
 pub mod figure;
 pub mod flow;

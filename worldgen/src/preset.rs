@@ -9,6 +9,7 @@ use crate::{
     BoundarySettings, CoverSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
     catalogue::Catalogued,
     config::{ConfigError, Document, Refusal},
+    discovery::DiscoverySettings,
     erosion::ErosionSettings,
     layout::LayoutSettings,
     relief::ReliefSettings,
@@ -42,6 +43,8 @@ pub struct Preset {
     pub layout: LayoutSettings,
     /// What grows where. It never changes the land or the layout.
     pub vegetation: VegetationSettings,
+    /// What the player's map comes to show. It never changes the level.
+    pub discovery: DiscoverySettings,
 }
 
 impl Default for Preset {
@@ -58,6 +61,7 @@ impl Default for Preset {
             boundary: BoundarySettings::default(),
             layout: LayoutSettings::default(),
             vegetation: VegetationSettings::default(),
+            discovery: DiscoverySettings::default(),
         }
     }
 }
@@ -91,6 +95,7 @@ impl Document for Preset {
         Palette::refuse_unknown("palette", &self.palette)?;
         self.vegetation.check()?;
         self.layout.props.check()?;
+        self.discovery.check()?;
 
         let RegionSettings { cells, cell_size_m } = self.region;
         Refusal::unless(cells.is_multiple_of(128), "region.cells", cells, "a multiple of 128")?;

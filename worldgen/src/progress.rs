@@ -40,6 +40,11 @@ impl Progress {
 
     pub(crate) fn advance(&self, share: f32) -> Result<(), Cancelled> {
         self.share.fetch_max(share.to_bits(), Relaxed);
+        self.check()
+    }
+
+    /// Fails once it has been called off.
+    pub fn check(&self) -> Result<(), Cancelled> {
         if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 

@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use talweg_worldgen::{Document, config::Refusal};
+use talweg_worldgen::Document;
 use wgpu::DeviceType;
 
 /// How the level is drawn.
@@ -32,23 +32,7 @@ impl Default for RenderSettings {
     }
 }
 
-impl Document for RenderSettings {
-    fn check_together(&self) -> Result<(), Refusal> {
-        let DetailChoices { texture_texels, land_texels, anisotropy, impostor_texels, .. } =
-            self.detail;
-        [
-            ("texture_texels", texture_texels),
-            ("land_texels", land_texels),
-            ("anisotropy", anisotropy),
-            ("impostor_texels", impostor_texels),
-        ]
-        .into_iter()
-        .filter_map(|(name, value)| Some((format!("detail.{name}"), value?)))
-        .try_for_each(|(field, value)| {
-            Refusal::unless(value.is_power_of_two(), &field, value, "a power of two")
-        })
-    }
-}
+impl Document for RenderSettings {}
 
 /// A whole set of details.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -120,20 +104,20 @@ details! {
     /// How far blades of grass are drawn.
     [range(min = 0, max = 80), extend("unit" = "metres")]
     grass_distance_m: u32 = 0, [20, 32, 44, 70];
-    /// The side of each picture of a far tree: a power of two.
-    [range(min = 16, max = 256)]
+    /// The side of each picture of a far tree.
+    [range(min = 16, max = 256), extend("doubling" = true)]
     impostor_texels: u32 = 64, [64, 128, 128, 256];
     /// The side of the texture that clouds are drawn into, for a picture of 1,080 rows or more.
     [range(min = 128, max = 4096)]
     cloud_texels: u32 = 512, [640, 1024, 1536, 2560];
-    /// The side of each texture of the ground and the plants: a power of two.
-    [range(min = 128, max = 2048)]
+    /// The side of each texture of the ground and the plants.
+    [range(min = 128, max = 2048), extend("doubling" = true)]
     texture_texels: u32 = 256, [256, 512, 512, 1024];
-    /// The side of the maps that shade and shadow far land: a power of two.
-    [range(min = 256, max = 4096)]
+    /// The side of the maps that shade and shadow far land.
+    [range(min = 256, max = 4096), extend("doubling" = true)]
     land_texels: u32 = 1024, [1024, 2048, 2048, 4096];
-    /// How many samples keep a texture sharp at a low angle: a power of two. 1 in software.
-    [range(min = 1, max = 16)]
+    /// How many samples keep a texture sharp at a low angle. 1 in software.
+    [range(min = 1, max = 16), extend("doubling" = true)]
     anisotropy: u32 = 1, [2, 2, 4, 8];
 }
 
@@ -178,7 +162,7 @@ mod tests {
             RenderSettings::parse("", "(detail: (automatic_scale: true, anisotropy: 8))").unwrap();
         assert_eq!(RenderSettings::parse("", &settings.annotated()), Ok(settings));
         let refusal = |text| RenderSettings::parse("s", text).unwrap_err().cause;
-        assert!(refusal("(detail: (land_texels: 1000))").ends_with("it must be a power of two"));
+        assert!(refusal("(detail: (land_texels: 1000))").contains("it must be a power of two"));
         assert!(refusal("(detail: (render_scale: 0.5))").ends_with("from 25 to 100, or None"));
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use rapier3d::geometry::Ball;
+use serde::{Deserialize, Serialize};
 use talweg_worldgen::Viewpoint;
 
 use crate::{World, physics};
@@ -14,12 +15,30 @@ const PIVOT_SLACK_M: f32 = 0.6;
 const CLEARANCE_M: f32 = 0.3;
 const ZOOM_M: (f32, f32) = (1.5, physics::RADIUS_M - 2.0);
 const PITCH_DEG: (f32, f32) = (-85.0, 50.0);
-const FOLLOW_SECONDS: f32 = 0.1;
 const EXTEND_SECONDS: f32 = 0.2;
+
+/// Where a camera stands to the player.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Orbit {
+    /// Radians clockwise from north.
+    pub yaw: f32,
+    /// Radians above the horizon.
+    pub pitch: f32,
+    /// The boom's length when nothing is in its way.
+    pub zoom_m: f32,
+}
+
+impl Orbit {
+    pub(crate) fn is_sound(self) -> bool {
+        self.yaw.is_finite() && self.pitch.is_finite() && self.zoom_m.is_finite()
+    }
+}
 
 /// Orbits the player.
 #[derive(Clone, Debug)]
 pub struct OrbitCamera {
+    /// The time constant with which it follows the player up and down. With 0 it is rigid.
+    pub smoothing_seconds: f32,
     yaw: f32,
     pitch: f32,
     zoom_m: f32,
@@ -27,16 +46,35 @@ pub struct OrbitCamera {
     eased: Option<(f32, f32)>,
 }
 
+impl From<Orbit> for OrbitCamera {
+    fn from(Orbit { yaw, pitch, zoom_m }: Orbit) -> Self {
+        let mut camera = Self { smoothing_seconds: 0.1, yaw, pitch, zoom_m, eased: None };
+        camera.orbit(0.0, 0.0);
+        camera.zoom(1.0);
+        camera
+    }
+}
+
 impl OrbitCamera {
     /// Behind the player, looking `yaw` radians clockwise from north.
     pub fn new(yaw: f32) -> Self {
-        Self { yaw, pitch: -0.1, zoom_m: 5.5, eased: None }
+        Orbit { yaw, pitch: -0.1, zoom_m: 5.5 }.into()
+    }
+
+    /// Where it stands to the player.
+    pub fn state(&self) -> Orbit {
+        Orbit { yaw: self.yaw, pitch: self.pitch, zoom_m: self.zoom_m }
     }
 
     /// Turns the view to the right and upwards, in radians.
     pub fn orbit(&mut self, right: f32, up: f32) {
         self.yaw = (self.yaw + right).rem_euclid(std::f32::consts::TAU);
         self.pitch = (self.pitch + up).clamp(PITCH_DEG.0.to_radians(), PITCH_DEG.1.to_radians());
+    }
+
+    /// Swings the view a share of the short way round to a heading.
+    pub fn turn_towards(&mut self, heading: f32, share: f32) {
+        self.yaw = crate::player::turned(self.yaw, heading, share);
     }
 
     /// Multiplies the distance from the player.
@@ -54,7 +92,7 @@ impl OrbitCamera {
         let ease = |from: f32, to: f32, time: f32| to + (from - to) * libm::expf(-seconds / time);
         let mut pivot = world.gait().feet + Vec3::Y * PIVOT_HEIGHT_M;
         let (boom_m, height_m) = self.eased.unwrap_or((self.zoom_m, pivot.y));
-        pivot.y = ease(height_m, pivot.y, FOLLOW_SECONDS)
+        pivot.y = ease(height_m, pivot.y, self.smoothing_seconds.max(1e-6))
             .clamp(pivot.y - PIVOT_SLACK_M, pivot.y + PIVOT_SLACK_M);
 
         let mut view = Viewpoint { eye: pivot, yaw: self.yaw, pitch: self.pitch };

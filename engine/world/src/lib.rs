@@ -1,4 +1,4 @@
-//! A running Talweg level with no screen: streaming, physics and the player.
+//! A running Talweg level with no screen: streaming, physics, the player, saves and replays.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -15,16 +15,25 @@
 
 pub mod bot;
 mod camera;
+mod outline;
 mod physics;
 pub mod player;
+pub mod quest;
 mod regeneration;
+pub mod replay;
+mod save;
+pub mod store;
 pub mod stream;
 mod world;
 
-pub use camera::OrbitCamera;
+pub use camera::{Orbit, OrbitCamera};
 pub use physics::build_colliders;
 pub use player::{Input, Player};
+pub use quest::Quest;
 pub use regeneration::COMMIT_TICKS;
+pub use replay::Replay;
+pub use save::{Motion, Playthrough, Save};
+pub use store::Store;
 pub use stream::{StreamSettings, Streamer, Viewer};
 pub use world::{TICK_SECONDS, World, WorldEvent};
 

@@ -103,66 +103,52 @@ fn hull(boulder: &Boulder) -> Option<(Pose, SharedShape)> {
 
 pub(crate) struct Physics {
     world: PhysicsWorld,
-    ground: BTreeMap<ChunkKey, (Arc<Slab>, Vec<ColliderHandle>)>,
+    solids: Vec<(Pose, SharedShape)>,
+    ground: BTreeMap<ChunkKey, Arc<Slab>>,
 }
 
 impl Physics {
     pub fn new(solids: &[Solid]) -> Self {
-        let mut world = PhysicsWorld::new();
-        for (pose, shape) in solids.iter().copied().map(cuboid) {
-            world.insert_collider(ColliderBuilder::new(shape).position(pose), None);
-        }
-        Self { world, ground: BTreeMap::new() }
+        let solids = solids.iter().copied().map(cuboid).collect();
+        Self { world: PhysicsWorld::new(), solids, ground: BTreeMap::new() }
     }
 
     /// Holds exactly the heightfields round a point. If one is missing, changes nothing and is false.
     ///
-    /// They go in and out in sorted order, so rapier's state never depends on when they were made.
+    /// Any change builds rapier's world afresh, in sorted order. So its state follows from where the
+    /// player is, and not from the way there: a loaded game goes on as the saved one would have.
     pub fn hold_ground<'a>(
         &mut self,
         point: Vec2,
         slab: impl Fn(ChunkKey) -> Option<&'a Arc<Slab>>,
     ) -> bool {
         let Some(needed) = cells_round(point)
-            .map(|key| Some((key, slab(key)?)))
+            .map(|key| Some((key, Arc::clone(slab(key)?))))
             .collect::<Option<BTreeMap<_, _>>>()
         else {
             return false;
         };
-        let is_stale = |key: &ChunkKey, held: &Arc<Slab>| {
-            needed.get(key).is_none_or(|slab| !Arc::ptr_eq(slab, held))
-        };
-        if needed.len() == self.ground.len()
-            && !self.ground.iter().any(|(key, (held, _))| is_stale(key, held))
-        {
+        if needed.values().map(Arc::as_ptr).eq(self.ground.values().map(Arc::as_ptr)) {
             return true;
         }
-        for handle in self
-            .ground
-            .extract_if(.., |key, (held, _)| is_stale(key, held))
-            .flat_map(|(_, (_, handles))| handles)
-        {
-            self.world.remove_collider(handle);
-        }
-        for (&key, slab) in &needed {
-            self.ground.entry(key).or_insert_with(|| {
-                let insert = |(at, shape): &(Pose, SharedShape)| {
-                    self.world
-                        .insert_collider(ColliderBuilder::new(shape.clone()).position(*at), None)
-                };
-                (Arc::clone(slab), slab.shapes.iter().map(insert).collect())
-            });
+        (self.world, self.ground) = (PhysicsWorld::new(), needed);
+        for (at, shape) in self.ground.values().flat_map(|slab| &slab.shapes).chain(&self.solids) {
+            self.world.insert_collider(ColliderBuilder::new(shape.clone()).position(*at), None);
         }
         // Queries see a change only after a step.
         self.world.step();
         true
     }
 
+    pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
+        self.world.colliders.iter().map(|(_, collider)| collider)
+    }
+
     /// Whether the mask of barriers lets the player be at a point near them.
     pub fn allows(&self, point: Vec2) -> bool {
         self.ground
             .get(&ChunkKey::containing(point, 0, CELLS))
-            .is_some_and(|(slab, _)| slab.mask.allows(point))
+            .is_some_and(|slab| slab.mask.allows(point))
     }
 
     pub fn queries(&self) -> QueryPipeline<'_> {

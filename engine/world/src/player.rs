@@ -13,8 +13,9 @@ use rapier3d::{
     control::{CharacterLength, KinematicCharacterController},
     prelude::*,
 };
+use serde::{Deserialize, Serialize};
 pub use talweg_worldgen::passability::SLOPE_LIMIT_DEG;
-use talweg_worldgen::{Rect, layout::RegenerationKind};
+use talweg_worldgen::{Rect, Skeleton, layout::RegenerationKind};
 
 use crate::{TICK_SECONDS, physics::Physics};
 
@@ -41,20 +42,29 @@ const FASTEST_FALL: f32 = 50.0;
 const SKIN_M: f32 = 0.02;
 
 /// What the player is asked to do in one tick.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Input {
     /// Where to go on the plan. Any length from 1 up is full speed.
+    #[serde(skip_serializing_if = "is_default")]
     pub direction: Vec2,
     /// Whether to sprint.
+    #[serde(skip_serializing_if = "is_default")]
     pub sprint: bool,
     /// Whether to jump, if standing.
+    #[serde(skip_serializing_if = "is_default")]
     pub jump: bool,
     /// Asks for the layout to be drawn again.
+    #[serde(skip_serializing_if = "is_default")]
     pub regenerate: Option<RegenerationKind>,
 }
 
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// All of the player's state.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Player {
     /// The bottom of the capsule's skin.
     pub feet: Vec3,
@@ -73,6 +83,18 @@ impl Player {
     pub(crate) fn at(ground: Vec3) -> Self {
         // On a slope the capsule's side touches first. It drops the rest of the way.
         Self { feet: ground + Vec3::Y * 0.15, ..Self::default() }
+    }
+
+    /// At rest on a level's ground where they are, or at its spawn if they could not have walked there.
+    pub(crate) fn set_down(self, level: &Skeleton) -> Self {
+        let here = self.feet.xz();
+        let district = level.layout.districts.iter().find(|district| district.area.contains(here));
+        let is_reached = district.is_some_and(|district| {
+            let mask = level.passability(&district.area);
+            mask.allows(here) && mask.reach(district.entry())[mask.lattice.nearest(here)]
+        });
+        let ground = if is_reached { level.ground.point_at(here) } else { level.spawn };
+        Self { heading: self.heading, walked_m: self.walked_m, ..Self::at(ground) }
     }
 
     /// The state one tick later.
@@ -113,7 +135,8 @@ impl Player {
 
     fn steer(&mut self, input: Input) {
         let direction = if input.direction.is_finite() {
-            input.direction.clamp_length_max(1.0)
+            // A recording does not tell -0 from 0, so neither may this.
+            input.direction.clamp_length_max(1.0) + 0.0
         } else {
             Vec2::ZERO
         };

@@ -19,6 +19,7 @@ type Outcome = Result<(Arc<Skeleton>, Changes), RegenerateError>;
 pub(crate) struct Pending {
     /// The tick before which it commits. That tick waits for it if need be.
     pub due: u64,
+    pub step: Regeneration,
     outcome: Receiver<Outcome>,
 }
 
@@ -26,7 +27,7 @@ impl Pending {
     pub fn start(
         level: Arc<Skeleton>,
         step: Regeneration,
-        now: u64,
+        due: u64,
         pool: Option<&ThreadPool>,
     ) -> Self {
         let (sender, outcome) = crossbeam_channel::bounded(1);
@@ -42,7 +43,7 @@ impl Pending {
             Some(pool) => pool.spawn(work),
             None => rayon::spawn(work),
         }
-        Self { due: now + COMMIT_TICKS, outcome }
+        Self { due, step, outcome }
     }
 
     pub fn take(&self) -> Option<Outcome> {

@@ -2,18 +2,20 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::ThreadPool;
+use rustc_hash::FxHashSet;
 use talweg_worldgen::{
-    Seed, Skeleton,
+    GENERATOR_VERSION, Seed, Skeleton,
     config::Refusal,
+    discovery::Discovery,
     figure::Gait,
-    layout::{RegenerateError, RegenerationKind},
+    layout::{NodeKind, RegenerateError, Regeneration, RegenerationKind},
 };
 
 use crate::{
-    Input, Player, StreamSettings, Streamer, Viewer, physics::Physics, player::turned,
-    regeneration::Pending,
+    COMMIT_TICKS, Input, Motion, Player, Quest, Save, StreamSettings, Streamer, Viewer,
+    physics::Physics, player::turned, quest, regeneration::Pending, replay::Step,
 };
 
 /// The length of one step of the simulation.
@@ -24,6 +26,12 @@ const LONGEST_FRAME_SECONDS: f32 = 0.25;
 
 /// A running level. Its state follows from the inputs of its ticks alone.
 pub struct World {
+    /// Whether touching a node takes its items, sets off its Fear or ends the level.
+    pub has_triggers: bool,
+    /// Set it to an empty list, and all that is done to the world from then on is added.
+    pub recording: Option<Vec<Step>>,
+    /// A point that ground streams round as well as the player, such as a free camera.
+    pub onlooker: Option<Viewer>,
     skeleton: Arc<Skeleton>,
     streamer: Streamer,
     pub(crate) physics: Physics,
@@ -34,8 +42,11 @@ pub struct World {
     spare_seconds: f32,
     /// A jump or regeneration asked for in a frame too short to hold a tick.
     waiting: Input,
-    pool: Option<Arc<ThreadPool>>,
     regeneration: Option<Pending>,
+    quest: Quest,
+    discovery: Option<Discovery>,
+    /// The cells whose sight has changed since they were last taken.
+    revealed: FxHashSet<IVec2>,
     events: Vec<WorldEvent>,
 }
 
@@ -46,6 +57,12 @@ pub enum WorldEvent {
     Regenerated,
     /// A regeneration that was asked for did not happen.
     NotRegenerated(RegenerateError),
+    /// The player took these items from a node.
+    Took(Vec<String>),
+    /// The player touched a place of Fear, and the layout is about to change.
+    Feared,
+    /// The player brought the key to the exit.
+    Finished,
 }
 
 impl World {
@@ -57,7 +74,10 @@ impl World {
     ) -> Result<Self, Refusal> {
         let player = Player { heading: skeleton.spawn_heading, ..Player::at(skeleton.spawn) };
         Ok(Self {
-            streamer: Streamer::new(Arc::clone(&skeleton), settings, pool.clone())?,
+            has_triggers: false,
+            recording: None,
+            onlooker: None,
+            streamer: Streamer::new(Arc::clone(&skeleton), settings, pool)?,
             physics: Physics::new(&skeleton.solids),
             skeleton,
             player,
@@ -65,32 +85,70 @@ impl World {
             ticks: 0,
             spare_seconds: 0.0,
             waiting: Input::default(),
-            pool,
             regeneration: None,
+            quest: Quest::default(),
+            discovery: None,
+            revealed: FxHashSet::default(),
             events: Vec::new(),
         })
+    }
+
+    /// Takes up a save of this level, with triggers on.
+    ///
+    /// On land from another generator the ground may differ a little, so the player is set back on it.
+    #[must_use]
+    pub fn resumed(mut self, save: &Save) -> Self {
+        (self.has_triggers, self.quest) = (true, save.quest.clone());
+        if let Some(Motion { ticks, player, regeneration }) = save.motion {
+            let is_exact = save.generator_version == GENERATOR_VERSION
+                && self.skeleton.window.contains(player.feet.xz());
+            self.player = if is_exact { player } else { player.set_down(&self.skeleton) };
+            (self.previous, self.ticks) = (self.player, ticks);
+            regeneration.into_iter().for_each(|(step, wait)| self.commit_after(step, wait.into()));
+        }
+        self
+    }
+
+    /// Has the player look round as they go, starting from what they know.
+    pub fn discover(&mut self, known: Discovery) {
+        self.discovery = Some(known);
+        self.look_round();
     }
 
     /// One frame: runs the ticks that are due, and streams round the player. Never blocks.
     ///
     /// `facing` is where the camera looks on the plan. Returns false if a tick had to wait.
     pub fn frame(&mut self, seconds: f32, input: Input, facing: Vec2) -> bool {
-        self.spare_seconds += seconds.min(LONGEST_FRAME_SECONDS);
         self.waiting = Input {
             jump: input.jump || self.waiting.jump,
             regenerate: input.regenerate.or(self.waiting.regenerate),
             ..input
         };
+        self.frame_by(seconds, facing, |world| {
+            let ran = world.tick(world.waiting);
+            if ran {
+                world.waiting = Input { regenerate: None, ..input };
+            }
+            ran
+        })
+    }
+
+    /// The same with an input for each tick: `tick` runs one, and says whether it could.
+    pub fn frame_by(
+        &mut self,
+        seconds: f32,
+        facing: Vec2,
+        mut tick: impl FnMut(&mut Self) -> bool,
+    ) -> bool {
+        self.spare_seconds += seconds.min(LONGEST_FRAME_SECONDS);
         let mut kept_up = true;
         while self.spare_seconds >= TICK_SECONDS && kept_up {
-            kept_up = self.tick(self.waiting);
+            kept_up = tick(self);
             self.spare_seconds =
                 if kept_up { self.spare_seconds - TICK_SECONDS } else { TICK_SECONDS };
-            if kept_up {
-                self.waiting = Input { regenerate: None, ..input };
-            }
         }
-        self.streamer.update(&[Viewer { facing, ..self.viewer() }], seconds);
+        let viewers = [Viewer { facing, ..self.viewer() }].into_iter().chain(self.onlooker);
+        self.streamer.update(&viewers.collect::<Vec<_>>(), seconds);
         kept_up
     }
 
@@ -102,9 +160,14 @@ impl World {
             return false;
         }
         input.regenerate.into_iter().for_each(|kind| self.start_regeneration(kind));
+        if self.has_triggers {
+            self.touch_nodes();
+        }
         self.previous = self.player;
         self.player = self.player.after(input, &self.physics, &self.skeleton.window);
         self.ticks += 1;
+        self.look_round();
+        self.record(Step::Ticks(1, input));
         true
     }
 
@@ -130,6 +193,7 @@ impl World {
 
     /// Sets the player on the ground at the nearest point of the window.
     pub fn teleport(&mut self, to: Vec2) {
+        self.record(Step::Teleport(to));
         let to = self.skeleton.window.grown(-crate::player::RADIUS_M).nearest(to);
         self.player = Player {
             walked_m: self.player.walked_m,
@@ -138,20 +202,44 @@ impl World {
         self.previous = self.player;
     }
 
+    fn record(&mut self, step: Step) {
+        let Some(steps) = &mut self.recording else { return };
+        match (steps.last_mut(), step) {
+            (Some(Step::Ticks(count, last)), Step::Ticks(_, input)) if *last == input => *count += 1,
+            _ => steps.push(step),
+        }
+    }
+
+    /// Fear keeps until a regeneration under way is over.
+    fn touch_nodes(&mut self) {
+        let node = quest::touched(&self.skeleton, self.player.feet)
+            .filter(|node| node.kind != NodeKind::Fear || self.regeneration.is_none());
+        let Some(event) = node.and_then(|node| self.quest.touch(node, &self.skeleton)) else {
+            return;
+        };
+        self.events.push(event.clone());
+        if event == WorldEvent::Feared {
+            self.start_regeneration(RegenerationKind::Fear);
+        }
+    }
+
+    fn look_round(&mut self) {
+        let Some(discovery) = &mut self.discovery else { return };
+        self.revealed.extend(discovery.look(&self.skeleton, self.player.feet));
+    }
+
     /// One that is asked for while another is under way is ignored.
     fn start_regeneration(&mut self, kind: RegenerationKind) {
         match self.skeleton.regeneration_at(self.player.feet.xz(), kind) {
             _ if self.regeneration.is_some() => {}
-            Ok(step) => {
-                self.regeneration = Some(Pending::start(
-                    Arc::clone(&self.skeleton),
-                    step,
-                    self.ticks,
-                    self.pool.as_deref(),
-                ))
-            }
+            Ok(step) => self.commit_after(step, COMMIT_TICKS),
             Err(error) => self.events.push(WorldEvent::NotRegenerated(error)),
         }
+    }
+
+    fn commit_after(&mut self, step: Regeneration, ticks: u64) {
+        let (level, pool) = (Arc::clone(&self.skeleton), self.streamer.thread_pool());
+        self.regeneration = Some(Pending::start(level, step, self.ticks + ticks, pool));
     }
 
     /// Returns false if one is due and not finished.
@@ -176,6 +264,28 @@ impl World {
     /// Takes what happened since the last call.
     pub fn drain_events(&mut self) -> impl Iterator<Item = WorldEvent> {
         self.events.drain(..)
+    }
+
+    /// Takes the cells whose sight has changed since the last call.
+    pub fn take_revealed(&mut self) -> impl Iterator<Item = IVec2> + use<> {
+        std::mem::take(&mut self.revealed).into_iter()
+    }
+
+    /// What the player has seen, since [`World::discover`].
+    pub fn discovery(&self) -> Option<&Discovery> {
+        self.discovery.as_ref()
+    }
+
+    /// What the player has done.
+    pub fn quest(&self) -> &Quest {
+        &self.quest
+    }
+
+    /// The rest of the simulated state.
+    pub fn motion(&self) -> Motion {
+        let under_way = |pending: &Pending| (pending.step, (pending.due - self.ticks) as u8);
+        let regeneration = self.regeneration.as_ref().map(under_way);
+        Motion { ticks: self.ticks, player: self.player, regeneration }
     }
 
     /// The player after the last tick.
@@ -237,12 +347,12 @@ impl World {
             .iter()
             .map(|value| i64::from(value.to_bits()))
             .chain([walked_m.to_bits() as i64]);
-        let steps = self
-            .skeleton
-            .layout
-            .history
-            .iter()
-            .flat_map(|step| [step.tile.q.into(), step.tile.r.into(), step.kind as i64]);
-        words.chain(steps).fold(Seed(self.ticks as i64), Seed::nth).0 as u64
+        let under_way = self.regeneration.as_ref().map(|pending| &pending.step);
+        let steps = self.skeleton.layout.history.iter().chain(under_way);
+        let steps = steps.flat_map(|step| [step.tile.q.into(), step.tile.r.into(), step.kind as i64]);
+        let Quest { inventory, spent, is_finished } = &self.quest;
+        let done = inventory.iter().map(|item| Seed(0).stream(item).0);
+        let done = done.chain(spent.iter().map(|&id| id.into())).chain(is_finished.then_some(-1));
+        words.chain(steps).chain(done).fold(Seed(self.ticks as i64), Seed::nth).0 as u64
     }
 }

@@ -18,9 +18,19 @@ pub(super) fn value<'a>(text: &'a str, path: &str) -> Option<&'a str> {
     })
 }
 
-/// The line and column, from 1, at which `part` begins. It must be a slice of `text`.
+/// The part of `text` between the comments before and after its one value.
+pub(super) fn whole(text: &str) -> Option<&str> {
+    ron::from_str::<&RawValue>(text).ok().map(|value| value.trim().get_ron())
+}
+
+/// How many bytes of `text` come before `part`, which must be a slice of it.
+pub(super) fn offset(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// The line and column, from 1, at which such a part begins.
 pub(super) fn place(text: &str, part: &str) -> (usize, usize) {
-    let before = &text[..part.as_ptr().addr() - text.as_ptr().addr()];
+    let before = &text[..offset(text, part)];
     let line = before.rsplit('\n').next().unwrap_or_default();
     (before.matches('\n').count() + 1, line.chars().count() + 1)
 }

@@ -3,6 +3,7 @@
 //! A field is described once, where it is declared. Its doc comment, `unit` and `range` go into a
 //! schema, from which come the checks, the error messages and the annotated printout.
 
+mod edit;
 mod locate;
 mod print;
 mod schema;
@@ -13,7 +14,8 @@ use ron::extensions::Extensions;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 
-use schema::Field;
+pub use edit::edited;
+pub use schema::{Field, Kind, Steps, value_of};
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -36,17 +38,7 @@ pub trait Document: Serialize + DeserializeOwned + JsonSchema {
 
     /// Reads and checks a file.
     fn read(path: &Path) -> Result<Self, ConfigError> {
-        let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| ConfigError::new(&name, format!("cannot be read: {error}")))?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(ConfigError::new(&name, "is larger than the limit of 1 MiB"));
-        }
-        // RON ends a comment only at a line feed.
-        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-        let mut document = Self::parse(&name, &text)?;
+        let mut document = Self::parse(&path.display().to_string(), &read_text(path, MAX_FILE_BYTES)?)?;
         document.anchor(path.parent().unwrap_or(Path::new("")));
         Ok(document)
     }
@@ -74,6 +66,20 @@ pub trait Document: Serialize + DeserializeOwned + JsonSchema {
     fn annotated(&self) -> String {
         print::annotated(&Field::of::<Self>(), &schema::value_of(self), &[])
     }
+}
+
+/// The text of a file as an editor would show it, unless the file has more than `most_bytes`.
+pub fn read_text(path: &Path, most_bytes: u64) -> Result<String, ConfigError> {
+    let (name, mut bytes) = (path.display().to_string(), Vec::new());
+    std::fs::File::open(path)
+        .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))
+        .map_err(|error| ConfigError::new(&name, format!("cannot be read: {error}")))?;
+    if bytes.len() as u64 > most_bytes {
+        let cause = format!("is larger than the limit of {} MiB", most_bytes >> 20);
+        return Err(ConfigError::new(&name, cause));
+    }
+    // RON ends a comment only at a line feed.
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// A field with a value that is not accepted.
@@ -125,7 +131,8 @@ pub struct ConfigError {
 }
 
 impl ConfigError {
-    pub(crate) fn new(name: &str, cause: impl Into<String>) -> Self {
+    /// A fault of a whole file.
+    pub fn new(name: &str, cause: impl Into<String>) -> Self {
         Self { name: name.into(), place: None, cause: cause.into() }
     }
 }

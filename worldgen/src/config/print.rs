@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::schema::{Field, Kind};
+use super::schema::{Field, Kind, Steps};
 
 /// The whole document. `changes` give text to write instead of the value at a path; the last wins.
 pub(super) fn annotated(root: &Field, value: &Value, changes: &[(String, String)]) -> String {
@@ -69,7 +69,7 @@ pub(super) fn inline(field: &Field, value: &Value) -> String {
                 items.iter().map(|value| inline(item, value)).collect::<Vec<_>>().join(", ");
             if *fixed { format!("({items})") } else { format!("[{items}]") }
         }
-        (Kind::Number { whole: false, .. }, _) => {
+        (Kind::Number { steps: Steps::Any, .. }, _) => {
             format!("{:?}", value.as_f64().unwrap_or(f64::NAN) as f32)
         }
         (Kind::Choice(_), Value::String(choice)) => choice.clone(),

@@ -6,39 +6,72 @@ use serde_json::Value;
 
 use super::{Refusal, unknown};
 
-pub(super) struct Field {
+/// One field of a document, or the whole of one: all that checks, printouts and panels know of it.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Its name in the struct that holds it.
     pub name: String,
+    /// Its doc comment.
     pub help: String,
+    /// What it is measured in.
     pub unit: Option<String>,
+    /// What it holds.
     pub kind: Kind,
-    /// Whether it may be `None`. Only whole numbers and switches may, as JSON shows NaN the same way.
+    /// Whether it may be `None`. A number with a fraction may not, as JSON shows NaN the same way.
     pub is_optional: bool,
 }
 
-pub(super) enum Kind {
+/// What a field holds.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Other fields.
     Struct(Vec<Field>),
-    /// With `fixed`, an array, which RON writes in round brackets.
+    /// Items of one kind.
     List {
+        /// What each is.
         item: Box<Field>,
+        /// The fewest.
         min: u64,
+        /// The most.
         max: u64,
+        /// Whether it is an array, which RON writes in round brackets.
         fixed: bool,
     },
+    /// A number in a range.
     Number {
-        whole: bool,
+        /// Which numbers of the range it may be.
+        steps: Steps,
+        /// The least.
         min: f64,
+        /// The greatest.
         max: f64,
     },
+    /// One of these names.
     Choice(Vec<String>),
+    /// True or false.
     Switch,
+    /// Any text.
     Text,
 }
 
-pub(super) fn value_of(document: &impl Serialize) -> Value {
+/// Which numbers of its range a field may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Steps {
+    /// All.
+    Any,
+    /// The whole ones.
+    Whole,
+    /// Powers of two. A whole number asks for this with `extend("doubling" = true)`.
+    Doubling,
+}
+
+/// A document as the values that its [`Field`]s describe.
+pub fn value_of(document: &impl Serialize) -> Value {
     serde_json::to_value(document).expect("documents hold only plain data")
 }
 
 impl Field {
+    /// The description of a whole document.
     pub fn of<T: JsonSchema>() -> Self {
         let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
         Self::from_schema("", settings.into_generator().into_root_schema_for::<T>().as_value())
@@ -63,11 +96,12 @@ impl Field {
                 }
                 Some(kind @ ("number" | "integer")) => {
                     let bound = |key| schema[key].as_f64().expect("each number states its range");
-                    Kind::Number {
-                        whole: kind == "integer",
-                        min: bound("minimum"),
-                        max: bound("maximum"),
-                    }
+                    let steps = match kind {
+                        "number" => Steps::Any,
+                        _ if schema["doubling"] == true => Steps::Doubling,
+                        _ => Steps::Whole,
+                    };
+                    Kind::Number { steps, min: bound("minimum"), max: bound("maximum") }
                 }
                 Some("boolean") => Kind::Switch,
                 _ => Kind::Text,
@@ -107,12 +141,12 @@ impl Field {
     }
 
     /// The path of each whole number in it, outside lists.
-    pub fn whole_numbers(&self, path: &str) -> Vec<String> {
+    pub(super) fn whole_numbers(&self, path: &str) -> Vec<String> {
         match &self.kind {
             Kind::Struct(fields) => {
                 fields.iter().flat_map(|field| field.whole_numbers(&field.path_in(path))).collect()
             }
-            Kind::Number { whole: true, .. } => vec![path.into()],
+            Kind::Number { steps: Steps::Whole | Steps::Doubling, .. } => vec![path.into()],
             _ => Vec::new(),
         }
     }
@@ -134,8 +168,11 @@ impl Field {
                     format!("{min} to {max} values in square brackets{each}")
                 }
             }
-            Kind::Number { whole: true, min, max } => format!("a whole number from {min} to {max}"),
-            Kind::Number { min, max, .. } => format!("from {} to {}", *min as f32, *max as f32),
+            Kind::Number { steps, min, max } => match steps {
+                Steps::Any => format!("from {} to {}", *min as f32, *max as f32),
+                Steps::Whole => format!("a whole number from {min} to {max}"),
+                Steps::Doubling => format!("a power of two from {min} to {max}"),
+            },
             Kind::Choice(choices) => format!("one of {}, without quotes", choices.join(", ")),
             Kind::Switch => "true or false".into(),
             Kind::Text => "text in double quotes".into(),
@@ -143,7 +180,12 @@ impl Field {
         Some(if self.is_optional { accepted + ", or None" } else { accepted })
     }
 
-    pub fn check(&self, value: &Value, path: &str) -> Result<(), Refusal> {
+    /// One of its values as RON, on one line.
+    pub fn ron(&self, value: &Value) -> String {
+        super::print::inline(self, value)
+    }
+
+    pub(super) fn check(&self, value: &Value, path: &str) -> Result<(), Refusal> {
         let holds = match &self.kind {
             _ if self.is_optional && value.is_null() => true,
             Kind::Struct(fields) => {
@@ -158,16 +200,13 @@ impl Field {
                 (*min..=*max).contains(&(items.len() as u64))
             }
             // Bounds are compared as `f32`, which the fields are. JSON has NaN and infinity as null.
-            Kind::Number { min, max, .. } => {
-                value.as_f64().is_some_and(|x| (*min as f32..=*max as f32).contains(&(x as f32)))
-            }
+            Kind::Number { steps, min, max } => value.as_f64().is_some_and(|x| {
+                (*min as f32..=*max as f32).contains(&(x as f32))
+                    && (*steps != Steps::Doubling || (x as u64).is_power_of_two())
+            }),
             Kind::Choice(_) | Kind::Switch | Kind::Text => true,
         };
-        let shown = if value.is_null() {
-            "not a finite number".into()
-        } else {
-            super::print::inline(self, value)
-        };
+        let shown = if value.is_null() { "not a finite number".into() } else { self.ron(value) };
         Refusal::unless(holds, path, shown, self.accepted().unwrap_or_default())
     }
 }

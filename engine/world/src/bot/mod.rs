@@ -1,14 +1,18 @@
 //! Plays a level through the real controller and streaming, and counts what goes wrong.
 
 mod barriers;
+mod guide;
 mod tour;
 mod wander;
+mod ways;
 
 use std::collections::BTreeSet;
 
 use glam::Vec3Swizzles;
 
 use crate::{Input, TICK_SECONDS, World};
+pub use guide::Guide;
+pub use ways::round_the_nodes;
 
 /// A bot streams once in this many ticks, like a player at 10 frames a second.
 const TICKS_PER_FRAME: u64 = 6;
@@ -50,6 +54,11 @@ impl<'a> Bot<'a> {
         show_progress: &'a mut dyn FnMut(f32),
     ) -> Self {
         Self { world, ticks: 0, most_ticks, show_progress, report: Report::default() }
+    }
+
+    /// The ticks that it has played.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
     }
 
     fn has_time(&self) -> bool {

@@ -42,9 +42,8 @@ pub struct StreamStats {
 /// Streams a level's ground and colliders round any number of viewers.
 pub struct Streamer {
     rings: Rings,
-    chunks_per_frame: usize,
-    /// The threads that work during a frame: one core is left to the frame itself.
-    frame_threads: usize,
+    frame_budget_kb: u32,
+    cores: usize,
     workers: Workers,
     cover: Cover,
     colliders: FxHashMap<ChunkKey, Arc<Slab>>,
@@ -65,15 +64,11 @@ impl Streamer {
     ) -> Result<Self, Refusal> {
         settings.check()?;
         let rings = Rings::new(settings, skeleton.ground.region().bounds().size().x);
-        let workers = Workers::new(skeleton, rings.cells, pool);
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
         Ok(Self {
-            chunks_per_frame: (settings.frame_budget_kb as usize * 1024
-                / Chunk::bytes(rings.cells))
-            .max(1),
-            frame_threads: workers.threads().min(cores - 1).max(1),
+            frame_budget_kb: settings.frame_budget_kb,
+            cores: std::thread::available_parallelism().map_or(1, NonZero::get),
+            workers: Workers::new(skeleton, rings.cells, pool),
             rings,
-            workers,
             cover: Cover::default(),
             colliders: FxHashMap::default(),
             swap: None,
@@ -84,11 +79,41 @@ impl Streamer {
         })
     }
 
+    /// Goes over to other rings, another budget and another pool, and keeps what it holds.
+    ///
+    /// Chunks of another size need another streamer, so that one setting stays as it was.
+    pub fn configure(
+        &mut self,
+        settings: &StreamSettings,
+        pool: Option<Arc<ThreadPool>>,
+    ) -> Result<(), Refusal> {
+        let settings = StreamSettings { chunk_size_m: self.rings.cells, ..settings.clone() };
+        settings.check()?;
+        self.rings = Rings::new(&settings, self.level().ground.region().bounds().size().x);
+        (self.frame_budget_kb, self.workers.pool) = (settings.frame_budget_kb, pool);
+        Ok(())
+    }
+
+    /// The level that it makes pieces of.
+    pub fn level(&self) -> Arc<Skeleton> {
+        self.workers.level()
+    }
+
+    pub(crate) fn thread_pool(&self) -> Option<&ThreadPool> {
+        self.workers.pool.as_deref()
+    }
+
+    fn chunks_per_frame(&self) -> usize {
+        (self.frame_budget_kb as usize * 1024 / Chunk::bytes(self.rings.cells)).max(1)
+    }
+
     /// One frame's work: takes in what the budget allows, lets go, and asks for more. Never blocks.
     pub fn update(&mut self, viewers: &[Viewer], seconds: f32) {
         self.clock_seconds += f64::from(seconds);
         self.stats.waits_seconds.clear();
-        self.exchange(viewers, self.chunks_per_frame, self.frame_threads);
+        // One core is left to the frame itself.
+        let threads = self.workers.threads().min(self.cores - 1).max(1);
+        self.exchange(viewers, self.chunks_per_frame(), threads);
         self.cover.grow(&self.rings, seconds);
     }
 
@@ -140,6 +165,11 @@ impl Streamer {
     /// The chunks that are here now.
     pub fn resident(&self) -> usize {
         self.cover.len()
+    }
+
+    /// The chunks and colliders that are wanted and not here yet.
+    pub fn waiting(&self) -> usize {
+        self.asked.len()
     }
 
     /// What it has done.
@@ -235,7 +265,7 @@ impl Streamer {
                     budget = budget
                         .saturating_sub(1 + chunk.plant_bytes() / Chunk::bytes(self.rings.cells));
                     self.stats.chunks += 1;
-                    if budget < self.chunks_per_frame {
+                    if budget < self.chunks_per_frame() {
                         self.stats
                             .waits_seconds
                             .extend(asked_at.map(|at| (self.clock_seconds - at) as f32));

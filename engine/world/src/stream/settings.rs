@@ -18,8 +18,8 @@ const WIDEST_LAND_M: f32 = 4.0 * 8192.0 * 64.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct StreamSettings {
-    /// The width of a chunk at LOD 0, whose vertices are 1 m apart: 32, 64 or 128.
-    #[schemars(range(min = 32, max = 128), extend("unit" = "metres"))]
+    /// The width of a chunk at LOD 0, whose vertices are 1 m apart.
+    #[schemars(range(min = 32, max = 128), extend("unit" = "metres", "doubling" = true))]
     pub chunk_size_m: u32,
     /// How far LOD 0 reaches, then LOD 1, and so on. Each must leave room for a chunk of the one
     /// before. Rings that are not listed carry on to the horizon, each about twice as far.
@@ -47,7 +47,6 @@ impl Default for StreamSettings {
 impl Document for StreamSettings {
     fn check_together(&self) -> Result<(), Refusal> {
         let cells = self.chunk_size_m;
-        Refusal::unless(cells.is_power_of_two(), "chunk_size_m", cells, "32, 64 or 128")?;
         for (lod, pair) in self.lod_distances_m.windows(2).enumerate() {
             let least_m = least_next_distance(pair[0], (cells << lod) as f32);
             let accepted = format_args!(

@@ -225,7 +225,7 @@ fn settings_that_make_no_sense_are_refused_by_name() {
     );
     assert!(refusal("(lod_distances_m: [])").contains("1 to 12 values"));
     assert!(refusal("(lod_distances_m: [90000])").contains("the limit is"));
-    assert!(refusal("(chunk_size_m: 48)").contains("chunk_size_m is 48; it must be 32, 64 or 128"));
+    assert!(refusal("(chunk_size_m: 48)").contains("chunk_size_m is 48; it must be a power of two from 32 to 128"));
 }
 
 #[test]

@@ -36,7 +36,7 @@ type Delivery = (Made, Arc<Skeleton>);
 
 pub(super) struct Workers {
     shared: Arc<Shared>,
-    pool: Option<Arc<ThreadPool>>,
+    pub pool: Option<Arc<ThreadPool>>,
     colliders: Receiver<Delivery>,
     ground: Receiver<Delivery>,
 }
@@ -79,6 +79,10 @@ impl Workers {
     /// Makes all pieces from now on from another level, and none that were begun before count.
     pub fn set_level(&self, level: Arc<Skeleton>) {
         self.shared.queue.lock().level = level;
+    }
+
+    pub fn level(&self) -> Arc<Skeleton> {
+        Arc::clone(&self.shared.queue.lock().level)
     }
 
     pub fn threads(&self) -> usize {
