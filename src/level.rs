@@ -101,7 +101,7 @@ impl LevelArgs {
                 seed
             }
         };
-        Ok(Order { spec: LevelSpec { preset, seed }, history: self.history.clone() })
+        Ok(Order { spec: LevelSpec::new(preset, seed)?, history: self.history.clone() })
     }
 }
 

@@ -48,13 +48,12 @@ fn seeds(text: &str) -> Result<RangeInclusive<i128>, String> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let preset = Preset::find(&args.preset)?;
+    let spec = LevelSpec::new(Preset::find(&args.preset)?, Seed::default())?;
     let seeds: Vec<_> =
         args.seeds.iter().cloned().flatten().map(|seed| Seed(seed as i64)).collect();
     let bar = output::bar("checking", seeds.len() as u64);
     let failures_of = |&seed: &Seed| {
-        let level =
-            Skeleton::generate(&LevelSpec { preset: preset.clone(), seed }, &Progress::default());
+        let level = Skeleton::generate(&LevelSpec { seed, ..spec.clone() }, &Progress::default());
         let reasons = level.map_or_else(
             |error| vec![error.to_string()],
             |level| level.check_with_regenerations(args.regenerations),

@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
         "seed": order.spec.seed,
         "generator_version": GENERATOR_VERSION,
         "signature": level.signature(),
-        "palette": order.spec.preset.palette,
+        "palette": level.look.name,
         "region": { "cells": [region.columns, region.rows], "cell_size_m": region.spacing_m },
         "window": [window.min.x, window.min.y, window.max.x, window.max.y],
         "window_heights_m": [lowest, highest],

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use talweg_worldgen::{Catalogued, Document, Palette, Preset, species::Species};
+use talweg_worldgen::{Catalogued, Document, LevelSpec, Palette, Preset, Seed, species::Species};
 
 use crate::{output, settings::Settings};
 
@@ -38,7 +38,7 @@ pub fn palette(args: &PaletteArgs) -> Result<()> {
 
 pub fn preset(args: &PresetArgs) -> Result<()> {
     let preset = Preset::find(&args.name)?;
-    preset.check_files()?;
+    LevelSpec::new(preset.clone(), Seed::default())?;
     output::print(&preset.annotated())
 }
 

@@ -22,7 +22,7 @@ static GPU: LazyLock<Gpu> =
 static VALLEY: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
     Arc::new(
         Skeleton::generate(
-            &LevelSpec { preset: Preset::default(), seed: Seed(1) },
+            &LevelSpec::new(Preset::default(), Seed(1)).unwrap(),
             &Progress::default(),
         )
         .unwrap(),

@@ -1,13 +1,14 @@
 //! The board of hexagonal tiles that lies over the window.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 use crate::Rect;
 
 const SQRT_3: f32 = 1.732_050_8;
 
 /// One hexagon, in axial coordinates. Tile (0, 0) is centred on the origin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Tile {
     /// Steps to the east.
     pub q: i32,

@@ -7,7 +7,7 @@
 //! ```
 //! use talweg_worldgen::{Catalogued, Chunk, ChunkKey, LevelSpec, Preset, Progress, Seed, Skeleton};
 //!
-//! let spec = LevelSpec { preset: Preset::find("valley")?, seed: Seed(7) };
+//! let spec = LevelSpec::new(Preset::find("valley")?, Seed(7))?;
 //! let level = Skeleton::generate(&spec, &Progress::default())?;
 //! let chunk = Chunk::generate(&level.ground, ChunkKey { lod: 0, x: 0, z: 0 }, 64);
 //! assert_eq!(chunk.heights[(0, 0)], level.ground.height_at(glam::Vec2::ZERO));
@@ -47,9 +47,11 @@ pub mod relief;
 mod resample;
 mod search;
 mod seed;
+pub mod shaping;
 mod signature;
 pub mod simd;
 mod skeleton;
+mod spec;
 pub mod species;
 pub mod texture;
 pub mod vegetation;
@@ -76,7 +78,8 @@ pub use preset::Preset;
 pub use progress::{Cancelled, Progress};
 pub use region::{Layer, Region, RegionSettings, Sampler};
 pub use seed::{Seed, SeedError};
-pub use skeleton::{GENERATOR_VERSION, GenerateError, LevelSpec, Skeleton};
+pub use skeleton::{GENERATOR_VERSION, GenerateError, Skeleton};
+pub use spec::LevelSpec;
 pub use vertex::{Paint, Vertex};
 pub use viewpoint::Viewpoint;
 pub use window::{WindowSettings, WindowWeights};

@@ -4,11 +4,10 @@ use rand_chacha::rand_core::Rng;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Seed,
-    catalogue::Catalogued,
-    config::{ConfigError, Document},
-};
+use crate::{LevelSpec, Seed, catalogue::Catalogued, config::Document};
+
+/// An unlocked variant wins one roll in this many.
+const ODDS: u32 = 8;
 
 /// A linear RGB albedo.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -99,6 +98,11 @@ impl Default for Weather {
 }
 
 impl Palette {
+    /// What a preset says in place of a palette's name to have one rolled.
+    pub const ROLLED: &str = "rolled";
+    /// The palettes that a playthrough unlocks, in that order.
+    pub const VARIANTS: [&str; 3] = ["autumn", "alpine", "desert"];
+
     /// The colour of each of the ground's patterns, in their order.
     pub fn materials(&self) -> [Albedo; 9] {
         [
@@ -125,6 +129,8 @@ impl Catalogued for Palette {
 /// All that a renderer needs to dress a level. None of it affects the land.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Look {
+    /// The palette's name, or the path that it was read from.
+    pub name: String,
     /// The colours.
     pub palette: Palette,
     /// The seed of the textures.
@@ -132,9 +138,60 @@ pub struct Look {
 }
 
 impl Look {
-    /// Draws from the level's startup stream, whose order of draws is fixed.
-    pub(crate) fn draw(palette: &str, seed: Seed) -> Result<Self, ConfigError> {
-        let mut startup = seed.rng();
-        Ok(Self { palette: Palette::find(palette)?, texture_seed: Seed(startup.next_u64() as i64) })
+    /// Draws from the level's startup stream, in a fixed order: the texture seed, and then one roll
+    /// for each unlocked variant until one wins.
+    pub fn draw(spec: &LevelSpec) -> Self {
+        let mut startup = spec.seed.rng();
+        let texture_seed = Seed(startup.next_u64() as i64);
+        let variants =
+            if spec.preset.palette == Palette::ROLLED { &spec.variants[..] } else { &[] };
+        let (name, palette) =
+            match variants.iter().find(|_| startup.next_u32().is_multiple_of(ODDS)) {
+                Some((name, palette)) => (name.as_str(), palette),
+                None => (spec.preset.base_palette(), &spec.palette),
+            };
+        Self { name: name.into(), palette: palette.clone(), texture_seed }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::spec;
+
+    /// How many of 4096 seeds draw temperate and each variant.
+    fn draws(preset: &str, unlocks: u32) -> [u32; 4] {
+        let (mut spec, mut counts) = (spec(preset, 0).with_unlocks(unlocks), [0; 4]);
+        for seed in 0..4096 {
+            spec.seed = Seed(seed);
+            let name = Look::draw(&spec).name;
+            counts[Palette::VARIANTS.iter().position(|&it| it == name).map_or(0, |i| i + 1)] += 1;
+        }
+        counts
+    }
+
+    #[test]
+    fn each_unlocked_variant_gets_a_one_in_eight_roll_in_turn() {
+        assert_eq!(draws("valley", 0), [4096, 0, 0, 0]);
+        let (one, all) = (draws("lakes", 1), draws("valley", u32::MAX));
+        assert_eq!(one[1..], [all[1], 0, 0]);
+        for (count, expected) in all.into_iter().zip([2744, 512, 448, 392]) {
+            assert!(count.abs_diff(expected) < 60, "{all:?}");
+        }
+    }
+
+    #[test]
+    fn a_named_palette_is_never_rolled() {
+        assert_eq!(draws("desert", 3), [0, 0, 0, 4096]);
+    }
+
+    #[test]
+    fn unlocks_leave_the_texture_seed_alone() {
+        let look = |unlocks| Look::draw(&spec("valley", 1).with_unlocks(unlocks));
+        assert_eq!(look(0).name, "temperate");
+        assert_eq!(
+            [0, 3].map(|n| look(n).texture_seed),
+            [Seed(Seed(1).rng().next_u64() as i64); 2]
+        );
     }
 }

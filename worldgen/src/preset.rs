@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use crate::{
     BoundarySettings, CoverSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
     catalogue::Catalogued,
-    config::{ConfigError, Document, Refusal},
+    config::{Document, Refusal},
     erosion::ErosionSettings,
     layout::LayoutSettings,
     relief::ReliefSettings,
-    vegetation::{Kind, VegetationSettings},
+    vegetation::VegetationSettings,
     water::WaterSettings,
 };
 
@@ -20,7 +20,8 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Preset {
-    /// The name of a built-in palette, or the path from this file to a palette's. It never affects the land.
+    /// The name of a built-in palette, the path from this file to a palette's, or "rolled": temperate,
+    /// unless a palette that the playthrough has unlocked wins its roll. It never affects the land.
     pub palette: String,
     /// The size of the eroded heightfield. Coarser land carries on to four times its width.
     pub region: RegionSettings,
@@ -47,7 +48,7 @@ pub struct Preset {
 impl Default for Preset {
     fn default() -> Self {
         Self {
-            palette: "temperate".into(),
+            palette: Palette::ROLLED.into(),
             region: RegionSettings::default(),
             window: WindowSettings::default(),
             relief: ReliefSettings::default(),
@@ -68,10 +69,9 @@ impl Catalogued for Preset {
 }
 
 impl Preset {
-    /// Reads the palette and the species that it names, to see that they can be.
-    pub fn check_files(&self) -> Result<(), ConfigError> {
-        Palette::find(&self.palette)?;
-        Kind::all(&self.vegetation).map(drop)
+    /// The palette that it names, or the one that a rolled level has when no roll wins.
+    pub(crate) fn base_palette(&self) -> &str {
+        if self.palette == Palette::ROLLED { "temperate" } else { &self.palette }
     }
 }
 
@@ -88,7 +88,10 @@ impl Document for Preset {
     }
 
     fn check_together(&self) -> Result<(), Refusal> {
-        Palette::refuse_unknown("palette", &self.palette)?;
+        Palette::refuse_unknown("palette", self.base_palette()).map_err(|refusal| Refusal {
+            accepted: format!("{}, or {:?}", refusal.accepted, Palette::ROLLED),
+            ..refusal
+        })?;
         self.vegetation.check()?;
         self.layout.props.check()?;
 

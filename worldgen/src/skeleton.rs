@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::{
-    Board, Boundary, Cancelled, Cover, Ground, Lattice, Look, Passability, Preset, Progress, Rect,
-    Region, Seed, Solid,
-    config::{ConfigError, Document, Refusal},
+    Board, Boundary, Cancelled, Cover, Ground, Lattice, LevelSpec, Look, Passability, Preset,
+    Progress, Rect, Region, Seed, Solid,
+    config::Refusal,
     erosion,
     layout::{
         Clearing, Land, Layout, LayoutError, NodeKind, RegenerateError, Regeneration,
@@ -34,24 +34,12 @@ const MOST_KM2: [f32; 2] = [8.0, 400.0];
 /// The share of the progress bar that erosion takes.
 pub(crate) const EROSION_SHARE: f32 = 0.7;
 
-/// All that a level is made from.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LevelSpec {
-    /// Every input but the seed.
-    pub preset: Preset,
-    /// The seed.
-    pub seed: Seed,
-}
-
 /// Why a level was not made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum GenerateError {
     /// A field of the preset is not accepted.
     #[error(transparent)]
     Refused(#[from] Refusal),
-    /// Something that the preset names cannot be read.
-    #[error(transparent)]
-    Config(#[from] ConfigError),
     /// No window can have a layout.
     #[error(transparent)]
     Layout(#[from] LayoutError),
@@ -92,10 +80,9 @@ impl Skeleton {
     /// does either, the level is the one that breaks the fewest, and [`Skeleton::shortfalls`]
     /// lists them.
     pub fn generate(spec: &LevelSpec, progress: &Progress) -> Result<Self, GenerateError> {
-        let &LevelSpec { ref preset, seed } = spec;
-        preset.check()?;
-        let look = Look::draw(&preset.palette, seed)?;
-        let kinds = progress.stage("species", || Kind::all(&preset.vegetation))?;
+        let &LevelSpec { ref preset, seed, .. } = spec;
+        spec.check()?;
+        let kinds = progress.stage("species", || Kind::all(spec))?;
         let area_km2 = preset.window.width_m * preset.window.depth_m / 1e6;
         let windows = ((MOST_KM2[0] / area_km2) as usize).clamp(1, MOST_WINDOWS);
         let lands = ((MOST_KM2[1] / area_km2) as usize / windows).clamp(1, MOST_LANDS);
@@ -122,7 +109,7 @@ impl Skeleton {
             for candidate in hopeful.chain(flattened) {
                 tried += 1.0;
                 progress.advance(1.0 - (1.0 - EROSION_SHARE) / tried)?;
-                let level = Self::in_window(spec, &region, &candidate, look.clone(), progress);
+                let level = Self::in_window(spec, &region, &candidate, progress);
                 let shortfalls =
                     level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
                 if tried == 1.0 || shortfalls < fewest {
@@ -154,10 +141,9 @@ impl Skeleton {
         spec: &LevelSpec,
         region: &Arc<Region>,
         candidate: &Candidate,
-        look: Look,
         progress: &Progress,
     ) -> Result<Self, LayoutError> {
-        let (&LevelSpec { ref preset, seed }, window) = (spec, candidate.window);
+        let (&LevelSpec { ref preset, seed, .. }, window) = (spec, candidate.window);
         let region = if candidate.stretch != 1.0 {
             Arc::new(region.stretched(candidate.stretch, &window))
         } else {
@@ -189,13 +175,13 @@ impl Skeleton {
             cover,
             layout,
             spawn,
-            look,
+            look: Look::draw(spec),
         })
     }
 
     /// Level ground with ramps, steps and gaps, for tuning the controller.
     pub fn greybox() -> Self {
-        let mut spec = LevelSpec { preset: Preset::default(), seed: Seed(0) };
+        let mut spec = LevelSpec::new(Preset::default(), Seed(0)).expect("all of it is built in");
         spec.preset.detail.octaves = 0;
         let window = Rect::around(Vec2::ZERO, Vec2::splat(160.0));
         let (region, cover) =
@@ -209,8 +195,7 @@ impl Skeleton {
             spawn: Vec3::ZERO,
             spawn_heading: 0.0,
             solids: crate::greybox::solids(),
-            look: Look::draw(&spec.preset.palette, spec.seed)
-                .expect("the default palette is built in"),
+            look: Look::draw(&spec),
             spec: Arc::new(spec),
         }
     }

@@ -8,12 +8,12 @@ use sha2::{Digest, Sha256};
 
 use crate::*;
 
+pub(crate) fn spec(preset: &str, seed: i64) -> LevelSpec {
+    LevelSpec::new(Preset::find(preset).unwrap(), Seed(seed)).unwrap()
+}
+
 pub(crate) fn level(preset: &str, seed: i64) -> Skeleton {
-    Skeleton::generate(
-        &LevelSpec { preset: Preset::find(preset).unwrap(), seed: Seed(seed) },
-        &Progress::default(),
-    )
-    .unwrap()
+    Skeleton::generate(&spec(preset, seed), &Progress::default()).unwrap()
 }
 
 pub(crate) static VALLEY: LazyLock<Skeleton> = LazyLock::new(|| level("valley", 1));
@@ -176,7 +176,7 @@ fn presets_at_the_ends_of_their_ranges_give_finite_land_or_a_reason() {
         let text = format!(
             "(region: (cells: 128, cell_size_m: {cell_m}), window: (width_m: 400, depth_m: 430), {fields})"
         );
-        let spec = LevelSpec { preset: Preset::parse("extreme", &text).unwrap(), seed: Seed(3) };
+        let spec = LevelSpec::new(Preset::parse("extreme", &text).unwrap(), Seed(3)).unwrap();
         let level = match Skeleton::generate(&spec, &Progress::default()) {
             Ok(level) => level,
             Err(error) => {
@@ -196,11 +196,19 @@ fn presets_at_the_ends_of_their_ranges_give_finite_land_or_a_reason() {
 
 #[test]
 fn the_palette_never_changes_the_land() {
-    let spec = LevelSpec {
-        preset: Preset { palette: "alpine".into(), ..Preset::default() },
-        seed: Seed(1),
-    };
-    let repainted = Skeleton::generate(&spec, &Progress::default()).unwrap();
+    let named = Preset { palette: "alpine".into(), ..Preset::default() };
+    let repainted =
+        Skeleton::generate(&LevelSpec::new(named, Seed(1)).unwrap(), &Progress::default());
+    let repainted = repainted.unwrap();
     assert_eq!(repainted.signature(), VALLEY.signature());
     assert_ne!(repainted.look.palette, VALLEY.look.palette);
+
+    let unlocked = |seed| spec("valley", seed).with_unlocks(3);
+    let spec = (0..).map(unlocked).find(|spec| Look::draw(spec).name == "desert").unwrap();
+    let (rolled, plain) =
+        (Skeleton::generate(&spec, &Progress::default()).unwrap(), level("valley", spec.seed.0));
+    assert_eq!((rolled.look.palette.aridity, plain.look.palette.aridity), (0.9, 0.0));
+    assert_eq!(rolled.signature(), plain.signature());
+    let key = ChunkKey::containing(Vec2::new(plain.spawn.x, plain.spawn.z), 0, 64);
+    assert!(Chunk::generate(&rolled.ground, key, 64) == Chunk::generate(&plain.ground, key, 64));
 }

@@ -15,7 +15,7 @@ const NORTH: Vec2 = Vec2::NEG_Y;
 pub(crate) static VALLEY: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
     Arc::new(
         Skeleton::generate(
-            &LevelSpec { preset: Preset::default(), seed: Seed(1) },
+            &LevelSpec::new(Preset::default(), Seed(1)).unwrap(),
             &Progress::default(),
         )
         .unwrap(),
@@ -25,7 +25,7 @@ pub(crate) static VALLEY: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
 /// The same land with no tree or prop in the way.
 static BARE: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
     let text = "(vegetation: (canopy: (mix: [])), layout: (props: (spawn: none, key: none, npc: none, fear: none, bench: none, crossing: none, exit: none)))";
-    let spec = LevelSpec { preset: Preset::parse("bare", text).unwrap(), seed: Seed(1) };
+    let spec = LevelSpec::new(Preset::parse("bare", text).unwrap(), Seed(1)).unwrap();
     Arc::new(Skeleton::generate(&spec, &Progress::default()).unwrap())
 });
 
@@ -358,7 +358,8 @@ fn the_mask_and_the_controller_agree_on_99_steps_in_100() {
 fn the_player_wades_to_the_waist_and_no_deeper() {
     let preset = talweg_worldgen::Catalogued::find("lakes").unwrap();
     let level = Arc::new(
-        Skeleton::generate(&LevelSpec { preset, seed: Seed(1) }, &Progress::default()).unwrap(),
+        Skeleton::generate(&LevelSpec::new(preset, Seed(1)).unwrap(), &Progress::default())
+            .unwrap(),
     );
     let lake =
         level.ground.water().lakes.iter().max_by(|a, b| a.area_ha.total_cmp(&b.area_ha)).unwrap();

@@ -28,6 +28,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{Board, Boundary, Cover, Ground, Rect, Seed, Solid, passability::Terrain, props::Prop};
 pub(crate) use audit::audit;
@@ -42,7 +43,8 @@ pub use settings::*;
 pub use sites::suitability;
 
 /// What a node is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum NodeKind {
     /// Where the player starts.
     Spawn,

@@ -3,6 +3,7 @@
 use std::{f32::consts::TAU, sync::Arc};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::{
     District, Earthworks, Land, Layout, Network, NodeKind, Trail,
@@ -17,7 +18,8 @@ use crate::{Board, Seed, Tile};
 const BRIEF_POINTS: usize = 42;
 
 /// How much a regeneration keeps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum RegenerationKind {
     /// All within a few tiles of the player. Nodes beyond move a few tiles.
     Here,
@@ -26,7 +28,7 @@ pub enum RegenerationKind {
 }
 
 /// One step of a layout's history. The same steps always give the same layout.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Regeneration {
     /// The player's tile.
     pub tile: Tile,

@@ -10,7 +10,7 @@ use crate::{
 
 fn custom(text: &str, seed: i64) -> Result<Skeleton, GenerateError> {
     Skeleton::generate(
-        &LevelSpec { preset: Preset::parse("test", text).unwrap(), seed: Seed(seed) },
+        &LevelSpec::new(Preset::parse("test", text).unwrap(), Seed(seed)).unwrap(),
         &Progress::default(),
     )
 }
@@ -259,7 +259,7 @@ fn a_land_with_no_good_window_gives_way_to_another_and_then_to_lower_land() {
             "(window: (search_radius_m: 0), layout: (least_reach: {least_reach}, nodes: (may_be_fewer: true), teases: (least: 0, wanted: 0)))"
         );
         let (spec, progress) = (
-            LevelSpec { preset: Preset::parse("test", &text).unwrap(), seed: Seed(-192) },
+            LevelSpec::new(Preset::parse("test", &text).unwrap(), Seed(-192)).unwrap(),
             Progress::default(),
         );
         let level = Skeleton::generate(&spec, &progress).unwrap();

@@ -14,8 +14,8 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use crate::{
-    Boundary, Catalogued, Grid, Ground, Lattice, Rect, Seed,
-    config::ConfigError,
+    Boundary, Grid, Ground, Lattice, LevelSpec, Rect, Seed,
+    config::Refusal,
     species::{Model, ModelCache, Recipe, Species, VARIANTS},
 };
 pub use settings::{
@@ -103,29 +103,17 @@ pub struct Flora {
 }
 
 impl Kind {
-    /// Finds a species by name or path, and grows its shapes or takes them from the cache.
-    fn find(name: &str, layer: Layer) -> Result<Self, ConfigError> {
-        let species = Species::find(name)?;
-        let models = std::array::from_fn(|variant| {
-            MODELS.get(&Recipe { species: &species, variant: variant as u8, height_m: 1.0 })
-        });
-        Ok(Self { name: name.into(), layer, species, models })
-    }
-
-    /// Those of each layer's mix, from the canopy down.
-    pub(crate) fn all(settings: &VegetationSettings) -> Result<Vec<Self>, ConfigError> {
-        let layers = Layer::ALL.into_iter().zip(settings.layers());
-        let entries: Vec<_> = layers
-            .flat_map(|(layer, settings)| {
-                settings.mix.into_iter().map(move |share| (share.species, layer))
-            })
-            .collect();
-        entries
-            .par_iter()
-            .map(|(name, layer)| Self::find(name, *layer))
-            .collect::<Vec<_>>()
-            .into_iter()
-            .collect()
+    /// Those of each layer's mix, from the canopy down. Their shapes are grown, or come from the cache.
+    pub(crate) fn all(spec: &LevelSpec) -> Result<Vec<Self>, Refusal> {
+        let kind = |(layer, name): (Layer, &str)| {
+            let species = spec.species(name)?.clone();
+            let models = std::array::from_fn(|variant| {
+                MODELS.get(&Recipe { species: &species, variant: variant as u8, height_m: 1.0 })
+            });
+            Ok(Self { name: name.into(), layer, species, models })
+        };
+        let entries: Vec<_> = spec.preset.vegetation.species().collect();
+        entries.into_par_iter().map(kind).collect::<Vec<_>>().into_iter().collect()
     }
 }
 

@@ -169,6 +169,13 @@ impl VegetationSettings {
         [self.canopy.plain(), self.understorey.plain(), self.ground_cover.plain()]
     }
 
+    /// The layer and the species' name of each entry of each mix, from the canopy down.
+    pub(crate) fn species(&self) -> impl Iterator<Item = (super::Layer, &str)> {
+        let mixes = [&self.canopy.mix, &self.understorey.mix, &self.ground_cover.mix];
+        let layers = super::Layer::ALL.into_iter().zip(mixes);
+        layers.flat_map(|(layer, mix)| mix.iter().map(move |share| (layer, &*share.species)))
+    }
+
     pub(crate) fn check(&self) -> Result<(), Refusal> {
         for ((layer, settings), least_m) in
             super::Layer::ALL.into_iter().zip(self.layers()).zip([3.0, 1.5, 0.5])

@@ -1,0 +1,174 @@
+//! All that a level is made from, as one value that refers to nothing outside itself.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::{
+    Catalogued, Document, GENERATOR_VERSION, Palette, Preset, Seed,
+    config::{ConfigError, Refusal},
+    shaping::{PASSES, Pass},
+    species::Species,
+};
+
+/// All that a level is made from: the key of its cached skeleton, and the head of its saves.
+///
+/// It holds copies of the palettes and species that its preset names, so no later edit of their
+/// files changes it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LevelSpec {
+    /// The seed.
+    pub seed: Seed,
+    /// The passes that shape the window's land, if the player chose any.
+    #[serde(default)]
+    pub shape: Option<[Pass; PASSES]>,
+    /// Every other input.
+    pub preset: Preset,
+    /// The palette that the preset names, or the one that a rolled level has when no roll wins.
+    pub palette: Palette,
+    /// The unlocked palettes with their names, in the order in which they are rolled.
+    #[serde(default)]
+    pub variants: Vec<(String, Palette)>,
+    /// The species, by the names that the preset gives them.
+    pub species: BTreeMap<String, Species>,
+}
+
+impl LevelSpec {
+    /// An unshaped level with nothing unlocked. Reads the palette and species that the preset names.
+    pub fn new(preset: Preset, seed: Seed) -> Result<Self, ConfigError> {
+        let palette = Palette::find(preset.base_palette())?;
+        let names = preset.vegetation.species();
+        let species = names.map(|(_, name)| Ok((name.to_owned(), Species::find(name)?)));
+        let species = species.collect::<Result<_, ConfigError>>()?;
+        Ok(Self { seed, shape: None, preset, palette, variants: Vec::new(), species })
+    }
+
+    /// The same with the first `count` of [`Palette::VARIANTS`] unlocked, or all if there are fewer.
+    #[must_use]
+    pub fn with_unlocks(&self, count: u32) -> Self {
+        let mut variants = self.variants.clone();
+        let missing = Palette::VARIANTS.into_iter().skip(variants.len());
+        variants.extend(missing.map(|name| {
+            (name.to_owned(), Palette::find(name).expect("the variants are built in"))
+        }));
+        variants.truncate(count as usize);
+        Self { variants, ..self.clone() }
+    }
+
+    /// Checks the preset, palettes and species, as reading their own files would have.
+    pub fn check(&self) -> Result<(), Refusal> {
+        let inside = |part: String| {
+            move |refusal: Refusal| Refusal {
+                field: format!("{part}.{}", refusal.field),
+                ..refusal
+            }
+        };
+        self.preset.check()?;
+        self.palette.check().map_err(inside("palette".into()))?;
+        for (name, palette) in &self.variants {
+            palette.check().map_err(inside(format!("variants[{name:?}]")))?;
+        }
+        for (name, species) in &self.species {
+            species.check().map_err(inside(format!("species[{name:?}]")))?;
+        }
+        self.preset.vegetation.species().try_for_each(|(_, name)| self.species(name).map(drop))
+    }
+
+    /// The SHA-256, in hex, of [`GENERATOR_VERSION`] and all of it.
+    pub fn key(&self) -> String {
+        let text = ron::to_string(self).expect("a spec holds only plain data");
+        format!("{:x}", Sha256::digest(format!("{GENERATOR_VERSION}\n{text}")))
+    }
+
+    /// Its copy of a species that the preset names.
+    pub(crate) fn species(&self, name: &str) -> Result<&Species, Refusal> {
+        self.species.get(name).ok_or_else(|| Refusal {
+            field: format!("species[{name:?}]"),
+            value: "missing".into(),
+            accepted: "given, since the preset names it".into(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::spec;
+
+    #[test]
+    fn a_spec_comes_back_from_ron_exactly() {
+        for preset in Preset::names() {
+            let shape = Some([Pass::Order, Pass::Life, Pass::Void, Pass::Order, Pass::Life]);
+            let spec = LevelSpec { shape, ..spec(preset, i64::MIN).with_unlocks(2) };
+            let back: LevelSpec = ron::from_str(&ron::to_string(&spec).unwrap()).unwrap();
+            assert_eq!((back.check(), back.key()), (Ok(()), spec.key()));
+            assert_eq!(back, spec);
+        }
+    }
+
+    #[test]
+    fn every_part_of_a_spec_is_in_its_key() {
+        let edits: [fn(&mut LevelSpec); 8] = [
+            |_| {},
+            |spec| spec.seed = Seed(2),
+            |spec| spec.shape = Some([Pass::Life; PASSES]),
+            |spec| spec.shape = Some([Pass::Order; PASSES]),
+            |spec| spec.preset.erosion.steps += 1,
+            |spec| spec.palette.aridity = 0.5,
+            |spec| *spec = spec.with_unlocks(1),
+            |spec| spec.species.get_mut("oak").unwrap().tilt = 0.5,
+        ];
+        let keys = edits.map(|edit| {
+            let mut spec = spec("valley", 1);
+            edit(&mut spec);
+            spec.key()
+        });
+        assert!(keys.iter().all(|key| key.len() == 64));
+        assert_eq!(std::collections::BTreeSet::from(keys).len(), 8);
+    }
+
+    #[test]
+    fn a_spec_outlives_the_files_that_it_was_read_from() {
+        let folder = tempfile::tempdir().unwrap();
+        let files = [
+            (
+                "hills.ron",
+                r#"(palette: "dry.ron", vegetation: (canopy: (mix: [(species: "post.ron")])))"#,
+            ),
+            ("dry.ron", "(aridity: 0.75)"),
+            ("post.ron", "(height_m: (12, 12))"),
+        ];
+        for (name, text) in files {
+            std::fs::write(folder.path().join(name), text).unwrap();
+        }
+        let preset = Preset::find(folder.path().join("hills.ron")).unwrap();
+        let spec = LevelSpec::new(preset.clone(), Seed(1)).unwrap();
+        folder.close().unwrap();
+
+        assert!(LevelSpec::new(preset, Seed(1)).unwrap_err().cause.contains("cannot be read"));
+        let level = crate::Skeleton::generate(&spec, &crate::Progress::default()).unwrap();
+        assert_eq!(level.look.palette.aridity, 0.75);
+        assert_eq!(level.ground.flora().kinds[0].species.height_m, [12.0; 2]);
+    }
+
+    #[test]
+    fn a_spec_that_was_edited_badly_is_refused_with_the_field() {
+        let message = |edit: fn(&mut LevelSpec)| {
+            let mut spec = spec("valley", 1).with_unlocks(9);
+            edit(&mut spec);
+            spec.check().unwrap_err().to_string()
+        };
+        assert_eq!(
+            message(|spec| spec.variants[2].1.aridity = 2.0),
+            "variants[\"desert\"].aridity is 2.0; it must be from 0 to 1"
+        );
+        assert!(message(|spec| spec.palette.autumn = -1.0).starts_with("palette.autumn is -1"));
+        assert!(message(|spec| drop(spec.species.remove("oak"))).contains("\"oak\"] is missing"));
+        assert!(
+            message(|spec| spec.species.get_mut("oak").unwrap().sway = 9.0)
+                .starts_with("species[\"oak\"].sway is 9")
+        );
+    }
+}
