@@ -1,7 +1,9 @@
 //! Hands a running level to the renderer. The window, shots and the frame benchmark all draw by it.
 
 use glam::{Affine3A, Vec2};
-use talweg_render::{FrameStats, Gpu, MeshId, Object, RenderSettings, Renderer, Scene, TimeOfDay};
+use talweg_render::{
+    FrameStats, Gpu, Inspect, MeshId, Object, RenderSettings, Renderer, Scene, TimeOfDay,
+};
 use talweg_world::World;
 use talweg_worldgen::{
     ChunkPool, Patch, Skeleton, Viewpoint,
@@ -21,6 +23,7 @@ pub struct Scenery {
     pub time: TimeOfDay,
     /// The clock of clouds, water and wind.
     pub seconds: f32,
+    pub inspect: Inspect,
     figure: [MeshId; 8],
     solids: MeshId,
     boulders: Vec<MeshId>,
@@ -51,6 +54,7 @@ impl Scenery {
             renderer,
             time,
             seconds: 0.0,
+            inspect: Inspect::default(),
             figure,
             solids,
             boulders,
@@ -131,6 +135,7 @@ impl Scenery {
             lights: &[],
             time: self.time,
             seconds: self.seconds,
+            inspect: self.inspect,
         };
         self.renderer.render(&scene, target)
     }

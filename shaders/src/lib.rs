@@ -30,7 +30,7 @@ shaders! {
     /// Draws the clouds into their dome.
     CLOUDS = "clouds" after ["frame", "fullscreen", "air"];
     /// The terrain's patches, for shadows and surfaces.
-    GROUND = "ground" after ["frame", "surface", "materials", "ground_shape", "ground_cover"];
+    GROUND = "ground" after ["frame", "surface", "materials", "ground_shape", "ground_cover", "inspect"];
     /// Meshes that the caller places, for shadows and surfaces.
     OBJECTS = "objects" after ["frame", "surface", "materials", "paint"];
     /// Culls and lists plants, and tufts of grass.

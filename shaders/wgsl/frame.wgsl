@@ -52,6 +52,8 @@ struct Frame {
     // Scales the distances at which plants change their LOD.
     plant_reach: f32,
     anisotropy: f32,
+    // A bit for each aid that is drawn on the ground.
+    inspect: u32,
 }
 
 // The light of one time of day, already exposed.

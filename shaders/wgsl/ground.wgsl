@@ -77,5 +77,9 @@ fn surface_fragment(in: Shaded) -> Packed {
     }
     // Trees end at their own distance, or with the last chunks that carry them.
     let treeless = max(ramp(0.55, 0.95, length(in.relative.xz) / max(frame.tree_distance_m, 1.0)), saturate(log2(in.texel_m / 8.0) + 1.5 * in.morph));
-    return pack(ground_cover(site_of(world, dx, dy, length(in.relative), shaped, left, marked, treeless)).surface, vec2f(0.0));
+    var surface = ground_cover(site_of(world, dx, dy, length(in.relative), shaped, left, marked, treeless)).surface;
+    if frame.inspect != 0u {
+        surface.albedo = inspected(surface.albedo, world.xz, 2.0 * in.texel_m, in.morph);
+    }
+    return pack(surface, vec2f(0.0));
 }

@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use talweg_render::{
-    DetailChoices, Gpu, LocalLight, Picture, Quality, RenderSettings, Renderer, Scene, wgpu,
+    DetailChoices, Gpu, Inspect, LocalLight, Picture, Quality, RenderSettings, Renderer, Scene,
+    wgpu,
 };
 use talweg_world::{StreamSettings, Streamer, Viewer};
 use talweg_worldgen::{
@@ -34,6 +35,7 @@ struct Studio {
     renderer: Renderer,
     picture: Picture,
     lights: Vec<LocalLight>,
+    inspect: Inspect,
     draws: u32,
 }
 
@@ -64,7 +66,14 @@ impl Studio {
             &VALLEY,
             ChunkPool { capacity: 100, ..streamer.pool() },
         );
-        Self { streamer, renderer, picture: Picture::new(&GPU, SIZE), lights: Vec::new(), draws: 0 }
+        Self {
+            streamer,
+            renderer,
+            picture: Picture::new(&GPU, SIZE),
+            lights: Vec::new(),
+            inspect: Inspect::default(),
+            draws: 0,
+        }
     }
 
     fn settle(&mut self, position: Vec2) {
@@ -79,7 +88,14 @@ impl Studio {
         self.streamer.patches(viewer, &mut patches);
         self.renderer.cut();
         let stats = self.renderer.render(
-            &Scene { view, viewer, patches: &patches, lights: &self.lights, ..Scene::default() },
+            &Scene {
+                view,
+                viewer,
+                patches: &patches,
+                lights: &self.lights,
+                inspect: self.inspect,
+                ..Scene::default()
+            },
             self.picture.view(),
         );
         self.draws = stats.draws;
@@ -353,4 +369,34 @@ fn a_local_light_brightens_the_ground_within_its_reach() {
     };
     let (plain, lit) = (middle_and_corner(Vec::new()), middle_and_corner(vec![lamp]));
     assert!(lit.0 > plain.0 + 50 && lit.1 == plain.1, "{plain:?} became {lit:?}");
+}
+
+#[test]
+fn inspection_draws_borders_lods_and_triangles_where_they_are() {
+    // Over a corner of four chunks, with 1 m of ground to about 20 pixels.
+    let (mut studio, view) = (Studio::new(), above(Vec2::ZERO, 8.65, -90.0));
+    let mut shown = |inspect, viewer| {
+        studio.inspect = inspect;
+        studio.settle(viewer);
+        studio.draw(view, viewer);
+        studio.picture.read(&GPU).unwrap()
+    };
+    let plain = shown(Inspect::default(), Vec2::ZERO);
+    let brightened =
+        |pixels: &Grid<[u8; 4]>, at| i32::from(pixels[at][1]) - i32::from(plain[at][1]);
+    let (border, edge, diagonal, inside) = ((160, 97), (180, 97), (170, 99), (166, 96));
+
+    let borders = shown(Inspect { chunk_borders: true, ..Inspect::default() }, Vec2::ZERO);
+    assert!(brightened(&borders, border) > 50 && brightened(&borders, edge) == 0);
+
+    let wires = shown(Inspect { wireframe: true, ..Inspect::default() }, Vec2::ZERO);
+    let darkest = |(column, row)| {
+        (column - 2..column + 2).map(|column| brightened(&wires, (column, row))).min().unwrap()
+    };
+    let lines = [border, edge, diagonal, inside].map(darkest);
+    assert!(lines[..3].iter().all(|&step| step < -15) && lines[3] > -3, "{lines:?}");
+
+    let lods = Inspect { lod_colours: true, ..Inspect::default() };
+    let [near, far] = [0.0, 450.0].map(|away_m| shown(lods, Vec2::X * away_m)[inside]);
+    assert!(near[0] > near[1] + 40 && far[1] > far[0] + 15, "{near:?} and {far:?}");
 }

@@ -50,7 +50,7 @@ shader_struct! {
         grass_distance_m: f32,
         plant_reach: f32,
         anisotropy: f32,
-        _padding: f32,
+        inspect: u32,
     }
 }
 
@@ -134,9 +134,15 @@ impl Timeline {
             contact_pairs: lens.detail.contact_shade,
             walker: scene.walker.unwrap_or(Vec3::splat(1e7)),
             tree_distance_m: lens.detail.tree_distance_m as f32,
-            grass_distance_m: lens.detail.grass_distance_m as f32,
+            // Blades would hide what is drawn on the ground.
+            grass_distance_m: if scene.inspect.bits() == 0 {
+                lens.detail.grass_distance_m as f32
+            } else {
+                0.0
+            },
             plant_reach: lens.detail.plant_detail as f32 / 100.0,
             anisotropy: lens.detail.anisotropy as f32,
+            inspect: scene.inspect.bits(),
             ..Frame::zeroed()
         };
         self.previous = Some(frame);

@@ -27,7 +27,7 @@ pub use gpu::{Gpu, GpuError};
 pub use passes::plants::PlantStats;
 pub use readback::Picture;
 pub use renderer::{FrameStats, Renderer};
-pub use scene::{LocalLight, MeshId, Object, Scene};
+pub use scene::{Inspect, LocalLight, MeshId, Object, Scene};
 pub use settings::{Detail, DetailChoices, Quality, RenderSettings};
 pub use time::TimeOfDay;
 pub use timing::FrameTimes;

@@ -24,6 +24,28 @@ pub struct Scene<'a> {
     pub time: TimeOfDay,
     /// A clock for what moves by itself: clouds, water and wind.
     pub seconds: f32,
+    /// Aids that show how the ground is built.
+    pub inspect: Inspect,
+}
+
+/// Aids that are drawn on the ground. While any is on, blades of grass are left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Inspect {
+    /// A white line round each chunk.
+    pub chunk_borders: bool,
+    /// A colour for each LOD: red for LOD 0, then yellow, green, and on round the wheel.
+    pub lod_colours: bool,
+    /// The edges of the triangles.
+    pub wireframe: bool,
+}
+
+impl Inspect {
+    /// As `inspect.wgsl` reads them.
+    pub(crate) fn bits(self) -> u32 {
+        u32::from(self.chunk_borders)
+            | u32::from(self.lod_colours) << 1
+            | u32::from(self.wireframe) << 2
+    }
 }
 
 /// A mesh that a renderer holds.
