@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Value, json};
 use talweg_worldgen::{
-    GENERATOR_VERSION, Skeleton, Tile,
+    Skeleton, Tile,
     layout::{Node, Pace, Tease, Times},
     vegetation::Layer,
 };
@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<()> {
     let times = |times: Times| json!({ "tour_minutes": times.tour_minutes, "farthest_minutes": times.farthest_minutes });
     let mut facts = json!({
         "seed": order.spec.seed,
-        "generator_version": GENERATOR_VERSION,
+        "generator_version": level.generator_version,
         "signature": level.signature(),
         "palette": level.look.name,
         "region": { "cells": [region.columns, region.rows], "cell_size_m": region.spacing_m },

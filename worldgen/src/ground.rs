@@ -159,7 +159,7 @@ impl Ground {
         &self.flora
     }
 
-    pub(crate) fn cover(&self) -> &Cover {
+    pub(crate) fn cover(&self) -> &Arc<Cover> {
         &self.cover
     }
 

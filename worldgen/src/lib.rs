@@ -78,7 +78,7 @@ pub use preset::Preset;
 pub use progress::{Cancelled, Progress};
 pub use region::{Layer, Region, RegionSettings, Sampler};
 pub use seed::{Seed, SeedError};
-pub use skeleton::{GENERATOR_VERSION, GenerateError, Skeleton};
+pub use skeleton::{GENERATOR_VERSION, GenerateError, Skeleton, SkeletonFileError};
 pub use spec::LevelSpec;
 pub use vertex::{Paint, Vertex};
 pub use viewpoint::Viewpoint;

@@ -82,6 +82,11 @@ impl Region {
         Self { layers }
     }
 
+    /// Layers as they are. There must be at least one.
+    pub(crate) fn of(layers: Vec<Layer>) -> Self {
+        Self { layers }
+    }
+
     /// The same land with every height multiplied. If that lowers it, peaks well outside `window`
     /// keep their height, as they are only scenery.
     pub(crate) fn stretched(&self, factor: f32, window: &Rect) -> Self {

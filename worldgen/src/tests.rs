@@ -30,7 +30,25 @@ fn sample_keys() -> Vec<ChunkKey> {
     (0..8).flat_map(|lod| points.map(|point| ChunkKey::containing(point, lod, 64))).collect()
 }
 
-/// If these change, so must [`GENERATOR_VERSION`].
+/// The signatures of `valley`'s seed 1 and of some of its chunks, under each generator from the
+/// second on. When they change, add a line and edit none: [`GENERATOR_VERSION`] must count them.
+const PINNED: &[[&str; 2]] = &[["7a6c3f948f98c6c4", "577673b32eb2f8a8"]];
+
+/// Editing a released line instead of adding one breaks its version's seal.
+#[test]
+fn a_changed_signature_needs_a_new_generator_version() {
+    const SEALS: &[u32] = &[0x68dbaf9b];
+    let seal = |(version, line): (u32, &[&str; 2])| {
+        crc32fast::hash(format!("{version} {line:?}").as_bytes())
+    };
+    assert_eq!(GENERATOR_VERSION as usize, PINNED.len() + 1, "each version has one line");
+    assert_eq!(
+        (2..).zip(PINNED).map(seal).collect::<Vec<_>>(),
+        SEALS,
+        "a released line was edited"
+    );
+}
+
 #[test]
 fn signatures_are_pinned() {
     let mut chunks = Sha256::new();
@@ -44,9 +62,8 @@ fn signatures_are_pinned() {
     for mesh in VALLEY.ground.flora().kinds.iter().flat_map(|kind| &kind.models[0].lods) {
         chunks.update(bytemuck::cast_slice(&mesh.vertices));
     }
-    let found =
-        (GENERATOR_VERSION, &VALLEY.signature()[..16], &format!("{:x}", chunks.finalize())[..16]);
-    assert_eq!(found, (2, "7a6c3f948f98c6c4", "577673b32eb2f8a8"));
+    let found = [&VALLEY.signature()[..16], &format!("{:x}", chunks.finalize())[..16]];
+    assert_eq!(Some(&found), PINNED.last(), "add these to PINNED, and raise GENERATOR_VERSION");
 }
 
 #[test]

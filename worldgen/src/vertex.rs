@@ -33,6 +33,16 @@ impl Paint {
         Self { roots: [root(albedo.x), root(albedo.y), root(albedo.z)], pattern: Self::PLAIN }
     }
 
+    /// The inverse of [`Paint::roots`] and [`Paint::pattern`].
+    pub(crate) fn from_roots(roots: [u8; 3], pattern: Option<Pattern>) -> Self {
+        Self { roots, pattern: pattern.map_or(Self::PLAIN, |pattern| pattern as u8) }
+    }
+
+    /// The square root of each channel of its albedo.
+    pub(crate) fn roots(self) -> [u8; 3] {
+        self.roots
+    }
+
     /// Its pattern, if it has one.
     pub fn pattern(self) -> Option<Pattern> {
         Pattern::ALL.get(usize::from(self.pattern)).copied()

@@ -29,7 +29,7 @@ pub struct Boulder {
 }
 
 impl Boulder {
-    const SHAPES: usize = 5;
+    pub(crate) const SHAPES: usize = 5;
 
     /// The meshes that boulders share, in the palette's rock. Each reaches 1 m from the vertical
     /// through its origin.

@@ -123,6 +123,11 @@ impl Water {
         let mut lakes = lakes::from_cover(ground, cover);
         let mut creeks = course::trace(ground.region().finest(), settings, seed);
         levels::settle(&mut creeks, &mut lakes, ground, settings, seed);
+        Self::of(creeks, lakes, settings.dry)
+    }
+
+    /// Indexes creeks and lakes that are settled.
+    pub(crate) fn of(creeks: Vec<Creek>, lakes: Vec<Lake>, dry: bool) -> Self {
         let of_creek = |(number, creek): (u32, &Creek)| {
             (0..creek.points.len() as u32 - 1).map(move |point| (number, point))
         };
@@ -130,13 +135,7 @@ impl Water {
         let bounds = |&(creek, point): &(u32, u32)| {
             carve::stroke(&creeks[creek as usize].points[point as usize..]).bounds()
         };
-        Self {
-            index: Index::new(segments.iter().map(bounds)),
-            segments,
-            creeks,
-            lakes,
-            dry: settings.dry,
-        }
+        Self { index: Index::new(segments.iter().map(bounds)), segments, creeks, lakes, dry }
     }
 
     /// Every shallow section.
