@@ -10,10 +10,10 @@ use talweg_worldgen::simd;
 
 use crate::{
     bench, commands, play,
-    settings::{Settings, Source},
+    settings::{Change, Settings, Source},
 };
 
-/// Walk an eroded landscape that streams around you. With no command, plays a new valley.
+/// Walk an eroded landscape that streams around you. With no command, opens the main menu.
 #[derive(Parser)]
 #[command(name = "talweg", version)]
 pub struct Cli {
@@ -27,6 +27,8 @@ pub struct Cli {
 pub enum Command {
     /// Go straight into a level.
     Play(play::Args),
+    /// Show a recording, or check it unseen.
+    Replay(commands::replay::Args),
     /// Draw one fully streamed frame to a PNG.
     Shot(commands::shot::Args),
     /// Draw a sheet of every species, prop and material, lit as in play.
@@ -58,7 +60,7 @@ pub enum Command {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Common {
-    /// Worker threads [default: one for each core].
+    /// Overrides the setting workers, which by default is one thread for each core.
     #[arg(long, global = true, value_name = "N", value_parser = within(1..=1024usize))]
     threads: Option<usize>,
     /// A settings file to use instead of the one in the configuration folder.
@@ -81,20 +83,24 @@ enum SimdLimit {
 
 impl Common {
     /// Sets up the process, and says where the settings come from.
-    pub fn start(self) -> Result<Source> {
+    pub fn start(mut self) -> Source {
         match self.simd {
             Some(SimdLimit::Baseline) => drop(simd::limit(simd::Limit::Baseline)),
             Some(SimdLimit::Avx2) => drop(simd::limit(simd::Limit::Avx2)),
             Some(SimdLimit::Avx512) | None => {}
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0));
-        pool.build_global().context("the worker threads could not be started")?;
-        Ok(Source::new(self.settings, self.set))
+        self.set.extend(self.threads.map(|threads| ("workers".into(), threads.to_string())));
+        Source::new(self.settings, self.set)
     }
 }
 
+pub fn start_workers(settings: &Settings) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.workers as usize);
+    pool.build_global().context("the worker threads could not be started")
+}
+
 /// The flags of commands that draw.
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct GraphicsArgs {
     /// Use the graphics adapter with this in its name.
     #[arg(long, value_name = "NAME")]
@@ -151,19 +157,23 @@ impl GraphicsArgs {
         }
     }
 
-    /// The same for a picture or a benchmark, which `auto` must not make differ between machines.
-    pub fn apply_fixed(&self, settings: Settings) -> Settings {
-        let mut settings = self.apply(settings);
-        if settings.render.quality == Quality::Auto {
-            settings.render.quality = Quality::High;
-        }
+    /// For a picture or a benchmark, which `auto` must not make differ between machines.
+    pub fn apply_fixed(&self, mut settings: Settings) -> Settings {
+        settings.render.quality = match self.quality.unwrap_or(settings.render.quality) {
+            Quality::Auto => Quality::High,
+            quality => quality,
+        };
         settings
     }
 
-    pub fn apply(&self, mut settings: Settings) -> Settings {
-        settings.render.quality = self.quality.unwrap_or(settings.render.quality);
-        settings
+    /// `--quality`, as a change to the settings.
+    pub fn change(&self) -> Option<Change> {
+        QUALITIES.iter().find(|(_, quality)| Some(*quality) == self.quality).map(quality_change)
     }
+}
+
+pub fn quality_change(&(name, _): &(&str, Quality)) -> Change {
+    ("render.quality".into(), name.into())
 }
 
 /// Parses one of a table's names.

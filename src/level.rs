@@ -1,14 +1,16 @@
 //! The flags that name a level, and the making of it.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result};
 use glam::Vec2;
+use rayon::ThreadPool;
+use talweg_world::{Save, Store, StreamSettings, World, store::LevelError};
 use talweg_worldgen::{
     Catalogued, LevelSpec, Preset, Progress, Seed, Skeleton, layout::RegenerationKind,
 };
 
-use crate::{cli::numbers, output};
+use crate::{cli::numbers, folders, output};
 
 /// The flags that name a level.
 #[derive(clap::Args)]
@@ -19,6 +21,12 @@ pub struct LevelArgs {
     /// Any 64-bit integer. Left out, one is drawn and shown.
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     pub seed: Option<String>,
+    /// The level of a save. Playing or walking it goes on from where that was made.
+    #[arg(long, value_name = "SAVE", conflicts_with_all = ["preset", "seed"])]
+    load: Option<PathBuf>,
+    /// With --load, carry the game onto the land that today's generator makes.
+    #[arg(long, requires = "load")]
+    new_land: bool,
     #[command(flatten)]
     history: History,
 }
@@ -77,37 +85,83 @@ impl clap::FromArgMatches for History {
     }
 }
 
-/// A level as the command line names it.
+/// A game to start, and the way to its level. The menus, the demo and every command go through one.
 #[derive(Clone)]
 pub struct Order {
-    pub spec: LevelSpec,
+    pub save: Save,
+    land: Land,
     history: History,
+}
+
+/// Which land a save is taken up on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Land {
+    /// The very one that it was made on.
+    Own,
+    /// What today's generator makes of it.
+    Afresh,
+    /// The same, with the game fitted to that land as a new playthrough.
+    Carried,
+    /// The scene of ramps, steps and gaps.
+    Greybox,
+}
+
+/// 32 random bits. As a seed, that is few enough digits to read out and type again.
+pub fn draw_number() -> u32 {
+    getrandom::u32().expect("the system has random numbers")
 }
 
 impl LevelArgs {
     pub fn order(&self) -> Result<Order> {
+        let save = match &self.load {
+            Some(path) => Save::read(path)?,
+            None => {
+                let title = self.preset.file_stem().unwrap_or_default().to_string_lossy();
+                Save::new_game(draw_number(), &title, self.spec()?)
+            }
+        };
+        let land = if self.new_land { Land::Carried } else { Land::Own };
+        Ok(Order { save, land, history: self.history.clone() })
+    }
+
+    fn spec(&self) -> Result<LevelSpec> {
         let preset = Preset::find(&self.preset)?;
         let seed = match &self.seed {
             Some(text) => text.parse().context("--seed")?,
-            None => {
-                // Few enough digits to read out and type again.
-                let seed = Seed(
-                    getrandom::u32()
-                        .map_err(anyhow::Error::msg)
-                        .context("no seed could be drawn")?
-                        .into(),
-                );
-                eprintln!("seed {seed}");
-                seed
-            }
+            None => Seed(draw_number().into()),
         };
-        Ok(Order { spec: LevelSpec::new(preset, seed)?, history: self.history.clone() })
+        if self.seed.is_none() {
+            eprintln!("seed {seed}");
+        }
+        Ok(LevelSpec::new(preset, seed)?)
     }
 }
 
 impl Order {
-    pub fn make(&self, progress: &Progress) -> Result<Skeleton> {
-        let mut level = Skeleton::generate(&self.spec, progress)?;
+    pub fn new(save: Save, land: Land) -> Self {
+        Self { save, land, history: History::default() }
+    }
+
+    pub fn greybox() -> Self {
+        let spec = LevelSpec::clone(&Skeleton::greybox().spec);
+        Self::new(Save::new_game(0, "greybox", spec), Land::Greybox)
+    }
+
+    /// The next level's, if this level is finished.
+    pub fn onwards(self) -> Self {
+        if self.save.quest.is_finished {
+            Self { save: self.save.next_level(), ..self }
+        } else {
+            self
+        }
+    }
+
+    pub fn make(&self, store: &Store, progress: &Progress) -> Result<Skeleton> {
+        let mut level = match self.land {
+            Land::Own => store.level(&self.save, progress)?,
+            Land::Afresh | Land::Carried => store.new_level(&self.save, progress)?,
+            Land::Greybox => return Ok(Skeleton::greybox()),
+        };
         for &(kind, at) in &self.history.0 {
             let flag = HISTORY_FLAGS.iter().find(|flag| flag.1 == kind).map_or("", |flag| flag.0);
             let next = level.regeneration_at(at, kind).and_then(|step| level.regenerated(step));
@@ -123,6 +177,32 @@ impl Order {
     /// Makes it behind a progress bar.
     pub fn generate(&self) -> Result<Skeleton> {
         let progress = Progress::default();
-        output::watch("generating", || progress.share(), || self.make(&progress))
+        let make = || self.make(&folders::store(), &progress);
+        output::watch("generating", || progress.share(), make).map_err(|error| {
+            match is_land_gone(&error) {
+                true => anyhow::anyhow!("{error}; --new-land carries the game onto that one"),
+                false => error,
+            }
+        })
     }
+
+    /// Sets the game going on its level. Returns it as it then stands, and its world.
+    pub fn begin(
+        &self,
+        level: Skeleton,
+        settings: &StreamSettings,
+        pool: Option<Arc<ThreadPool>>,
+    ) -> Result<(Save, World)> {
+        let mut save = self.save.clone();
+        if self.land == Land::Carried {
+            save = save.carried_onto(&level);
+            save.playthrough.id = draw_number();
+        }
+        let world = World::new(Arc::new(level), settings, pool)?.resumed(&save);
+        Ok((save.updated(&world), world))
+    }
+}
+
+pub fn is_land_gone(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(LevelError::LandGone(_)))
 }

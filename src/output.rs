@@ -11,6 +11,7 @@ use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
+use talweg_worldgen::Grid;
 
 /// Writes to standard output. A reader that stops early, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
@@ -148,6 +149,12 @@ pub fn write_file(
         anyhow::Ok(file.commit()?)
     };
     attempt().with_context(|| format!("{}: cannot be written", path.display()))
+}
+
+/// The first three channels of each pixel, as a picture.
+pub fn picture_of<const N: usize>(pixels: &Grid<[u8; N]>) -> image::RgbImage {
+    let rgb = |x, y| image::Rgb(std::array::from_fn(|i| pixels[(x as usize, y as usize)][i]));
+    image::RgbImage::from_fn(pixels.width() as u32, pixels.height() as u32, rgb)
 }
 
 /// Writes a picture as a PNG.

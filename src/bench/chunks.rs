@@ -45,8 +45,10 @@ pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let by_lod: Vec<_> = (0..8)
         .map(|lod| rate(lod, &|key| drop(black_box(Chunk::generate(ground, key, cells)))))
         .collect();
-    let (detail, plain) =
-        (order.spec.preset.detail.noise(order.spec.seed), Baseline::new(&order.spec.preset));
+    let (detail, plain) = (
+        order.save.spec.preset.detail.noise(order.save.spec.seed),
+        Baseline::new(&order.save.spec.preset),
+    );
     let colliders = |lattice: &Lattice| {
         black_box(talweg_world::build_colliders(&level, &lattice.bounds()));
     };

@@ -12,7 +12,7 @@ use crate::level::Order;
 
 pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let progress = Progress::default();
-    let (level, generating) = timed(|| order.make(&progress));
+    let (level, generating) = timed(|| order.make(&crate::folders::store(), &progress));
     let (world, streaming) = timed(|| {
         let mut world = World::new(Arc::new(level?), settings, None)?;
         world.wait_until_ready();

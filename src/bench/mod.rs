@@ -96,7 +96,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
             "threads": rayon::current_num_threads(),
             "simd": simd::name(),
             "preset": args.level.preset.to_string_lossy(),
-            "seed": order.spec.seed,
+            "seed": order.save.spec.seed,
             "settings": settings,
         }),
     );
@@ -105,7 +105,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
 
 fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) -> Result<Value> {
     match workload {
-        Workload::Erosion => Ok(erosion::measure(order.spec.seed)),
+        Workload::Erosion => Ok(erosion::measure(order.save.spec.seed)),
         Workload::Load => load::measure(order, &settings.stream),
         Workload::Regeneration => regeneration::measure(order),
         Workload::Chunks => chunks::measure(order, &settings.stream),

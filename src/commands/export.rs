@@ -60,7 +60,8 @@ pub fn run(args: &Args) -> Result<()> {
             path.display()
         );
     }
-    let window_size = Vec2::new(order.spec.preset.window.width_m, order.spec.preset.window.depth_m);
+    let window_size =
+        Vec2::new(order.save.spec.preset.window.width_m, order.save.spec.preset.window.depth_m);
     let Lattice { columns, rows, .. } =
         args.area.unwrap_or(Rect::around(Vec2::ZERO, window_size)).lattice(args.resolution);
     ensure!(
@@ -102,7 +103,7 @@ pub fn run(args: &Args) -> Result<()> {
     let facts = json!({
         "format": "geotiff",
         "heights": "height.tif",
-        "seed": order.spec.seed,
+        "seed": order.save.spec.seed,
         "samples": [lattice.columns, lattice.rows],
         "resolution_m": lattice.spacing_m,
         "area": [sampled.min.x, sampled.min.y, sampled.max.x, sampled.max.y],

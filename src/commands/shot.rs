@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 use talweg_render::{Gpu, Picture, TimeOfDay};
 use talweg_world::{Input, OrbitCamera, Viewer, World};
-use talweg_worldgen::{Rect, Skeleton, Viewpoint, layout::NodeKind, vegetation::Layer, vista};
+use talweg_worldgen::{Skeleton, Viewpoint, layout::NodeKind, vista};
 
 use crate::{cli, level::LevelArgs, output, scenery::Scenery, settings::Settings};
 
@@ -24,7 +24,7 @@ pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
     /// Draw the scene of ramps, steps and gaps instead of a level.
-    #[arg(long, conflicts_with_all = ["preset", "seed", "regenerate", "fear"])]
+    #[arg(long, conflicts_with_all = ["preset", "seed", "load", "regenerate", "fear"])]
     greybox: bool,
     /// Where to look from.
     #[arg(long, value_name = "NAME", default_value = "spawn")]
@@ -114,10 +114,7 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
 }
 
 pub fn read(picture: &Picture, gpu: &Gpu) -> Result<image::RgbImage> {
-    let pixels = picture.read(gpu)?;
-    let rgb =
-        |x, y| image::Rgb(std::array::from_fn(|channel| pixels[(x as usize, y as usize)][channel]));
-    Ok(image::RgbImage::from_fn(pixels.width() as u32, pixels.height() as u32, rgb))
+    Ok(output::picture_of(&picture.read(gpu)?))
 }
 
 fn numbered(path: &Path, number: u32) -> PathBuf {
@@ -129,12 +126,7 @@ fn numbered(path: &Path, number: u32) -> PathBuf {
 impl View {
     fn viewpoint(self, world: &World) -> Viewpoint {
         let Skeleton { ground, window, spawn, spawn_heading, layout, .. } = &**world.skeleton();
-        let over_the_trees = |point: Vec3, least_m: f32| {
-            let trees =
-                ground.plants(&[Layer::Canopy], &Rect::around(point.xz(), Vec2::splat(80.0)));
-            let tops = trees.iter().map(|tree| ground.height_at(tree.at) + tree.height_m() + 12.0);
-            point.with_y(tops.fold(point.y + least_m, f32::max))
-        };
+        let over_the_trees = |point, least_m| vista::over_the_trees(ground, point, least_m);
         match self {
             Self::Spawn => OrbitCamera::new(*spawn_heading).follow(world, 0.0),
             Self::Overlook => {

@@ -1,95 +1,207 @@
-//! One frame of play: input, simulation, camera, drawing.
+//! The levels that one window goes through, and what is kept of them.
 
-use glam::Vec3;
-use talweg_render::{RenderSettings, TimeOfDay};
-use talweg_world::{Input, OrbitCamera, World, WorldEvent};
+use std::{path::PathBuf, sync::Arc};
 
-use super::{controls::Intent, screen::Screen};
-use crate::scenery::Scenery;
+use anyhow::Result;
+use talweg_world::{
+    Replay, Save, TICK_SECONDS, WorldEvent,
+    replay::{Leg, Playback},
+    store::Slot,
+};
+use talweg_worldgen::{Catalogued, LevelSpec, Preset, Seed};
 
-const NOTICE_SECONDS: f32 = 4.0;
-/// How fast the keys wind the time of day.
-const HOURS_PER_SECOND: f32 = 1.5;
+use super::{
+    job::Job,
+    keeper::Keeper,
+    kit::Kit,
+    photo::Photo,
+    session::{Role, Session},
+};
+use crate::level::{Land, Order};
+
+/// A minute.
+const AUTOSAVE_TICKS: u64 = (60.0 / TICK_SECONDS) as u64;
+/// A level's first autosave waits until its picture has settled.
+const FIRST_AUTOSAVE_TICKS: u64 = 90;
+
+/// A level on its way.
+pub struct Loading {
+    pub order: Order,
+    pub job: Job<Session>,
+    pub is_backdrop: bool,
+}
+
+/// What a frame's picture is wanted for.
+pub enum Want {
+    /// A named slot, or else the autosave.
+    Save(Option<String>),
+    Screenshot,
+}
 
 pub struct Game {
-    world: World,
-    camera: OrbitCamera,
-    pub scenery: Scenery,
-    /// Words for the player, and the seconds that they have left.
-    notice: Option<(String, f32)>,
+    pub kit: Kit,
+    pub session: Option<Session>,
+    pub loading: Option<Loading>,
+    pub keeper: Keeper,
+    pub wants: Vec<Want>,
+    /// The recording that is being shown.
+    pub replay: Option<Replay>,
+    /// The file that play is recorded in, and the levels before this one.
+    pub recording: Option<(PathBuf, Vec<Leg>)>,
+    /// The tick of the last autosave, if there was one in this level, and that of the next.
+    autosaves: (Option<u64>, u64),
 }
 
 impl Game {
-    pub fn new(
-        mut world: World,
-        screen: &Screen,
-        settings: &RenderSettings,
-        time: TimeOfDay,
-    ) -> Self {
-        let (level, pool, viewer) =
-            (std::sync::Arc::clone(world.skeleton()), world.streamer().pool(), world.viewer());
-        // The other rings fill in less time than the shaders take to compile.
-        let scenery = std::thread::scope(|scope| {
-            scope.spawn(|| world.streamer_mut().wait(&[viewer], |_| false));
-            Scenery::new(&screen.gpu, screen.format(), settings, time, &level, pool)
-        });
+    pub fn new(kit: Kit) -> Self {
         Self {
-            camera: OrbitCamera::new(world.skeleton().spawn_heading),
-            world,
-            scenery,
-            notice: None,
+            kit,
+            session: None,
+            loading: None,
+            keeper: Keeper::start(),
+            wants: Vec::new(),
+            replay: None,
+            recording: None,
+            autosaves: (None, 0),
         }
     }
 
-    pub fn frame(&mut self, seconds: f32, intent: Intent, target: &wgpu::TextureView) {
-        let turn = intent.turn + intent.turn_rate * seconds.min(0.25);
-        self.camera.orbit(turn.x, turn.y);
-        self.camera.zoom(intent.zoom);
-        let ahead = self.camera.facing();
-        let direction = ahead * intent.movement.y + ahead.perp() * intent.movement.x;
-        self.world.frame(
-            seconds,
-            Input {
-                direction,
-                sprint: intent.sprint,
-                jump: intent.jump,
-                regenerate: intent.regenerate,
-            },
-            ahead,
-        );
-        self.notice = self
-            .notice
-            .take()
-            .map(|(words, left)| (words, left - seconds))
-            .filter(|&(_, left)| left > 0.0);
-        for event in self.world.drain_events().collect::<Vec<_>>() {
-            let words = match event {
-                WorldEvent::Regenerated => "the ways have changed".into(),
-                WorldEvent::NotRegenerated(error) => error.to_string(),
-            };
-            self.tell(words);
+    /// The level that is open stays so until the new one is ready.
+    pub fn load(&mut self, order: Order, role: Role) {
+        self.keep();
+        let (kit, is_backdrop) = (self.kit.clone(), matches!(role, Role::Backdrop(_)));
+        let wanted = order.clone();
+        let job = Job::start(move |progress| Ok(Session::new(role, kit.load(&wanted, progress)?)));
+        self.loading = Some(Loading { order, job, is_backdrop });
+    }
+
+    /// Loads the landscape behind the main menu.
+    pub fn load_backdrop(&mut self) -> Result<()> {
+        let spec = LevelSpec::new(Preset::find("valley")?, Seed(1))?;
+        let save = Save { hours: Some(17.2), ..Save::new_game(0, "valley", spec) };
+        self.load(Order::new(save, Land::Own), Role::Backdrop(None));
+        Ok(())
+    }
+
+    /// Returns false if the recording has no such leg.
+    pub fn load_leg(&mut self, number: usize) -> bool {
+        let Some(leg) = self.replay.as_ref().and_then(|replay| replay.legs.get(number)) else {
+            return false;
+        };
+        let role = Role::Replay(Playback::new(leg), number);
+        self.load(Order::new(leg.start.clone(), Land::Afresh), role);
+        true
+    }
+
+    /// Takes over a level that has been loaded.
+    pub fn begin(&mut self, mut session: Session) -> Result<()> {
+        self.end_session();
+        match (&session.role, &self.replay) {
+            (Role::Play, _) => {
+                session.world.recording = self.recording.as_ref().map(|_| Vec::new())
+            }
+            (Role::Replay(_, leg), Some(replay)) => {
+                session.world.has_triggers = replay.legs[*leg].has_triggers
+            }
+            _ => {}
         }
-        self.scenery.seconds += seconds.min(0.25);
-        if intent.wind != 0.0 {
-            self.scenery.time =
-                self.scenery.time.later(intent.wind * HOURS_PER_SECOND * seconds.min(0.25));
-            self.tell(self.scenery.time.to_string());
+        self.autosaves = (None, session.world.motion().ticks + FIRST_AUTOSAVE_TICKS);
+        self.session.insert(session).configure(&self.kit)
+    }
+
+    /// Acts on what has happened in the level, and returns words for the player.
+    pub fn react(&mut self) -> Vec<String> {
+        let Some(session) = &mut self.session else { return Vec::new() };
+        let words = session.world.drain_events().filter_map(words_for).collect();
+        match &session.role {
+            Role::Play if session.world.quest().is_finished => {
+                let next = Order::new(session.save(), Land::Own).onwards();
+                self.end_session();
+                self.load(next, Role::Play);
+            }
+            Role::Play if session.world.motion().ticks >= self.autosaves.1 => self.autosave_soon(),
+            Role::Replay(playback, leg) if playback.is_done() => {
+                let next = leg + 1;
+                self.load_leg(next);
+            }
+            _ => {}
         }
-        let (view, viewer) =
-            (self.camera.follow(&self.world, seconds), self.world.viewer().position);
-        self.scenery.draw(&mut self.world, view, viewer, target);
+        words
     }
 
-    pub fn tell(&mut self, words: String) {
-        self.notice = Some((words, NOTICE_SECONDS));
+    /// Every save, once those on their way are written.
+    pub fn slots(&self) -> Vec<Slot> {
+        self.keeper.catch_up();
+        self.kit.store().slots()
     }
 
-    pub fn notice(&self) -> Option<&str> {
-        self.notice.as_ref().map(|(words, _)| words.as_str())
+    /// Autosaves with the next frame's picture.
+    pub fn autosave_soon(&mut self) {
+        self.wants.push(Want::Save(None));
     }
 
-    pub fn feet(&self) -> Vec3 {
-        // Adding zero keeps "-0" out of what is shown.
-        (self.world.player().feet * 10.0).round() / 10.0 + 0.0
+    /// Does all that was waiting for a picture, with one or without.
+    pub fn fulfil(&mut self, photo: Option<Photo>) {
+        let photo = photo.map(Arc::new);
+        for want in std::mem::take(&mut self.wants) {
+            match (want, photo.clone()) {
+                (Want::Save(name), photo) => self.save(name, photo),
+                (Want::Screenshot, photo) => {
+                    photo.into_iter().for_each(|it| self.keeper.screenshot(it))
+                }
+            }
+        }
     }
+
+    /// Saves the game as it stands, and waits until all is written.
+    pub fn close(mut self) -> Result<()> {
+        self.end_session();
+        self.keeper.finish()
+    }
+
+    fn keep(&mut self) {
+        self.autosave_soon();
+        self.fulfil(None);
+    }
+
+    /// Autosaves and closes the level that is open.
+    pub fn end_session(&mut self) {
+        self.keep();
+        let ended = self.session.take().filter(|session| session.world.recording.is_some());
+        if let Some(((_, legs), session)) = self.recording.as_mut().zip(ended) {
+            legs.push(Leg::of(session.start, &session.world));
+        }
+    }
+
+    /// Only a playthrough is saved. An autosave also brings the recording up to date.
+    fn save(&mut self, name: Option<String>, photo: Option<Arc<Photo>>) {
+        let Some(session) = self.session.as_ref().filter(|it| matches!(it.role, Role::Play)) else {
+            return;
+        };
+        if name.is_none() {
+            let now = session.world.motion().ticks;
+            if std::mem::replace(&mut self.autosaves, (Some(now), now + AUTOSAVE_TICKS)).0
+                == Some(now)
+            {
+                return;
+            }
+            if let Some((path, earlier)) = &self.recording {
+                let legs =
+                    earlier.iter().cloned().chain([Leg::of(session.start.clone(), &session.world)]);
+                self.keeper.record(path.clone(), Replay::new(legs.collect()));
+            }
+        }
+        let (save, level) = (Save { name, ..session.save() }, Arc::clone(session.world.skeleton()));
+        self.keeper.save(self.kit.store(), save, level, photo);
+    }
+}
+
+fn words_for(event: WorldEvent) -> Option<String> {
+    Some(match event {
+        WorldEvent::Regenerated => "The ways have changed".into(),
+        WorldEvent::NotRegenerated(error) => super::ui::theme::sentence(&error.to_string()),
+        WorldEvent::Took(items) => format!("You take the {}", items.join(" and the ")),
+        WorldEvent::Feared => "Fear stirs".into(),
+        WorldEvent::Finished => return None,
+    })
 }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::{
     BoundarySettings, CoverSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
     catalogue::Catalogued,
-    discovery::DiscoverySettings,
     config::{Document, Refusal},
+    discovery::DiscoverySettings,
     erosion::ErosionSettings,
     layout::LayoutSettings,
     relief::ReliefSettings,

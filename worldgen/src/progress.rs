@@ -48,7 +48,8 @@ impl Progress {
         if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
-    pub(crate) fn stage<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
+    /// Does some work as a named stage.
+    pub fn stage<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
         let stages = || self.stages.lock().unwrap_or_else(PoisonError::into_inner);
         stages().push((name, Duration::ZERO));
         let start = Instant::now();

@@ -59,12 +59,7 @@ impl LevelSpec {
 
     /// Checks the preset, palettes and species, as reading their own files would have.
     pub fn check(&self) -> Result<(), Refusal> {
-        let inside = |part: String| {
-            move |refusal: Refusal| Refusal {
-                field: format!("{part}.{}", refusal.field),
-                ..refusal
-            }
-        };
+        let inside = |part: String| move |refusal: Refusal| refusal.inside(&part);
         self.preset.check()?;
         self.palette.check().map_err(inside("palette".into()))?;
         for (name, palette) in &self.variants {

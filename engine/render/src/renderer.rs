@@ -199,10 +199,17 @@ impl Renderer {
 
     /// Times each pass from now on. Returns false if the adapter cannot.
     pub fn start_timing(&mut self) -> bool {
-        if self.gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+        if self.profiler.is_none()
+            && self.gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+        {
             self.profiler = GpuProfiler::new(&self.gpu.device, GpuProfilerSettings::default()).ok();
         }
         self.profiler.is_some()
+    }
+
+    /// Ends what [`Renderer::start_timing`] began.
+    pub fn stop_timing(&mut self) {
+        self.profiler = None;
     }
 
     /// The times of the oldest finished frame that has not been asked for.

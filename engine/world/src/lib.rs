@@ -38,4 +38,6 @@ pub use stream::{StreamSettings, Streamer, Viewer};
 pub use world::{TICK_SECONDS, World, WorldEvent};
 
 #[cfg(test)]
+mod quest_tests;
+#[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use talweg_worldgen::{GENERATOR_VERSION, config::ConfigError};
+use talweg_worldgen::{GENERATOR_VERSION, config::ConfigError, discovery::Memory};
 
 use crate::{Input, Save, World, store::file};
 
@@ -41,7 +41,7 @@ impl Leg {
     /// All that a world has recorded since it was at `start`.
     pub fn of(start: Save, world: &World) -> Self {
         Self {
-            start,
+            start: Save { discovery: Memory::default(), ..start },
             has_triggers: world.has_triggers,
             steps: world.recording.clone().unwrap_or_default(),
             state_hash: world.state_hash(),

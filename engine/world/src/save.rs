@@ -5,10 +5,11 @@ use std::path::Path;
 use glam::Vec3Swizzles;
 use serde::{Deserialize, Serialize};
 use talweg_worldgen::{
-    GENERATOR_VERSION, LevelSpec, Seed, Skeleton,
+    GENERATOR_VERSION, LevelSpec, Palette, Seed, Skeleton,
     config::ConfigError,
     discovery::{Discovery, Memory},
     layout::{Node, Regeneration},
+    shaping::{PASSES, Pass},
 };
 
 use crate::{Player, Quest, World, camera::Orbit, store::file};
@@ -22,6 +23,8 @@ pub struct Playthrough {
     pub title: String,
     /// The first level's seed, from which those of the others follow.
     pub seed: Seed,
+    /// The passes that shaped the first level, if any did.
+    pub shape: Option<[Pass; PASSES]>,
     /// How many levels are finished.
     pub level_index: u32,
     /// How many palettes those have unlocked.
@@ -75,8 +78,15 @@ impl Save {
 
     /// The start of a playthrough, whose first level is `spec`.
     pub fn new_game(id: u32, title: &str, spec: LevelSpec) -> Self {
-        let title = title.into();
-        Self::before(Playthrough { id, title, seed: spec.seed, level_index: 0, unlocks: 0 }, spec)
+        let (title, seed, shape) = (title.into(), spec.seed, spec.shape);
+        Self::before(Playthrough { id, title, seed, shape, level_index: 0, unlocks: 0 }, spec)
+    }
+
+    /// The start of another playthrough, with the same first level.
+    #[must_use]
+    pub fn started_over(&self, id: u32) -> Self {
+        let Playthrough { ref title, seed, shape, .. } = self.playthrough;
+        Self::new_game(id, title, LevelSpec { seed, shape, ..self.spec.with_unlocks(0) })
     }
 
     fn before(playthrough: Playthrough, spec: LevelSpec) -> Self {
@@ -101,8 +111,8 @@ impl Save {
     pub fn next_level(&self) -> Self {
         let mut playthrough = self.playthrough.clone();
         playthrough.level_index = playthrough.level_index.saturating_add(1);
-        playthrough.unlocks = playthrough.level_index.min(talweg_worldgen::Palette::VARIANTS.len() as u32);
-        let mut spec = self.spec.clone().with_unlocks(playthrough.unlocks);
+        playthrough.unlocks = playthrough.level_index.min(Palette::VARIANTS.len() as u32);
+        let mut spec = self.spec.with_unlocks(playthrough.unlocks);
         spec.seed = playthrough.seed.stream("level").nth(playthrough.level_index.into());
         spec.shape = None;
         Self {

@@ -38,7 +38,8 @@ pub trait Document: Serialize + DeserializeOwned + JsonSchema {
 
     /// Reads and checks a file.
     fn read(path: &Path) -> Result<Self, ConfigError> {
-        let mut document = Self::parse(&path.display().to_string(), &read_text(path, MAX_FILE_BYTES)?)?;
+        let mut document =
+            Self::parse(&path.display().to_string(), &read_text(path, MAX_FILE_BYTES)?)?;
         document.anchor(path.parent().unwrap_or(Path::new("")));
         Ok(document)
     }
@@ -95,6 +96,12 @@ pub struct Refusal {
 }
 
 impl Refusal {
+    /// The same, as a field of the struct at `path`.
+    #[must_use]
+    pub fn inside(self, path: &str) -> Self {
+        Self { field: format!("{path}.{}", self.field), ..self }
+    }
+
     /// Refuses a band whose ends are the wrong way round.
     pub fn unless_rising(field: &str, [low, high]: [f32; 2]) -> Result<(), Self> {
         Self::unless(

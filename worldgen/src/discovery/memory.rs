@@ -35,9 +35,10 @@ impl From<&Discovery> for Memory {
 impl From<&Memory> for Discovery {
     fn from(memory: &Memory) -> Self {
         let sheets = memory.sheets.iter().map(|(key, runs)| {
-            let marks = runs.iter().map(|&run| usize::from(run)).flat_map(|run| {
-                std::iter::repeat_n(CODES[run % CODES.len()], run / CODES.len())
-            });
+            let marks = runs
+                .iter()
+                .map(|&run| usize::from(run))
+                .flat_map(|run| std::iter::repeat_n(CODES[run % CODES.len()], run / CODES.len()));
             let mut sheet = blank_sheet();
             for (sight, mark) in sheet.cells_mut().iter_mut().zip(marks) {
                 *sight = mark.map_or(Sight::Unknown, Sight::Discovered);

@@ -206,7 +206,8 @@ fn locate(cell: IVec2) -> (SheetKey, (usize, usize)) {
 
 fn cells_of(key: SheetKey) -> impl Iterator<Item = IVec2> {
     let first = IVec2::from(key) * SHEET_CELLS;
-    (0..SHEET_CELLS * SHEET_CELLS).map(move |i| first + IVec2::new(i % SHEET_CELLS, i / SHEET_CELLS))
+    (0..SHEET_CELLS * SHEET_CELLS)
+        .map(move |i| first + IVec2::new(i % SHEET_CELLS, i / SHEET_CELLS))
 }
 
 /// The sheets that hold the square of cells round one, row by row.

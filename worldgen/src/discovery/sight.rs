@@ -29,7 +29,8 @@ pub(super) fn survey(level: &Skeleton, lattice: &Lattice) -> Grid<Spot> {
     };
     Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
         let cell = (column, row);
-        let water_m = wet.as_ref().filter(|wet| wet.shore_m[cell] < 0.0).map(|wet| wet.level_m[cell]);
+        let water_m =
+            wet.as_ref().filter(|wet| wet.shore_m[cell] < 0.0).map(|wet| wet.level_m[cell]);
         Spot {
             height_m: surface.heights[cell].max(water_m.unwrap_or(f32::MIN)),
             is_trail: surface.trail_m.as_ref().is_some_and(|away_m| {

@@ -54,7 +54,10 @@ fn the_ruin_shows_its_face_from_behind_its_floor_from_the_door_and_its_walls_fro
     let at = |out_m: f32| SETTINGS.cell(middle + to_door * out_m);
     let sees_wall = |discovery: &Discovery, way: Vec2| {
         let is_there = |cell: &IVec2| (2.0 * cell.as_vec2()).distance(middle + way * 4.5) < 2.0;
-        discovery.seen().filter(is_there).any(|cell| discovery.sight(cell).mark() == Some(Mark::Wall))
+        discovery
+            .seen()
+            .filter(is_there)
+            .any(|cell| discovery.sight(cell).mark() == Some(Mark::Wall))
     };
 
     let behind = seen_from(&VALLEY, middle - to_door * 10.0);
@@ -81,14 +84,17 @@ fn a_look_reports_just_what_changed_and_nothing_is_forgotten() {
         let mut changed = discovery.look(&VALLEY, feet);
         let mut differing: Vec<_> =
             discovery.seen().filter(|&cell| before.sight(cell) != discovery.sight(cell)).collect();
-        [&mut changed, &mut differing].map(|cells| cells.sort_by_key(IVec2::to_array));
+        changed.sort_by_key(IVec2::to_array);
+        differing.sort_by_key(IVec2::to_array);
         assert!(!changed.is_empty() && changed == differing);
         assert!(before.seen().all(|cell| discovery.sight(cell) != Sight::Unknown));
         assert_eq!(discovery.look(&VALLEY, feet), []);
     }
     let recalled = Discovery::from(&Memory::from(&discovery));
     assert!(recalled.seen().eq(discovery.seen()) && recalled.nodes().eq(discovery.nodes()));
-    assert!(recalled.seen().all(|cell| recalled.sight(cell) == discovery.sight(cell).out_of_view()));
+    assert!(
+        recalled.seen().all(|cell| recalled.sight(cell) == discovery.sight(cell).out_of_view())
+    );
 }
 
 #[test]

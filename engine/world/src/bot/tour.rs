@@ -29,8 +29,8 @@ impl Bot<'_> {
 
     /// Fetches the key and brings it to the exit, finding a new way whenever Fear moves them.
     ///
-    /// The world must have its triggers on. Returns whether the level is finished.
-    pub fn quest(&mut self) -> bool {
+    /// The world must have its triggers on.
+    pub fn quest(&mut self) {
         while self.has_time() && !self.world.quest().is_finished {
             while self.has_time() && self.world.motion().regeneration.is_some() {
                 self.tick(Input::default());
@@ -49,7 +49,6 @@ impl Bot<'_> {
             }
             (self.show_progress)(0.5 * f32::from(self.world.quest().has_key()));
         }
-        self.world.quest().is_finished
     }
 
     fn follow(&mut self, way: Vec<Vec2>, is_enough: impl Fn(&World) -> bool) {

@@ -61,21 +61,23 @@ impl Store {
     pub fn slot_for(&self, save: &Save) -> PathBuf {
         let id = save.playthrough.id;
         let autosaves = (0..).map(|n| self.saves_folder().join(format!("auto-{id:08x}-{n}.ron")));
-        let is_ours = |old: Save| old.generator_version <= save.generator_version;
-        let mut free = autosaves.filter(|path| !path.exists() || Save::read(path).is_ok_and(is_ours));
+        let mut free = autosaves.filter(|path| !path.exists() || Save::read(path).is_ok());
         let named = save.name.as_deref().map(|name| self.named_slot(name));
         named.or_else(|| free.next()).unwrap_or_default()
     }
 
-    /// Writes a save of `level` to any path, and keeps both the level and the save that was there.
-    ///
-    /// A file that is not a save of this version or an earlier one is never overwritten.
-    pub fn write(&self, path: &Path, save: &Save, level: &Skeleton) -> Result<(), ConfigError> {
-        let refuse = |error: ConfigError| ConfigError {
+    /// The save that is at a path, if any. A file that does not open as one may not be overwritten.
+    pub fn replaced_by_writing(&self, path: &Path) -> Result<Option<Save>, ConfigError> {
+        let is_there = path.metadata().is_ok_and(|file| file.len() > 0);
+        is_there.then(|| Save::read(path)).transpose().map_err(|error| ConfigError {
             cause: format!("{}; it is left as it is, so save under another name", error.cause),
             ..error
-        };
-        let replaced = path.exists().then(|| Save::read(path)).transpose().map_err(refuse)?;
+        })
+    }
+
+    /// Writes a save of `level` to any path, and keeps both the level and the save that was there.
+    pub fn write(&self, path: &Path, save: &Save, level: &Skeleton) -> Result<(), ConfigError> {
+        let replaced = self.replaced_by_writing(path)?;
         let name = format!("{:.16}-{:.16}", level.spec.key(), level.signature());
         let skeleton = self.skeleton_file(&name);
         // The save matters more than its skeleton, so it is tried even if that finds no room.

@@ -1,0 +1,378 @@
+//! One frame of the window: input, the level, and the pages over it.
+
+use std::{sync::Arc, time::Instant};
+
+use anyhow::Result;
+use talweg_worldgen::config::ConfigError;
+use winit::{event::WindowEvent, keyboard::KeyCode};
+
+use super::{
+    Opening,
+    controls::{Controls, Intent, control_of},
+    game::{Game, Want},
+    gamepad::{self, Gamepads},
+    kit::Kit,
+    meter::Meter,
+    pacing::Pacing,
+    photo::Photo,
+    preferences::Preferences,
+    screen::{Frame, Screen},
+    session::Role,
+    ui::{Command, Menus, Page, View},
+};
+use crate::{
+    cli,
+    level::{self, Order},
+    settings::{Action, Control, Settings, Trial},
+};
+
+/// The main menu gives way to the demo walk when left alone for this long.
+const DEMO_AFTER_SECONDS: f32 = 30.0;
+/// Frames a second while loading, which leaves the processor to generation, and while hidden.
+const WAITING_CAP: u32 = 20;
+
+pub struct App {
+    pub controls: Controls,
+    pub gamepads: Gamepads,
+    pub pacing: Pacing,
+    pub is_leaving: bool,
+    game: Game,
+    menus: Menus,
+    preferences: Preferences,
+    meter: Meter,
+    last_input: Instant,
+    /// Whether the level that is loading was named on the command line, so that its failure is the command's.
+    is_commanded: bool,
+    pub screen: Screen,
+}
+
+impl App {
+    pub(super) fn new(
+        mut screen: Screen,
+        mut preferences: Preferences,
+        settings: Settings,
+        opening: Opening,
+        words: Option<String>,
+    ) -> Self {
+        preferences.with_trial(Trial::begin);
+        screen.configure(&settings.window);
+        let kit = Kit { gpu: screen.gpu.clone(), format: screen.format(), settings, pool: None };
+        let (mut game, mut menus) = (Game::new(kit), Menus::default());
+        let is_commanded = !matches!(opening, Opening::Menu);
+        match opening {
+            Opening::Menu => {}
+            Opening::Play(order, record) => {
+                game.recording = record.map(|path| (path, Vec::new()));
+                game.load(order.onwards(), Role::Play);
+            }
+            Opening::Greybox(time) => {
+                let mut order = Order::greybox();
+                order.save.hours = time.map(|time| time.hours);
+                game.load(order, Role::Sandbox);
+            }
+            Opening::Replay(replay) => {
+                replay.caveat().iter().for_each(|caveat| eprintln!("{caveat}"));
+                game.replay = Some(replay);
+                game.load_leg(0);
+            }
+        }
+        menus.messages.extend(words);
+        Self {
+            controls: Controls::default(),
+            gamepads: Gamepads::open(),
+            pacing: Pacing::new(),
+            is_leaving: false,
+            game,
+            menus,
+            preferences,
+            meter: Meter::default(),
+            last_input: Instant::now(),
+            is_commanded,
+            screen,
+        }
+    }
+
+    pub fn window_event(&mut self, event: &WindowEvent) {
+        self.pacing.refresh();
+        self.controls.window_event(event);
+        match event {
+            WindowEvent::Focused(is_focused) => self.pacing.is_focused = *is_focused,
+            WindowEvent::CursorMoved { .. } => self.last_input = Instant::now(),
+            _ => {}
+        }
+        let is_taken =
+            control_of(event).is_some_and(|(control, is_down)| self.press(control, is_down));
+        if !is_taken {
+            self.screen.window_event(event);
+        }
+    }
+
+    pub fn poll_gamepads(&mut self) {
+        while let Some((button, is_down)) = self.gamepads.next_button() {
+            if !self.pacing.is_focused {
+                continue;
+            }
+            self.pacing.refresh();
+            let is_for_menus =
+                !self.press(Control::Pad(button), is_down) && is_down && self.menus.is_open();
+            gamepad::menu_key(button)
+                .filter(|_| is_for_menus)
+                .into_iter()
+                .for_each(|key| self.screen.tap(key));
+        }
+        self.controls.sticks = self.gamepads.sticks();
+    }
+
+    /// Returns whether that is all the key does, so that the widgets must not see it.
+    fn press(&mut self, control: Control, is_down: bool) -> bool {
+        let ends_demo = self.is_demo_due() && is_down;
+        self.last_input = Instant::now();
+        let keys = &self.game.kit.settings.keys;
+        let asks = |action| keys.asked_by(control).any(|asked| asked == action);
+        let is_escape = control == Control::Key(KeyCode::Escape);
+        let is_covered = self.menus.is_open() || self.game.loading.is_some();
+        let command = match self.menus.top() {
+            _ if !is_down || ends_demo => None,
+            Some(Page::Settings(page)) if page.is_listening() => Some(page.hear(control, keys)),
+            top if is_covered => {
+                let closes = match top {
+                    Some(Page::Pause) => asks(Action::Pause),
+                    Some(Page::Map(_)) => asks(Action::Map),
+                    _ => false,
+                };
+                // Esc first closes a list that has dropped down.
+                let goes_back = is_escape && !egui::Popup::is_any_open(self.screen.context());
+                (goes_back || closes || control == Control::Pad(gilrs::Button::East))
+                    .then_some(Command::Back)
+            }
+            _ if is_escape || asks(Action::Pause) => Some(Command::Open(Page::Pause)),
+            _ if asks(Action::Map) => Some(Command::Open(Page::Map(Default::default()))),
+            _ => None,
+        };
+        let is_taken = command.is_some() || ends_demo;
+        if !is_taken && (!is_down || !self.menus.is_open()) {
+            self.controls.set(control, is_down);
+        }
+        command.into_iter().for_each(|command| self.obey(command));
+        is_taken
+    }
+
+    pub fn watch_files(&mut self) {
+        if let Some(read) = self.preferences.reread() {
+            let words = read
+                .as_ref()
+                .map_or_else(ToString::to_string, |_| "The settings were read again".into());
+            read.into_iter().for_each(|settings| self.apply(settings));
+            self.menus.hud.tell(words);
+            self.pacing.refresh();
+        }
+        for report in self.game.keeper.reports() {
+            match report {
+                Ok(words) => self.menus.hud.tell(words),
+                Err(error) => self.menus.warn(format!("{error:#}")),
+            }
+            self.pacing.refresh();
+        }
+    }
+
+    pub fn frame(&mut self) -> Result<()> {
+        self.follow_loading()?;
+        let shows_level = self.game.session.is_some() && self.game.loading.is_none();
+        let is_steering = shows_level && !self.menus.is_open();
+        self.controls.hold_mouse(&self.screen.window, is_steering && self.pacing.is_focused);
+        self.screen.set_title(self.menus.window_title(&self.game));
+        self.pacing.is_paused = self.menus.holds_still() && !self.is_backdrop();
+        let is_restreaming = self.game.session.as_ref().is_some_and(|it| it.is_restreaming());
+        if !shows_level || is_restreaming || self.menus.hud.has_notices() {
+            self.pacing.refresh();
+        }
+
+        let frame = self.screen.acquire()?;
+        let cap = if shows_level && frame.is_some() {
+            self.game.kit.settings.frame_cap
+        } else {
+            WAITING_CAP
+        };
+        let seconds = self.pacing.begin(Instant::now(), cap);
+        let Some(frame) = frame else { return Ok(()) };
+        let intent = self.controls.take(&self.game.kit.settings);
+        if shows_level {
+            self.play(seconds, cap, &intent, &frame)?;
+        }
+
+        let mut commands = Vec::new();
+        let mut view = View { game: &mut self.game, meter: &self.meter };
+        let menus = &mut self.menus;
+        self.screen.present(frame, !shows_level, |ui| commands.extend(menus.show(ui, &mut view)));
+        commands.into_iter().for_each(|command| self.obey(command));
+        if shows_level {
+            self.game.react().into_iter().for_each(|words| self.menus.hud.tell(words));
+        }
+        Ok(())
+    }
+
+    /// Moves the level on, and draws it.
+    fn play(&mut self, seconds: f32, cap: u32, intent: &Intent, frame: &Frame) -> Result<()> {
+        let (start, none) = (Instant::now(), Intent::default());
+        let intent = if self.is_backdrop() {
+            Some(&none)
+        } else {
+            (!self.menus.is_open()).then_some(intent)
+        };
+        intent.into_iter().for_each(|intent| self.use_shortcuts(intent));
+        let is_demo_due = self.is_demo_due();
+        let Game { session: Some(session), kit, wants, .. } = &mut self.game else { return Ok(()) };
+        session.finish_restreaming(kit)?;
+        session.set_demo(is_demo_due);
+        session.advance(seconds, intent);
+        session.chart.update(self.screen.context(), &mut session.world);
+
+        let is_metered = self.menus.is_metered();
+        let renderer = &mut session.scenery.renderer;
+        if is_metered {
+            renderer.start_timing();
+        }
+        if seconds > 0.0 {
+            // Sixty frames a second are smooth enough, however fast the display is.
+            let capped_seconds = 1.0 / if cap == 0 { 60 } else { cap.min(60) } as f32;
+            renderer.pace(seconds, capped_seconds.max(self.screen.refresh_seconds));
+        }
+        let photo = if wants.is_empty() {
+            session.draw(seconds, frame.view());
+            None
+        } else {
+            Some(Photo::take(&kit.gpu, frame.view(), |target| session.draw(seconds, target)))
+        };
+        let renderer = &mut session.scenery.renderer;
+        if is_metered && seconds > 0.0 {
+            self.meter.observe(1e3 * seconds, 1e3 * start.elapsed().as_secs_f32(), renderer);
+        } else if !is_metered {
+            renderer.stop_timing();
+        }
+        self.game.fulfil(photo);
+        self.preferences.with_trial(Trial::count_frame);
+        Ok(())
+    }
+
+    fn use_shortcuts(&mut self, intent: &Intent) {
+        if intent.begins(Action::Screenshot) {
+            self.game.wants.push(Want::Screenshot);
+        }
+        if intent.begins(Action::NextQuality) {
+            let in_force = self.game.kit.settings.render.quality;
+            let after = cli::QUALITIES.iter().cycle().skip_while(|it| it.1 != in_force).nth(1);
+            if let Some(next) = after {
+                self.obey(Command::Change(vec![cli::quality_change(next)]));
+                self.menus.hud.tell(format!("Quality: {}", next.0));
+            }
+        }
+        self.menus.hud.notice(intent);
+    }
+
+    /// Takes up a level that is ready, and falls back on the main menu when there is none.
+    fn follow_loading(&mut self) -> Result<()> {
+        let outcome = self.game.loading.as_mut().and_then(|loading| loading.job.finished());
+        if let Some((outcome, loading)) =
+            outcome.and_then(|it| Some((it, self.game.loading.take()?)))
+        {
+            let is_commanded = std::mem::take(&mut self.is_commanded);
+            match outcome {
+                Ok(session) => {
+                    if !loading.is_backdrop {
+                        self.menus.begin_level(&session, self.game.replay.as_ref());
+                        self.controls.release_all();
+                    }
+                    self.game.begin(session)?;
+                    self.screen.find_refresh_rate();
+                    self.pacing.begin(Instant::now(), 0);
+                }
+                Err(error) if level::is_land_gone(&error) => {
+                    self.menus.open(Page::LandGone(Box::new(loading.order.save), error.to_string()))
+                }
+                Err(error) if is_commanded || loading.is_backdrop => return Err(error),
+                Err(error) => self.menus.messages.push(format!("{error:#}")),
+            }
+        }
+        if self.game.session.is_none() && self.game.loading.is_none() {
+            self.menus.stand_on_title(&self.game);
+            self.game.load_backdrop()?;
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, command: Command) {
+        self.pacing.refresh();
+        match command {
+            Command::Tell(words) => self.menus.hud.tell(words),
+            Command::Open(page) => {
+                if !self.menus.is_open() && matches!(page, Page::Pause) {
+                    self.game.autosave_soon();
+                }
+                self.menus.open(page);
+            }
+            Command::Back => match self.game.loading.take_if(|loading| !loading.is_backdrop) {
+                Some(_) => self.is_commanded = false,
+                None => self.menus.back(),
+            },
+            Command::Play(order) => self.game.load(order.onwards(), Role::Play),
+            Command::Save(name) => {
+                self.game.wants.push(Want::Save(Some(name)));
+                self.menus.back();
+            }
+            Command::MainMenu => {
+                self.game.end_session();
+                self.menus.close_all();
+            }
+            Command::Quit => self.is_leaving = true,
+            Command::Change(changes) if changes.is_empty() => {}
+            Command::Change(changes) => {
+                let changed = self.preferences.change(&changes);
+                self.settle(changed);
+            }
+            Command::ResetSettings => {
+                let reset = self.preferences.reset();
+                self.settle(reset);
+            }
+        }
+    }
+
+    fn settle(&mut self, changed: Result<Settings, ConfigError>) {
+        match changed {
+            Ok(settings) => self.apply(settings),
+            Err(error) => self.menus.refuse_setting(&error),
+        }
+    }
+
+    fn apply(&mut self, settings: Settings) {
+        self.preferences.with_trial(Trial::begin);
+        self.meter.restart();
+        self.screen.configure(&settings.window);
+        let Game { kit, session, .. } = &mut self.game;
+        let apply = || {
+            if settings.workers != std::mem::replace(&mut kit.settings, settings.clone()).workers {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.workers as usize);
+                kit.pool = Some(Arc::new(pool.build()?));
+            }
+            session.iter_mut().try_for_each(|session| session.configure(kit))
+        };
+        self.menus.messages.extend({ apply }().err().map(|error| format!("{error:#}")));
+    }
+
+    fn is_backdrop(&self) -> bool {
+        self.game.session.as_ref().is_some_and(|session| matches!(session.role, Role::Backdrop(_)))
+    }
+
+    fn is_demo_due(&self) -> bool {
+        self.menus.is_on_title() && self.last_input.elapsed().as_secs_f32() > DEMO_AFTER_SECONDS
+    }
+
+    pub fn close(mut self) -> Result<()> {
+        self.preferences.with_trial(Trial::call_off);
+        if let Some(session) = self.game.session.as_ref().filter(|_| !self.is_backdrop()) {
+            // Adding zero keeps "-0" out of what is shown.
+            let feet = (session.world.player().feet * 10.0).round() / 10.0 + 0.0;
+            eprintln!("left at {:.1},{:.1},{:.1}", feet.x, feet.y, feet.z);
+        }
+        self.game.close()
+    }
+}

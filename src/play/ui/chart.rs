@@ -1,0 +1,186 @@
+//! The picture of what the player has seen, which the map and the minimap share.
+
+use std::collections::BTreeMap;
+
+use egui::{
+    Align2, Color32, ColorImage, Context, FontId, Painter, Pos2, Rect, Shape, Stroke,
+    TextureHandle, vec2,
+};
+use glam::{IVec2, Vec2, Vec3Swizzles};
+use talweg_world::World;
+use talweg_worldgen::{
+    Grid, chart,
+    discovery::{Mark, SHEET_CELLS, Sight},
+    layout::NodeKind,
+    map::Colour,
+};
+
+use super::theme;
+
+/// How much darker a cell is when it is out of sight.
+const DIMMING: f32 = 0.55;
+const TRAIL: Colour = [150, 92, 52];
+const WALL: Colour = [58, 54, 52];
+/// A sheet's picture has a rim of its neighbours' cells, so that filtering shows no seam.
+const SIDE: i32 = SHEET_CELLS + 2;
+
+struct Sheet {
+    land: Grid<Colour>,
+    picture: ColorImage,
+    texture: Option<TextureHandle>,
+    is_stale: bool,
+}
+
+#[derive(Default)]
+pub struct Chart {
+    sheets: BTreeMap<[i32; 2], Sheet>,
+}
+
+/// How the plan lies on the screen. North is up.
+#[derive(Clone, Copy)]
+pub struct Lens {
+    pub place: Rect,
+    pub centre: Vec2,
+    pub points_per_m: f32,
+}
+
+impl Lens {
+    pub fn on_screen(&self, point: Vec2) -> Pos2 {
+        self.place.center() + egui::Vec2::from((point - self.centre).to_array()) * self.points_per_m
+    }
+}
+
+fn colour(land: Colour, sight: Sight) -> Color32 {
+    let [red, green, blue] = match sight.mark() {
+        None => return Color32::TRANSPARENT,
+        Some(Mark::Land) => land,
+        Some(Mark::Trail) => TRAIL,
+        Some(Mark::Wall) => WALL,
+    }
+    .map(|channel| match sight {
+        Sight::Visible(_) => channel,
+        _ => (f32::from(channel) * (1.0 - DIMMING)).round() as u8,
+    });
+    Color32::from_rgb(red, green, blue)
+}
+
+impl Chart {
+    pub fn new(world: &World) -> Self {
+        let mut chart = Self::default();
+        chart.redraw(world, world.discovery().into_iter().flat_map(|known| known.seen()));
+        chart
+    }
+
+    /// Brings it up to date with the cells that have changed.
+    pub fn update(&mut self, context: &Context, world: &mut World) {
+        let changed = world.take_revealed();
+        self.redraw(world, changed);
+        for sheet in self.sheets.values_mut().filter(|sheet| sheet.is_stale) {
+            let (picture, linear) = (sheet.picture.clone(), egui::TextureOptions::LINEAR);
+            match &mut sheet.texture {
+                Some(texture) => texture.set(picture, linear),
+                None => sheet.texture = Some(context.load_texture("chart", picture, linear)),
+            }
+            sheet.is_stale = false;
+        }
+    }
+
+    fn redraw(&mut self, world: &World, cells: impl Iterator<Item = IVec2>) {
+        let (Some(known), level) = (world.discovery(), world.skeleton()) else { return };
+        for cell in cells {
+            let [first, last] =
+                [cell - 1, cell + 1].map(|it| it.div_euclid(IVec2::splat(SHEET_CELLS)));
+            for key in (first.y..=last.y)
+                .flat_map(|row| (first.x..=last.x).map(move |column| [column, row]))
+            {
+                let corner = IVec2::from(key) * SHEET_CELLS - 1;
+                let sheet = self.sheets.entry(key).or_insert_with(|| Sheet {
+                    land: chart::draw(level, &level.spec.preset.discovery.lattice(corner, SIDE)),
+                    picture: ColorImage::filled([SIDE as usize; 2], Color32::TRANSPARENT),
+                    texture: None,
+                    is_stale: true,
+                });
+                let place = ((cell - corner).x as usize, (cell - corner).y as usize);
+                (sheet.picture[place], sheet.is_stale) =
+                    (colour(sheet.land[place], known.sight(cell)), true);
+            }
+        }
+    }
+
+    /// The land that was seen, the nodes where they were seen, and the player.
+    pub fn paint(&self, painter: &Painter, lens: Lens, world: &World) {
+        let (painter, level) = (painter.with_clip_rect(lens.place), world.skeleton());
+        let cell_m = level.spec.preset.discovery.cell_size_m;
+        for (&key, sheet) in &self.sheets {
+            let corner =
+                |sheets: IVec2| lens.on_screen(((sheets * SHEET_CELLS).as_vec2() - 0.5) * cell_m);
+            let place = Rect::from_min_max(corner(key.into()), corner(IVec2::from(key) + 1));
+            if let Some(texture) = sheet.texture.as_ref().filter(|_| place.intersects(lens.place)) {
+                painter.image(
+                    texture.id(),
+                    place,
+                    theme::WHOLE.shrink(1.0 / SIDE as f32),
+                    Color32::WHITE,
+                );
+            }
+        }
+        for (kind, at) in known_nodes(world) {
+            paint_node(&painter, lens.on_screen(at), kind);
+        }
+        let gait = world.gait();
+        let (at, turn) =
+            (lens.on_screen(gait.feet.xz()), egui::emath::Rot2::from_angle(gait.heading));
+        let arrow =
+            [vec2(0.0, -9.0), vec2(6.0, 7.0), vec2(-6.0, 7.0)].map(|corner| at + turn * corner);
+        painter.add(Shape::convex_polygon(
+            arrow.into(),
+            Color32::WHITE,
+            Stroke::new(1.5, theme::NIGHT),
+        ));
+    }
+}
+
+/// The nodes that were seen and still matter, each where it was seen.
+pub fn known_nodes(world: &World) -> impl Iterator<Item = (NodeKind, Vec2)> {
+    let seen = world.discovery().into_iter().flat_map(|known| known.nodes());
+    seen.filter(|(id, _)| !world.quest().spent.contains(id)).filter_map(|(id, at)| {
+        Some((world.skeleton().layout.nodes().find(|node| node.id == id)?.kind, at))
+    })
+}
+
+/// A kind of node's sign, colour and name.
+pub fn emblem(kind: NodeKind) -> (&'static str, Color32, &'static str) {
+    match kind {
+        NodeKind::Key => ("🔑", theme::GOLD, "the key"),
+        NodeKind::Exit => ("🚪", theme::GOLD, "the gate"),
+        NodeKind::Fear => ("⚡", theme::EMBER, "Fear"),
+        NodeKind::Npc => ("⛺", theme::PAPER, "a camp"),
+        NodeKind::Bench => ("👁", theme::PAPER, "a bench"),
+        NodeKind::Crossing => ("🌊", theme::PAPER, "a crossing"),
+        NodeKind::Spawn | NodeKind::Ruin => ("⚑", theme::PAPER, "the start"),
+    }
+}
+
+pub fn paint_node(painter: &Painter, at: Pos2, kind: NodeKind) {
+    let (sign, colour, _) = emblem(kind);
+    painter.circle(
+        at,
+        10.0,
+        theme::NIGHT.gamma_multiply(0.9),
+        Stroke::new(1.0, colour.gamma_multiply(0.6)),
+    );
+    painter.text(at, Align2::CENTER_CENTER, sign, FontId::proportional(12.0), colour);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_out_of_sight_is_dimmed_by_55_percent_and_what_was_never_seen_is_not_drawn() {
+        let drawn = |sight| colour([200, 100, 40], sight).to_array();
+        assert_eq!(drawn(Sight::Visible(Mark::Land)), [200, 100, 40, 255]);
+        assert_eq!(drawn(Sight::Discovered(Mark::Land)), [90, 45, 18, 255]);
+        assert_eq!(drawn(Sight::Unknown), [0; 4]);
+    }
+}

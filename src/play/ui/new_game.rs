@@ -1,0 +1,137 @@
+//! Choosing a preset and a seed.
+
+use std::path::PathBuf;
+
+use egui::{TextureHandle, Ui, vec2};
+use talweg_world::{Playthrough, Save};
+use talweg_worldgen::{Catalogued, LevelSpec, Preset, Seed, config::ConfigError};
+
+use super::{Command, Page, shaping::Shaping, theme, thumbnails::Thumbnails};
+use crate::{folders, level::draw_number, play::kit::Kit};
+
+const CARD: egui::Vec2 = vec2(192.0, 108.0);
+
+struct Choice {
+    name: String,
+    /// With the seed of its picture.
+    spec: Result<LevelSpec, ConfigError>,
+    picture: Option<TextureHandle>,
+}
+
+pub struct NewGame {
+    choices: Vec<Choice>,
+    chosen: usize,
+    seed: String,
+    last_seed: Option<Seed>,
+    thumbnails: Option<Thumbnails>,
+    command: Option<Command>,
+}
+
+impl NewGame {
+    pub fn new(kit: &Kit, last: Option<&Playthrough>) -> Self {
+        let choice = |path: PathBuf| Choice {
+            name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            spec: Preset::find(&path).and_then(|preset| LevelSpec::new(preset, Seed(1))),
+            picture: None,
+        };
+        let paths = Preset::names().into_iter().map(PathBuf::from).chain(folders::own_presets());
+        let choices: Vec<_> = paths.map(choice).collect();
+        let specs =
+            choices.iter().enumerate().filter_map(|(i, it)| Some((i, it.spec.clone().ok()?)));
+        Self {
+            thumbnails: Some(Thumbnails::start(kit, specs.collect())),
+            chosen: choices
+                .iter()
+                .position(|it| last.is_some_and(|last| last.title == it.name))
+                .unwrap_or(0),
+            choices,
+            seed: draw_number().to_string(),
+            last_seed: last.map(|last| last.seed),
+            command: None,
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) -> Option<Command> {
+        for (number, picture) in self.thumbnails.iter().flat_map(Thumbnails::finished) {
+            self.choices[number].picture = Some(theme::texture(ui.ctx(), &picture));
+        }
+        let goes_back =
+            theme::sheet(ui, ("New game", vec2(864.0, 480.0)), self, Self::foot, Self::body);
+        // The level that was asked for needs the processor more.
+        self.thumbnails.take_if(|_| matches!(self.command, Some(Command::Play(_))));
+        self.command.take().or(goes_back.then_some(Command::Back))
+    }
+
+    /// The game as it is chosen, or what is wrong with that.
+    fn game(&self) -> Result<Save, String> {
+        let Choice { name, spec, .. } = &self.choices[self.chosen];
+        let spec = spec.as_ref().map_err(ToString::to_string)?;
+        let seed = self.seed.parse::<Seed>().map_err(|error| error.to_string())?;
+        Ok(Save::new_game(draw_number(), name, LevelSpec { seed, ..spec.clone() }))
+    }
+
+    fn body(ui: &mut Ui, page: &mut Self) {
+        ui.horizontal(|ui| page.seed_row(ui));
+        let own = format!("Presets of your own go in {}", folders::presets().display());
+        ui.label(page.game().map_or_else(|fault| theme::warning(&fault), |_| theme::faded(own)));
+        ui.add_space(6.0);
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (row, choices) in page.choices.chunks(4).enumerate() {
+                ui.horizontal_top(|ui| {
+                    for (number, choice) in (4 * row..).zip(choices) {
+                        ui.vertical(|ui| {
+                            ui.set_width(CARD.x);
+                            if theme::card(ui, choice.picture.as_ref(), CARD, number == page.chosen)
+                                .clicked()
+                            {
+                                page.chosen = number;
+                            }
+                            let colour =
+                                if choice.spec.is_ok() { theme::PAPER } else { theme::EMBER };
+                            ui.add(
+                                egui::Label::new(
+                                    egui::RichText::new(theme::sentence(&choice.name))
+                                        .color(colour),
+                                )
+                                .truncate(),
+                            );
+                        });
+                    }
+                });
+            }
+        });
+    }
+
+    fn seed_row(&mut self, ui: &mut Ui) {
+        ui.label("Seed");
+        ui.add(
+            egui::TextEdit::singleline(&mut self.seed)
+                .desired_width(220.0)
+                .margin(vec2(8.0, 5.0))
+                .char_limit(64),
+        );
+        if ui.button("Draw anew").clicked() {
+            self.seed = draw_number().to_string();
+        }
+        if ui.button("Copy").clicked() {
+            ui.ctx().copy_text(self.seed.trim().into());
+            self.command = Some(Command::Tell(format!("Copied {}", self.seed.trim())));
+        }
+        if let Some(last) = self.last_seed.filter(|_| ui.button("Last played").clicked()) {
+            self.seed = last.to_string();
+        }
+    }
+
+    fn foot(ui: &mut Ui, page: &mut Self) {
+        let game = page.game().ok();
+        if ui.add_enabled(game.is_some(), theme::primary("Start")).clicked() {
+            page.command = game.map(Command::play);
+        } else if ui
+            .add_enabled(game.is_some(), egui::Button::new("Shape the land first"))
+            .clicked()
+        {
+            page.command =
+                game.map(|game| Command::Open(Page::Shaping(Box::new(Shaping::new(game)))));
+        }
+    }
+}
