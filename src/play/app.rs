@@ -181,7 +181,7 @@ impl App {
         let is_steering = shows_level && !self.menus.is_open();
         self.controls.hold_mouse(&self.screen.window, is_steering && self.pacing.is_focused);
         self.screen.set_title(self.menus.window_title(&self.game));
-        self.pacing.is_paused = self.menus.holds_still() && !self.is_backdrop();
+        self.pacing.is_paused = self.is_still() && !self.menus.is_animated();
         let is_restreaming = self.game.session.as_ref().is_some_and(|it| it.is_restreaming());
         if !shows_level || is_restreaming || self.menus.hud.has_notices() {
             self.pacing.refresh();
@@ -221,37 +221,51 @@ impl App {
         };
         intent.into_iter().for_each(|intent| self.use_shortcuts(intent));
         let is_demo_due = self.is_demo_due();
+        let (is_still, is_metered) = (self.is_still(), self.menus.is_metered());
         let Game { session: Some(session), kit, wants, .. } = &mut self.game else { return Ok(()) };
         session.finish_restreaming(kit)?;
+        if let Some(still) = session.still.take().filter(|it| is_still && it.fits(frame.view())) {
+            session.still.insert(still.clone()).show(frame.view());
+            self.game.fulfil(Some(still));
+            return Ok(());
+        }
         session.set_demo(is_demo_due);
         session.advance(seconds, intent);
         session.chart.update(self.screen.context(), &mut session.world);
 
-        let is_metered = self.menus.is_metered();
         let renderer = &mut session.scenery.renderer;
-        if is_metered {
-            renderer.start_timing();
+        match is_metered {
+            true => drop(renderer.start_timing()),
+            false => renderer.stop_timing(),
         }
-        if seconds > 0.0 {
+        // A scale that moved by itself would hide what a setting costs.
+        if seconds > 0.0 && intent.is_some() && !is_metered {
             // Sixty frames a second are smooth enough, however fast the display is.
             let capped_seconds = 1.0 / if cap == 0 { 60 } else { cap.min(60) } as f32;
             renderer.pace(seconds, capped_seconds.max(self.screen.refresh_seconds));
         }
-        let photo = if wants.is_empty() {
-            session.draw(seconds, frame.view());
-            None
-        } else {
-            Some(Photo::take(&kit.gpu, frame.view(), |target| session.draw(seconds, target)))
-        };
-        let renderer = &mut session.scenery.renderer;
-        if is_metered && seconds > 0.0 {
-            self.meter.observe(1e3 * seconds, 1e3 * start.elapsed().as_secs_f32(), renderer);
-        } else if !is_metered {
-            renderer.stop_timing();
+        let photo = (is_still || !wants.is_empty())
+            .then(|| Arc::new(Photo::take(&kit.gpu, frame.view(), |it| session.draw(seconds, it))));
+        match &photo {
+            Some(photo) => photo.show(frame.view()),
+            None => session.draw(seconds, frame.view()),
         }
+        if is_metered && seconds > 0.0 {
+            let cpu_ms = 1e3 * start.elapsed().as_secs_f32();
+            self.meter.observe(1e3 * seconds, cpu_ms, &mut session.scenery.renderer);
+        }
+        session.still = photo.clone().filter(|_| is_still);
         self.game.fulfil(photo);
         self.preferences.with_trial(Trial::count_frame);
         Ok(())
+    }
+
+    /// Whether one picture will do behind the page on show. A software adapter cannot spare the
+    /// time for a live landscape behind any but the main menu itself.
+    fn is_still(&self) -> bool {
+        let is_live =
+            self.is_backdrop() && (self.menus.is_on_title() || !self.screen.gpu.is_software());
+        self.menus.is_open() && !self.menus.is_on_settings() && !is_live
     }
 
     fn use_shortcuts(&mut self, intent: &Intent) {

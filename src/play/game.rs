@@ -141,8 +141,7 @@ impl Game {
     }
 
     /// Does all that was waiting for a picture, with one or without.
-    pub fn fulfil(&mut self, photo: Option<Photo>) {
-        let photo = photo.map(Arc::new);
+    pub fn fulfil(&mut self, photo: Option<Arc<Photo>>) {
         for want in std::mem::take(&mut self.wants) {
             match (want, photo.clone()) {
                 (Want::Save(name), photo) => self.save(name, photo),

@@ -1,4 +1,4 @@
-//! A frame that is kept on the GPU, to be read back off the main thread.
+//! A frame that is kept on the GPU, to be shown again or read back off the main thread.
 
 use anyhow::Result;
 use talweg_render::Gpu;
@@ -7,15 +7,24 @@ use wgpu::{TextureFormat, TextureUsages, TextureView, util::TextureBlitter};
 pub struct Photo {
     gpu: Gpu,
     view: TextureView,
+    blitter: TextureBlitter,
 }
 
 impl Photo {
-    /// Has `draw` draw into a new photo, and copies that to `target`.
+    /// Has `draw` draw into a new photo that fits `target`.
     pub fn take(gpu: &Gpu, target: &TextureView, draw: impl FnOnce(&TextureView)) -> Self {
         let photo = Self::like(gpu, target, target.texture().format());
         draw(&photo.view);
-        photo.copy_to(target);
         photo
+    }
+
+    pub fn fits(&self, target: &TextureView) -> bool {
+        self.view.texture().size() == target.texture().size()
+    }
+
+    /// Copies it to a target of the format that it was taken for.
+    pub fn show(&self, target: &TextureView) {
+        self.copy(&self.view, target);
     }
 
     /// Waits for the GPU.
@@ -24,7 +33,7 @@ impl Photo {
         let format =
             if is_srgb { TextureFormat::Rgba8UnormSrgb } else { TextureFormat::Rgba8Unorm };
         let print = Self::like(&self.gpu, &self.view, format);
-        self.copy_to(&print.view);
+        print.copy(&self.view, &print.view);
         Ok(crate::output::picture_of(&self.gpu.read(print.view.texture())?))
     }
 
@@ -41,15 +50,16 @@ impl Photo {
                 | TextureUsages::COPY_SRC,
             view_formats: &[],
         });
-        Self { gpu: gpu.clone(), view: texture.create_view(&Default::default()) }
+        let (view, blitter) =
+            (texture.create_view(&Default::default()), TextureBlitter::new(&gpu.device, format));
+        Self { gpu: gpu.clone(), view, blitter }
     }
 
-    fn copy_to(&self, target: &TextureView) {
+    fn copy(&self, source: &TextureView, target: &TextureView) {
         let Gpu { device, queue, .. } = &self.gpu;
         let mut encoder =
             device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("photo") });
-        let blitter = TextureBlitter::new(device, target.texture().format());
-        blitter.copy(device, &mut encoder, &self.view, target);
+        self.blitter.copy(device, &mut encoder, source, target);
         queue.submit([encoder.finish()]);
     }
 }

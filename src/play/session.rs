@@ -1,5 +1,7 @@
 //! A level in the window: who drives its player, and the camera on it.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use talweg_render::FrameStats;
 use talweg_world::{
@@ -9,7 +11,7 @@ use talweg_world::{
 };
 use talweg_worldgen::{Viewpoint, layout::RegenerationKind, vista};
 
-use super::{controls::Intent, job::Job, kit::Kit, ui::chart::Chart};
+use super::{controls::Intent, job::Job, kit::Kit, photo::Photo, ui::chart::Chart};
 use crate::{scenery::Scenery, settings::Action};
 
 /// How fast the keys wind the time of day.
@@ -46,6 +48,8 @@ pub struct Session {
     pub free_camera: Option<Viewpoint>,
     /// The point that the rings are held round.
     pub frozen_at: Option<Vec2>,
+    /// The last frame, while it stands in for new ones behind a page.
+    pub still: Option<Arc<Photo>>,
     camera: OrbitCamera,
     /// The view behind the main menu.
     panorama: Viewpoint,
@@ -70,6 +74,7 @@ impl Session {
             free_camera: None,
             frozen_at: None,
             restreaming: None,
+            still: None,
             role,
             start,
             world,
@@ -88,7 +93,7 @@ impl Session {
         let settings = &kit.settings;
         self.camera.smoothing_seconds = settings.camera.smoothing_s;
         self.scenery.renderer.configure(&settings.render);
-        self.restreaming = None;
+        (self.restreaming, self.still) = (None, None);
         if self.world.streamer().pool().cells == settings.stream.chunk_size_m {
             return Ok(self.world.streamer_mut().configure(&settings.stream, kit.pool.clone())?);
         }
@@ -107,7 +112,7 @@ impl Session {
         let Some(made) = self.restreaming.as_mut().and_then(Job::finished) else { return Ok(()) };
         self.restreaming = None;
         let (streamer, mut scenery) = made?;
-        if std::sync::Arc::ptr_eq(&streamer.level(), self.world.skeleton()) {
+        if Arc::ptr_eq(&streamer.level(), self.world.skeleton()) {
             (scenery.time, scenery.seconds) = (self.scenery.time, self.scenery.seconds);
             scenery.inspect = self.scenery.inspect;
             (*self.world.streamer_mut(), self.scenery) = (streamer, scenery);

@@ -1,7 +1,7 @@
 //! The colliders as lines, to be looked at.
 
 use glam::{Vec3, Vec3Swizzles};
-use rapier3d::prelude::*;
+use rapier3d::{parry::bounding_volume::Aabb, prelude::*};
 
 use crate::World;
 
@@ -16,9 +16,12 @@ impl World {
             let (shape, pose) = (collider.shape().as_typed_shape(), collider.position());
             let (points, edges) = match shape {
                 TypedShape::HeightField(ground) => {
-                    let triangles = ground.triangles().map(|it| it.vertices().map(|at| *pose * at));
-                    let near = triangles.filter(|[a, ..]| a.xz().distance(feet.xz()) < GROUND_M);
-                    lines.extend(near.flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]));
+                    let near =
+                        Aabb::from_half_extents(feet - pose.translation, Vec3::splat(GROUND_M));
+                    ground.map_elements_in_local_aabb(&near, &mut |_, triangle| {
+                        let [a, b, c] = triangle.vertices().map(|corner| *pose * corner);
+                        lines.extend([[a, b], [b, c], [c, a]]);
+                    });
                     continue;
                 }
                 _ if pose.translation.xz().distance(feet.xz()) > reach_m => continue,

@@ -191,6 +191,8 @@ impl file::Versioned for Save {
         let holds = self.motion.is_none_or(is_sound)
             && self.camera.is_none_or(Orbit::is_sound)
             && self.hours.is_none_or(|hours| (0.0..=24.0).contains(&hours));
-        holds.then_some(()).ok_or("the player, the camera or the clock has an impossible value".into())
+        holds
+            .then_some(())
+            .ok_or("the player, the camera or the clock has an impossible value".into())
     }
 }

@@ -205,7 +205,9 @@ impl World {
     fn record(&mut self, step: Step) {
         let Some(steps) = &mut self.recording else { return };
         match (steps.last_mut(), step) {
-            (Some(Step::Ticks(count, last)), Step::Ticks(_, input)) if *last == input => *count += 1,
+            (Some(Step::Ticks(count, last)), Step::Ticks(_, input)) if *last == input => {
+                *count += 1
+            }
             _ => steps.push(step),
         }
     }
@@ -349,7 +351,8 @@ impl World {
             .chain([walked_m.to_bits() as i64]);
         let under_way = self.regeneration.as_ref().map(|pending| &pending.step);
         let steps = self.skeleton.layout.history.iter().chain(under_way);
-        let steps = steps.flat_map(|step| [step.tile.q.into(), step.tile.r.into(), step.kind as i64]);
+        let steps =
+            steps.flat_map(|step| [step.tile.q.into(), step.tile.r.into(), step.kind as i64]);
         let Quest { inventory, spent, is_finished } = &self.quest;
         let done = inventory.iter().map(|item| Seed(0).stream(item).0);
         let done = done.chain(spent.iter().map(|&id| id.into())).chain(is_finished.then_some(-1));

@@ -2,10 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{
-    Align2, Color32, ColorImage, Context, FontId, Painter, Pos2, Rect, Shape, Stroke,
-    TextureHandle, vec2,
-};
+use egui::{Color32, ColorImage, Context, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, vec2};
 use glam::{IVec2, Vec2, Vec3Swizzles};
 use talweg_world::World;
 use talweg_worldgen::{
@@ -15,7 +12,7 @@ use talweg_worldgen::{
     map::Colour,
 };
 
-use super::theme;
+use super::{emblems, theme};
 
 /// How much darker a cell is when it is out of sight.
 const DIMMING: f32 = 0.55;
@@ -125,7 +122,7 @@ impl Chart {
             }
         }
         for (kind, at) in known_nodes(world) {
-            paint_node(&painter, lens.on_screen(at), kind);
+            emblems::paint(&painter, lens.on_screen(at), kind);
         }
         let gait = world.gait();
         let (at, turn) =
@@ -146,30 +143,6 @@ pub fn known_nodes(world: &World) -> impl Iterator<Item = (NodeKind, Vec2)> {
     seen.filter(|(id, _)| !world.quest().spent.contains(id)).filter_map(|(id, at)| {
         Some((world.skeleton().layout.nodes().find(|node| node.id == id)?.kind, at))
     })
-}
-
-/// A kind of node's sign, colour and name.
-pub fn emblem(kind: NodeKind) -> (&'static str, Color32, &'static str) {
-    match kind {
-        NodeKind::Key => ("🔑", theme::GOLD, "the key"),
-        NodeKind::Exit => ("🚪", theme::GOLD, "the gate"),
-        NodeKind::Fear => ("⚡", theme::EMBER, "Fear"),
-        NodeKind::Npc => ("⛺", theme::PAPER, "a camp"),
-        NodeKind::Bench => ("👁", theme::PAPER, "a bench"),
-        NodeKind::Crossing => ("🌊", theme::PAPER, "a crossing"),
-        NodeKind::Spawn | NodeKind::Ruin => ("⚑", theme::PAPER, "the start"),
-    }
-}
-
-pub fn paint_node(painter: &Painter, at: Pos2, kind: NodeKind) {
-    let (sign, colour, _) = emblem(kind);
-    painter.circle(
-        at,
-        10.0,
-        theme::NIGHT.gamma_multiply(0.9),
-        Stroke::new(1.0, colour.gamma_multiply(0.6)),
-    );
-    painter.text(at, Align2::CENTER_CENTER, sign, FontId::proportional(12.0), colour);
 }
 
 #[cfg(test)]

@@ -37,7 +37,10 @@ impl Diagnostics {
         }
         let [chunk_borders, lod_colours, wireframe, colliders, ruin] =
             self.views.map(|is_on| is_on && self.is_open);
-        session.scenery.inspect = talweg_render::Inspect { chunk_borders, lod_colours, wireframe };
+        let inspect = talweg_render::Inspect { chunk_borders, lod_colours, wireframe };
+        if std::mem::replace(&mut session.scenery.inspect, inspect) != inspect {
+            session.scenery.renderer.cut();
+        }
 
         let sight = Projection { view: session.view, screen: ui.max_rect(), field_of_view_deg };
         if colliders {
@@ -61,7 +64,7 @@ impl Diagnostics {
                 let (feet, at) = (session.world.player().feet, node.position);
                 let bearing = Viewpoint::towards(feet, at).yaw.to_degrees().rem_euclid(360.0);
                 format!(
-                    "      at {:.0}, {:.0}: {:.0} m off, bearing {bearing:.0}°",
+                    "      {:.0}, {:.0}: {:.0} m off at {bearing:.0}°",
                     at.x,
                     at.z,
                     at.distance(feet)

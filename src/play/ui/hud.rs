@@ -15,6 +15,7 @@ use super::{
     chart::{self, Lens},
     describe,
     diagnostics::Diagnostics,
+    emblems,
     theme::{self, NIGHT, PAPER},
 };
 use crate::{
@@ -153,7 +154,7 @@ fn compass(ui: &Ui, session: &Session) {
     painter.rect_filled(
         Rect::from_center_size(middle, vec2(2.0 * COMPASS.1, 26.0)),
         13.0,
-        NIGHT.gamma_multiply(0.3),
+        NIGHT.gamma_multiply(0.45),
     );
     for step in 0..24u8 {
         let Some((at, opacity)) = place(f32::from(step) * TAU / 24.0) else { continue };
@@ -175,7 +176,7 @@ fn compass(ui: &Ui, session: &Session) {
         .filter(|(kind, _)| matches!(kind, NodeKind::Key | NodeKind::Exit))
     {
         let bearing = Viewpoint::towards(feet, at.extend(feet.y).xzy()).yaw;
-        place(bearing).into_iter().for_each(|(at, _)| chart::paint_node(painter, at, kind));
+        place(bearing).into_iter().for_each(|(at, _)| emblems::paint(painter, at, kind));
     }
 }
 

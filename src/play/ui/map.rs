@@ -2,17 +2,17 @@
 
 use egui::{Align2, FontId, Key, Sense, Stroke, Ui, vec2};
 use glam::Vec2;
-use talweg_worldgen::layout::NodeKind;
+use talweg_worldgen::{Rect, layout::NodeKind};
 
 use super::{
     Command,
     chart::{self, Lens},
-    describe, theme,
+    describe, emblems, theme,
 };
 use crate::play::game::Game;
 
-/// The most that is on show at first, from north to south.
-const FIRST_SPAN_M: f32 = 1400.0;
+/// At first it shows all that was seen, within these heights.
+const FIRST_SPAN_M: (f32, f32) = (600.0, 1600.0);
 const MOST_POINTS_PER_M: f32 = 6.0;
 
 #[derive(Default)]
@@ -28,19 +28,24 @@ impl Map {
         let (world, place) = (&session.world, ui.max_rect());
         let (window, here) = (world.skeleton().window, world.viewer().position);
         let whole = (place.height() - 60.0) / window.size().y;
-        let first = match window.size().y < FIRST_SPAN_M {
-            true => (window.centre(), whole),
-            false => (here, place.height() / FIRST_SPAN_M),
-        };
-        let (centre, scale) = self.view.get_or_insert(first);
+        let (centre, scale) = self.view.get_or_insert_with(|| {
+            let cell_m = world.skeleton().spec.preset.discovery.cell_size_m;
+            let cells = world.discovery().into_iter().flat_map(|known| known.seen());
+            let seen = Rect::holding(cells.map(|cell| cell.as_vec2() * cell_m).chain([here]));
+            let span_m = (1.15 * seen.size().max_element()).clamp(FIRST_SPAN_M.0, FIRST_SPAN_M.1);
+            let centre = if span_m < FIRST_SPAN_M.1 { seen.centre() } else { here };
+            (centre, place.height() / span_m)
+        });
 
         let dragged = ui.interact(place, egui::Id::unique("map"), Sense::DRAG).drag_delta();
         ui.input(|input| {
             let axis = |more, less| input.num_presses(more) as f32 - input.num_presses(less) as f32;
             let closer = input.smooth_scroll_delta.y / 200.0
-                + 0.4 * (axis(Key::Plus, Key::Minus) + axis(Key::Equals, Key::Enter));
-            let zoomed = (*scale * closer.exp())
-                .clamp(0.7 * whole.min(MOST_POINTS_PER_M), MOST_POINTS_PER_M);
+                + 0.4
+                    * (axis(Key::Plus, Key::Minus)
+                        + axis(Key::Equals, Key::Tab)
+                        + input.num_presses(Key::Enter) as f32);
+            let zoomed = (*scale * closer.exp()).clamp((0.7 * whole).min(0.5), MOST_POINTS_PER_M);
             // The point under the pointer stays there.
             let held = input.pointer.hover_pos().map_or(egui::Vec2::ZERO, |at| at - place.center());
             let stepped = 80.0
@@ -50,7 +55,7 @@ impl Map {
         });
 
         let lens = Lens { place, centre: *centre, points_per_m: *scale };
-        ui.painter().rect_filled(place, 0.0, theme::NIGHT.gamma_multiply(0.97));
+        ui.painter().rect_filled(place, 0.0, theme::NIGHT);
         session.chart.paint(ui.painter(), lens, world);
         let share = *self.seen_share.get_or_insert_with(|| {
             let settings = &world.skeleton().spec.preset.discovery;
@@ -75,8 +80,8 @@ impl Map {
         kinds.dedup();
         for (line, kind) in (0u8..).zip(kinds) {
             let at = inside.left_top() + vec2(20.0, 56.0 + 28.0 * f32::from(line));
-            chart::paint_node(ui.painter(), at, kind);
-            let name = theme::sentence(chart::emblem(kind).2);
+            emblems::paint(ui.painter(), at, kind);
+            let name = emblems::name(kind);
             ui.painter().text(
                 at + vec2(20.0, 0.0),
                 Align2::LEFT_CENTER,

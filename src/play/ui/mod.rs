@@ -2,6 +2,7 @@
 
 pub mod chart;
 mod diagnostics;
+mod emblems;
 mod fields;
 mod hud;
 mod loading;
@@ -92,16 +93,18 @@ impl Menus {
         matches!(self.pages[..], [Page::Title(_)]) && self.messages.is_empty()
     }
 
-    /// Whether what frames cost is on show.
-    pub fn is_metered(&self) -> bool {
-        self.hud.diagnostics.is_open || matches!(self.pages.last(), Some(Page::Settings(_)))
+    pub fn is_on_settings(&self) -> bool {
+        matches!(self.pages.last(), Some(Page::Settings(_)))
     }
 
-    /// Whether nothing needs drawing until the player does something.
-    pub fn holds_still(&self) -> bool {
-        let is_lively =
-            |page: &Page| matches!(page, Page::Settings(_) | Page::NewGame(_) | Page::Shaping(_));
-        self.is_open() && !self.pages.last().is_some_and(is_lively)
+    /// Whether what frames cost is on show.
+    pub fn is_metered(&self) -> bool {
+        self.hud.diagnostics.is_open || self.is_on_settings()
+    }
+
+    /// Whether the page on show changes by itself.
+    pub fn is_animated(&self) -> bool {
+        matches!(self.pages.last(), Some(Page::NewGame(_) | Page::Shaping(_)))
     }
 
     pub fn open(&mut self, page: Page) {

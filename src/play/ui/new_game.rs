@@ -55,8 +55,13 @@ impl NewGame {
         for (number, picture) in self.thumbnails.iter().flat_map(Thumbnails::finished) {
             self.choices[number].picture = Some(theme::texture(ui.ctx(), &picture));
         }
-        let goes_back =
-            theme::sheet(ui, ("New game", vec2(864.0, 480.0)), self, Self::foot, Self::body);
+        let goes_back = theme::sheet(
+            ui,
+            ("New game", vec2(864.0, 196.0 + 146.0 * self.choices.len().div_ceil(4) as f32)),
+            self,
+            Self::foot,
+            Self::body,
+        );
         // The level that was asked for needs the processor more.
         self.thumbnails.take_if(|_| matches!(self.command, Some(Command::Play(_))));
         self.command.take().or(goes_back.then_some(Command::Back))

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use egui::{Align, Layout, Ui, vec2};
 use serde_json::Value;
+use talweg_world::StreamSettings;
 use talweg_worldgen::config::{Field, Kind, value_of};
 use winit::keyboard::KeyCode;
 
@@ -69,6 +70,16 @@ fn leaves(field: &Field, path: &str) -> Vec<(String, Field)> {
 
 fn at<'a>(document: &'a Value, path: &str) -> &'a Value {
     path.split('.').fold(document, |value, name| &value[name])
+}
+
+/// Moves outer rings out of the way of a change to the stream, which would else be refused.
+fn room_for_rings(settings: &Value, path: &str, value: Value) -> Option<Change> {
+    let mut stream = settings["stream"].clone();
+    stream[path.strip_prefix("stream.")?] = value;
+    let asked: StreamSettings = serde_json::from_value(stream).ok()?;
+    let roomy = asked.roomy_lod_distances_m();
+    (roomy != asked.lod_distances_m)
+        .then(|| ("stream.lod_distances_m".into(), format!("{roomy:?}")))
 }
 
 impl SettingsPage {
@@ -139,9 +150,8 @@ impl SettingsPage {
         ui.add_space(4.0);
         let settings = &view.game.kit.settings;
         let (values, mut in_force) = (value_of(settings), value_of(settings));
-        if let Some(session) = &view.game.session {
-            in_force["render"]["detail"] = value_of(&session.scenery.renderer.detail());
-        }
+        let adapter = view.game.kit.gpu.adapter.get_info().device_type;
+        in_force["render"]["detail"] = value_of(&settings.render.detail(adapter));
         let groups = TABS[self.tab]
             .1
             .iter()
@@ -192,18 +202,22 @@ impl SettingsPage {
         let reset =
             ui.allocate_ui_with_layout(vec2(ui.available_width() - 8.0, 28.0), right, |ui| {
                 let is_changed = at(values, path) != default;
-                let button =
-                    ui.add_visible(is_changed, egui::Button::new("⟲").frame_when_inactive(false));
+                let button = ui.add_visible(
+                    is_changed,
+                    egui::Button::new(theme::faded("Reset")).frame_when_inactive(false),
+                );
                 ui.label(
                     theme::faded(self.costs.get(path).map_or("", String::as_str))
                         .color(theme::GOLD),
                 );
-                button.on_hover_text("Back to the default").clicked().then(|| default.clone())
+                button.clicked().then(|| default.clone())
             });
         if let Some(value) = widget.inner.or(reset.inner) {
             (self.changed, self.refusal) =
                 (action.is_none().then(|| (path.into(), view.meter.cost)), None);
-            self.command = Some(Command::Change(vec![(path.into(), field.ron(&value))]));
+            let change = (path.into(), field.ron(&value));
+            let room = room_for_rings(values, path, value);
+            self.command = Some(Command::Change([change].into_iter().chain(room).collect()));
         }
     }
 

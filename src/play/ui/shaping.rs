@@ -9,7 +9,7 @@ use talweg_worldgen::{
     shaping::{self, CellKind, Field, PASSES, Pass},
 };
 
-use super::{Command, chart, theme};
+use super::{Command, emblems, theme};
 use crate::output;
 
 const PREVIEW_PIXELS: [usize; 2] = [210, 270];
@@ -34,7 +34,7 @@ impl Shaping {
     }
 
     pub fn show(&mut self, ui: &mut Ui) -> Option<Command> {
-        let heading = ("Shape the land", vec2(1040.0, 560.0));
+        let heading = ("Shape the land", vec2(1100.0, 480.0));
         let goes_back = theme::sheet(ui, heading, self, Self::foot, Self::body);
         self.command.take().or(goes_back.then_some(Command::Back))
     }
@@ -70,7 +70,7 @@ impl Shaping {
         ui.add_space(4.0);
 
         let width =
-            ((ui.available_width() - 76.0) / 5.0).min((ui.available_height() - 96.0) * 7.0 / 9.0);
+            ((ui.available_width() - 76.0) / 5.0).min((ui.available_height() - 64.0) * 7.0 / 9.0);
         let size = vec2(width, width * 9.0 / 7.0);
         let mut chosen = None;
         ui.horizontal_top(|ui| {
@@ -167,7 +167,7 @@ fn cell_colour(field: &Field, column: usize, row: usize) -> Color32 {
 fn paint_way(ui: &Ui, place: Rect, field: &Field) {
     for way in field.way().into_iter() {
         for (kind, cell) in [(NodeKind::Key, way.core), (NodeKind::Exit, way.exit)] {
-            chart::paint_node(ui.painter(), cell_in(place, cell).center(), kind);
+            emblems::paint(ui.painter(), cell_in(place, cell).center(), kind);
         }
     }
 }
@@ -183,7 +183,7 @@ fn paint_outlook(ui: &Ui, place: Rect, after: &Field, passes_left: usize) {
             Stroke::new(2.0, theme::EMBER),
             egui::StrokeKind::Inside,
         );
-        theme::tag(ui, at, egui::Align2::CENTER_BOTTOM, "⚠ No way out", 1.0);
+        theme::tag(ui, at, egui::Align2::CENTER_BOTTOM, "No way out", 1.0);
     } else if after.way().is_none() {
         theme::tag(ui, at, egui::Align2::CENTER_BOTTOM, "No way out yet", 0.9);
     }

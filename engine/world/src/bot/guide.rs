@@ -39,6 +39,11 @@ impl Guide {
         }
         let jump = self.waited > PATIENCE_TICKS * if sprint { 1 } else { 2 };
         self.waited += 1;
-        Some(Input { direction: (point - here).normalize_or_zero(), sprint, jump, regenerate: None })
+        Some(Input {
+            direction: (point - here).normalize_or_zero(),
+            sprint,
+            jump,
+            regenerate: None,
+        })
     }
 }

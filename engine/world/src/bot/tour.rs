@@ -15,7 +15,8 @@ impl Bot<'_> {
         let mut legs = ways::round_the_nodes(&level, here);
 
         // The way to the ruin sets out from the spawn, which is in its district.
-        let (last, spawn) = (legs.iter().flatten().last().map_or(here, |&end| end), level.spawn.xz());
+        let (last, spawn) =
+            (legs.iter().flatten().last().map_or(here, |&end| end), level.spawn.xz());
         legs.extend(ways::by_trail(&level, last, &[spawn]));
         let ruin = level.layout.first(NodeKind::Ruin);
         legs.extend(ruin.and_then(|ruin| ways::across_country(&level, spawn, ruin.position.xz())));

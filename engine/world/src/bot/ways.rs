@@ -27,7 +27,8 @@ pub(super) fn to_node(level: &Skeleton, from: Vec2, node: Vec2) -> Option<Vec<Ve
         return across_country(level, from, node);
     };
     let first = *trail.first()?;
-    let lead = if first.distance(from) < 3.0 { Vec::new() } else { across_country(level, from, first)? };
+    let lead =
+        if first.distance(from) < 3.0 { Vec::new() } else { across_country(level, from, first)? };
     Some([lead, trail].concat())
 }
 

@@ -81,7 +81,8 @@ impl Store {
         let name = format!("{:.16}-{:.16}", level.spec.key(), level.signature());
         let skeleton = self.skeleton_file(&name);
         // The save matters more than its skeleton, so it is tried even if that finds no room.
-        let kept = if skeleton.exists() { Ok(()) } else { file::write(&skeleton, &level.to_bytes()) };
+        let kept =
+            if skeleton.exists() { Ok(()) } else { file::write(&skeleton, &level.to_bytes()) };
 
         let dropped = Save::read(&previous_of(path)).ok();
         if let Some(replaced) = &replaced {

@@ -44,6 +44,19 @@ impl Default for StreamSettings {
     }
 }
 
+impl StreamSettings {
+    /// `lod_distances_m`, with each ring moved out as far as it must be to leave room for the last.
+    pub fn roomy_lod_distances_m(&self) -> Vec<f32> {
+        let mut distances_m = self.lod_distances_m.clone();
+        for lod in 1..distances_m.len() {
+            let chunk_m = (self.chunk_size_m << (lod - 1)) as f32;
+            distances_m[lod] =
+                distances_m[lod].max(least_next_distance(distances_m[lod - 1], chunk_m));
+        }
+        distances_m
+    }
+}
+
 impl Document for StreamSettings {
     fn check_together(&self) -> Result<(), Refusal> {
         let cells = self.chunk_size_m;

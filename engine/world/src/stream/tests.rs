@@ -225,7 +225,10 @@ fn settings_that_make_no_sense_are_refused_by_name() {
     );
     assert!(refusal("(lod_distances_m: [])").contains("1 to 12 values"));
     assert!(refusal("(lod_distances_m: [90000])").contains("the limit is"));
-    assert!(refusal("(chunk_size_m: 48)").contains("chunk_size_m is 48; it must be a power of two from 32 to 128"));
+    assert!(
+        refusal("(chunk_size_m: 48)")
+            .contains("chunk_size_m is 48; it must be a power of two from 32 to 128")
+    );
 }
 
 #[test]
@@ -262,20 +265,43 @@ fn pacing_to_and_fro_makes_no_chunk_twice() {
     assert_eq!([pace(0.0), pace(20.0), pace(0.0)], [0; 3]);
 }
 
+/// Streams frame by frame until nothing is missing. Returns the most chunks that one took in.
+fn busiest_frame(streamer: &mut Streamer, viewers: &[Viewer]) -> usize {
+    let (mut most, mut patches) = (0, Vec::new());
+    loop {
+        streamer.update(viewers, 0.01);
+        let arrived = streamer.drain_events().filter(|it| matches!(it, ChunkEvent::Arrived(_)));
+        most = most.max(arrived.count());
+        streamer.patches(viewers[0].position, &mut patches);
+        assert_seamless(&streamer.rings, viewers[0].position, &patches);
+        if streamer.asked.is_empty() {
+            return most;
+        }
+        streamer.workers.wait();
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+}
+
+#[test]
+fn the_budget_holds_through_a_change_of_rings_and_no_crack_opens() {
+    let (mut streamer, viewers) = settled(Vec2::ZERO);
+    let mut held_with = |lod_distances_m: Vec<f32>| {
+        let settings =
+            StreamSettings { lod_distances_m, frame_budget_kb: 300, ..Default::default() };
+        streamer.configure(&settings, None).unwrap();
+        assert!(busiest_frame(&mut streamer, &viewers) <= 2);
+        streamer.resident()
+    };
+    let [usual, far, near] = [vec![160.0], vec![220.0, 400.0], vec![100.0]].map(&mut held_with);
+    assert!(near < usual && usual < far, "{near}, {usual} and {far}");
+}
+
 #[test]
 fn the_budget_holds_through_a_teleport_and_stale_work_is_cancelled() {
     let (mut streamer, _) = settled(Vec2::ZERO);
     streamer.update(&[Viewer { position: Vec2::splat(-5000.0), ..Viewer::default() }], 0.01);
     let far = [Viewer { position: Vec2::splat(5000.0), ..Viewer::default() }];
-    let mut most = 0;
-    while !streamer.asked.is_empty() {
-        streamer.workers.wait();
-        std::thread::sleep(std::time::Duration::from_millis(2));
-        streamer.update(&far, 0.01);
-        most = most.max(
-            streamer.drain_events().filter(|event| matches!(event, ChunkEvent::Arrived(_))).count(),
-        );
-    }
+    let most = busiest_frame(&mut streamer, &far);
     assert!((1..=3).contains(&most), "{most} chunks of 131 KiB in one frame's 512");
     assert!(streamer.stats().cancelled > 100);
 }
