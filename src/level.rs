@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use glam::Vec2;
 use talweg_worldgen::{
-    Catalogued, LevelSpec, Preset, Progress, Seed, Skeleton, layout::RegenerationKind,
+    Catalogued, GenerateError, LevelSpec, Preset, Progress, Seed, Skeleton,
+    layout::RegenerationKind,
+    shaping::{PASSES, Pass},
 };
 
 use crate::{cli::numbers, output};
@@ -20,7 +22,25 @@ pub struct LevelArgs {
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     pub seed: Option<String>,
     #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
     history: History,
+}
+
+/// The flag that shapes a level.
+#[derive(clap::Args)]
+pub struct ShapeArgs {
+    /// Shape the land with five passes, each life, void or order, joined by commas.
+    #[arg(long = "shape", value_name = "PASSES", value_parser = passes)]
+    pub passes: Option<[Pass; PASSES]>,
+}
+
+fn passes(text: &str) -> Result<[Pass; PASSES], String> {
+    let passes: Result<Vec<Pass>, _> = text.split(',').map(str::parse).collect();
+    passes.map_err(|error| error.to_string())?.try_into().map_err(|passes: Vec<_>| {
+        let count = passes.len();
+        format!("it takes {PASSES} passes and not {count}, as in order,life,void,order,life")
+    })
 }
 
 /// `--regenerate` and `--fear`, in the order given, which clap's derive would lose.
@@ -101,7 +121,11 @@ impl LevelArgs {
                 seed
             }
         };
-        Ok(Order { spec: LevelSpec::new(preset, seed)?, history: self.history.clone() })
+        let spec = LevelSpec { shape: self.shape.passes, ..LevelSpec::new(preset, seed)? };
+        if spec.field().is_some_and(|field| field.way().is_none()) {
+            return Err(GenerateError::NoWayOut).context("--shape");
+        }
+        Ok(Order { spec, history: self.history.clone() })
     }
 }
 

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde_json::json;
 use talweg_worldgen::{Catalogued, LevelSpec, Preset, Progress, Seed, Skeleton};
 
-use crate::{cli, output};
+use crate::{cli, level::ShapeArgs, output};
 
 const MOST_SEEDS: i128 = 1_000_000;
 
@@ -19,6 +19,8 @@ pub struct Args {
     /// A..B leaves B out and A..=B takes it in. Single seeds and ranges can be joined by commas.
     #[arg(long, value_name = "A..B", allow_hyphen_values = true, value_delimiter = ',', required = true, value_parser = seeds)]
     seeds: Vec<RangeInclusive<i128>>,
+    #[command(flatten)]
+    shape: ShapeArgs,
     /// How many regenerations to check after, "here" and Fear in turn.
     #[arg(long, value_name = "N", default_value = "5", value_parser = cli::within(0..=1000u32))]
     regenerations: u32,
@@ -53,7 +55,10 @@ pub fn run(args: &Args) -> Result<()> {
         args.seeds.iter().cloned().flatten().map(|seed| Seed(seed as i64)).collect();
     let bar = output::bar("checking", seeds.len() as u64);
     let failures_of = |&seed: &Seed| {
-        let level = Skeleton::generate(&LevelSpec { seed, ..spec.clone() }, &Progress::default());
+        let level = Skeleton::generate(
+            &LevelSpec { seed, shape: args.shape.passes, ..spec.clone() },
+            &Progress::default(),
+        );
         let reasons = level.map_or_else(
             |error| vec![error.to_string()],
             |level| level.check_with_regenerations(args.regenerations),

@@ -4,8 +4,9 @@ use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Value, json};
 use talweg_worldgen::{
-    Skeleton, Tile,
+    LevelSpec, Skeleton, Tile,
     layout::{Node, Pace, Tease, Times},
+    shaping::{Field, Way},
     vegetation::Layer,
 };
 
@@ -43,7 +44,11 @@ pub fn run(args: &Args) -> Result<()> {
         "pace": { "trail_length_m": pace.trail_length_m, "on_trails": times(pace.on_trails), "over_open_ground": times(pace.over_open_ground) },
         "relaxations": level.layout.districts.iter().flat_map(|district| &district.relaxations).collect::<Vec<_>>(),
         "shortfalls": level.shortfalls(),
+        "waived": level.waived(),
     });
+    if let Some(shape) = shape(&order.spec, args.json) {
+        facts["shape"] = shape;
+    }
     for (name, items) in lists(&level) {
         // Thousands of points are of use only to a program.
         facts[name] = if args.json || !matches!(name, "trails" | "creeks" | "boulders") {
@@ -53,6 +58,20 @@ pub fn run(args: &Args) -> Result<()> {
         };
     }
     output::report(&facts, args.json)
+}
+
+/// A person gets each field as rows of `.` for void, `o` for ground and `#` for energy.
+fn shape(spec: &LevelSpec, in_full: bool) -> Option<Value> {
+    let (start, end) = (Field::draw(spec.seed), spec.field()?);
+    let Way { core, exit } = end.way()?;
+    let show = |field: Field| {
+        let sign = |column, row| ['.', 'o', '#'][field.kind(column, row) as usize];
+        let line = |row| (0..Field::COLUMNS).map(|column| sign(column, row)).collect::<String>();
+        if in_full { json!(field.rows()) } else { (0..Field::ROWS).map(line).collect() }
+    };
+    Some(
+        json!({ "passes": spec.shape, "start": show(start), "end": show(end), "core": core, "exit": exit }),
+    )
 }
 
 fn lists(level: &Skeleton) -> [(&str, Vec<Value>); 6] {

@@ -6,6 +6,7 @@ mod commands;
 mod likeness;
 mod pictures;
 mod reference;
+mod shaping;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

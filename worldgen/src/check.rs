@@ -11,10 +11,43 @@ use crate::{
 impl Skeleton {
     /// The guarantees that generation knows it could not keep, in words. Usually there are none.
     pub fn shortfalls(&self) -> Vec<String> {
+        let mut faults = self.known_faults();
+        faults.retain(|fault| self.promises(fault));
+        faults
+    }
+
+    /// Measures every guarantee afresh on the finished ground, and returns those that are broken.
+    pub fn check(&self) -> Vec<String> {
+        let mut faults = self.measured_faults();
+        faults.retain(|fault| self.promises(fault));
+        faults.extend(self.water_faults());
+        faults
+    }
+
+    /// The preset's guarantees that a shaped level does not keep, measured afresh, in words.
+    pub fn waived(&self) -> Vec<String> {
+        if self.spec.shape.is_none() {
+            return Vec::new();
+        }
+        let mut faults = self.measured_faults();
+        faults.retain(|fault| !self.promises(fault));
+        faults
+    }
+
+    /// Of all that a layout and its cover can fall short in, a shaped level answers for one thing.
+    fn promises(&self, fault: &str) -> bool {
+        self.spec.shape.is_none() || fault == layout::CUT_OFF
+    }
+
+    fn known_faults(&self) -> Vec<String> {
         if self.layout.districts.is_empty() {
             return Vec::new();
         }
-        let mut faults = self.layout.faults(&self.window, &self.spec.preset.layout);
+        let settings = &self.spec.preset.layout;
+        let mut faults = self.layout.faults(&self.window, settings);
+        if self.spec.shape.is_some() {
+            faults.extend(layout::of_shaped(&self.layout, &self.window, settings));
+        }
         faults.extend(self.cover_faults());
         let third = Rect::around(self.window.centre(), self.window.size() / 3.0);
         let is_open =
@@ -25,11 +58,9 @@ impl Skeleton {
         faults
     }
 
-    /// Measures every guarantee afresh on the finished ground, and returns those that are broken.
-    pub fn check(&self) -> Vec<String> {
-        let mut faults = self.shortfalls();
-        faults.extend(self.water_faults());
-        if let Some(land) = self.land(&self.ground) {
+    fn measured_faults(&self) -> Vec<String> {
+        let mut faults = self.known_faults();
+        if let Some(land) = self.land(&self.ground, &self.spec.preset.layout) {
             let audits: Vec<_> = self
                 .layout
                 .districts
@@ -90,9 +121,10 @@ impl Skeleton {
                 .any(|cell| before[cell] != after[cell])
                 .then(|| "the ground under the player moved".into()),
         );
+        let land = next.land(&next.ground, &next.spec.preset.layout);
         let is_same = |(old, new): (&layout::Node, &layout::Node)| {
             (old.id, old.kind, &old.items) == (new.id, new.kind, &new.items)
-                && (old == new || !old.kind.is_fixed())
+                && (old == new || !land.is_some_and(|land| land.holds(old.kind)))
         };
         let keeps_nodes = self.layout.nodes().count() == next.layout.nodes().count()
             && self.layout.nodes().zip(next.layout.nodes()).all(is_same);
@@ -105,7 +137,7 @@ impl Skeleton {
             .iter()
             .zip(&self.layout.districts)
             .filter(|(new, old)| !std::sync::Arc::ptr_eq(new, old));
-        for ((district, _), land) in changed.zip(next.land(&next.ground)) {
+        for ((district, _), land) in changed.zip(land) {
             let mask = next.passability(&district.area);
             let findings = layout::audit(&land, district, &mask);
             let is_cut_off = district.area.contains(player)
@@ -114,6 +146,7 @@ impl Skeleton {
                 findings
                     .faults
                     .into_iter()
+                    .filter(|fault| self.promises(fault))
                     .chain(is_cut_off.then(|| "the player is cut off".into())),
             );
         }

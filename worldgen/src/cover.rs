@@ -12,6 +12,7 @@ use crate::{
     math::{mix, smoothstep},
     noise::Fbm,
     patches::{beside, blurred, patches, threshold},
+    shaping::{CellKind, Mould},
 };
 
 const CELL_M: f32 = 8.0;
@@ -50,6 +51,12 @@ impl Default for CoverSettings {
             least_patch_ha: 0.15,
             least_lake_ha: 0.0,
         }
+    }
+}
+
+impl CoverSettings {
+    fn least_cells(&self) -> usize {
+        (self.least_patch_ha * 1e4 / (CELL_M * CELL_M)).ceil() as usize
     }
 }
 
@@ -98,7 +105,7 @@ impl Cover {
     ) -> Self {
         let (lattice, seed) = (window.lattice(CELL_M), seed.stream("cover"));
         let (mut scores, wanted) = (scores(region, &lattice, seed), draw_shares(settings, seed));
-        let least_cells = (settings.least_patch_ha * 1e4 / (CELL_M * CELL_M)).ceil() as usize;
+        let least_cells = settings.least_cells();
         let mut kinds = classify(&scores, wanted, least_cells);
         // The shore is rounded off later, so the patch is larger than the lake must be.
         let lake_ha = 1.25 * settings.least_lake_ha;
@@ -109,6 +116,33 @@ impl Cover {
             kinds =
                 classify(&scores, [wanted[0].max(least_share), wanted[1], wanted[2]], least_cells);
         }
+        Self::blended(lattice, kinds, dug_lake)
+    }
+
+    /// Void is water and energy is forest. Ground is open, but for some rock and a few copses.
+    pub(crate) fn shaped(
+        region: &Region,
+        mould: &Mould,
+        settings: &CoverSettings,
+        seed: Seed,
+    ) -> Self {
+        let (lattice, seed) = (mould.window.lattice(CELL_M), seed.stream("cover"));
+        let ([_, rock, forest], least_cells) =
+            (draw_shares(settings, seed), settings.least_cells());
+        let usual =
+            classify(&scores(region, &lattice, seed), [0.0, rock, forest / 3.0], least_cells);
+        let mut kinds = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
+            match mould.kind_at(lattice.point(column, row)) {
+                CellKind::Void => CoverKind::Water,
+                CellKind::Ground => usual[(column, row)],
+                CellKind::Energy => CoverKind::Forest,
+            }
+        });
+        clear_small_patches(&mut kinds, least_cells);
+        Self::blended(lattice, kinds, false)
+    }
+
+    fn blended(lattice: Lattice, kinds: Grid<CoverKind>, dug_lake: bool) -> Self {
         let blend = |kind| {
             let mut is_kind = kinds.map(|&found| f32::from(found == kind));
             is_kind.border().for_each(|cell| is_kind[cell] = 0.0);

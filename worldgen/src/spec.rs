@@ -1,6 +1,6 @@
 //! All that a level is made from, as one value that refers to nothing outside itself.
 
-use std::collections::BTreeMap;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     Catalogued, Document, GENERATOR_VERSION, Palette, Preset, Seed,
     config::{ConfigError, Refusal},
-    shaping::{PASSES, Pass},
+    shaping::{self, Field, PASSES, Pass},
     species::Species,
 };
 
@@ -80,6 +80,19 @@ impl LevelSpec {
     pub fn key(&self) -> String {
         let text = ron::to_string(self).expect("a spec holds only plain data");
         format!("{:x}", Sha256::digest(format!("{GENERATOR_VERSION}\n{text}")))
+    }
+
+    /// The field after its passes, if it is shaped.
+    pub fn field(&self) -> Option<Field> {
+        self.shape.map(|passes| Field::draw(self.seed).after(&passes))
+    }
+
+    /// The preset that generation follows, which shaping adapts.
+    pub(crate) fn working_preset(&self) -> Cow<'_, Preset> {
+        match self.shape {
+            Some(_) => Cow::Owned(shaping::adapted(&self.preset)),
+            None => Cow::Borrowed(&self.preset),
+        }
     }
 
     /// Its copy of a species that the preset names.

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::{
     ErosionSettings, Rate, Solver, Step, alluvium,
     ladder::Rung,
+    press::Press,
     refine::Surface,
     rock::{Strata, covered},
     survey, talus,
@@ -38,6 +39,7 @@ pub(super) struct Land<'a> {
     uplift: Grid<f32>,
     strata: Strata,
     hardness: Grid<f32>,
+    press: Press,
     work: [Grid<f32>; 2],
 }
 
@@ -81,12 +83,14 @@ impl<'a> Land<'a> {
             relief,
             strata: Strata::new(&settings.rock, seed, lattice),
             hardness: lattice.grid(0.0),
+            press: Press::default(),
             work: [lattice.grid(0.0), lattice.grid(0.0)],
         }
     }
 
     pub fn step(&mut self, index: u32) {
         let left = self.rung.steps - 1 - index;
+        self.press.apply(self.solver.parts().0, &mut self.bedrock, false);
         self.strata.expose(&self.bedrock, &mut self.hardness);
         // Rivers come after the slides, and so clear what would otherwise dam them.
         self.collapse();
@@ -102,6 +106,15 @@ impl<'a> Land<'a> {
             }
         }
         self.strip_bedrock();
+    }
+
+    /// Holds the land to a mould from now on. The last rungs keep the valleys of those before them.
+    pub fn hold(&mut self, press: Press) {
+        if !self.rung.is_refining || self.rung.steps == 0 {
+            press.apply(self.solver.parts().0, &mut self.bedrock, true);
+        }
+        press.still(&mut self.uplift);
+        self.press = press;
     }
 
     /// Uplift, rivers and creep.

@@ -1,6 +1,6 @@
 //! Turns a relief into a landscape.
 //!
-//! [`Solver`] is the textbook model: uplift, stream power and creep. [`evolve`] runs it on ever
+//! [`Solver`] is the textbook model: uplift, stream power and creep. `evolve` runs it on ever
 //! finer grids, and between its steps adds what that model lacks: layered rock, talus and rivers
 //! that drop their load.
 
@@ -8,6 +8,7 @@ mod alluvium;
 mod creep;
 mod ladder;
 mod land;
+mod press;
 mod refine;
 mod rock;
 mod settings;
@@ -21,13 +22,16 @@ pub use settings::{Deposition, ErosionSettings, RockSettings};
 pub use solver::{Rate, Solver, Step};
 
 use crate::{
-    Cancelled, Progress, Region, RegionSettings, Seed, relief::Relief, skeleton::EROSION_SHARE,
+    Cancelled, Progress, Region, RegionSettings, Seed, relief::Relief, shaping::Mould,
+    skeleton::EROSION_SHARE,
 };
 use land::Land;
+use press::Press;
 
 /// Erodes `relief` into the region and the coarser land round it.
-pub fn evolve(
+pub(crate) fn evolve(
     relief: &Relief,
+    mould: Option<&Mould>,
     shape: &RegionSettings,
     settings: &ErosionSettings,
     seed: Seed,
@@ -37,18 +41,25 @@ pub fn evolve(
     let total: f32 = rungs.iter().map(|rung| rung.step_cost() * rung.steps as f32).sum();
     let mut done = 0.0;
     let mut layers = Vec::new();
-    let mut coarser = None;
+    let (mut coarser, mut level_m) = (None, None);
     for rung in &rungs {
         let mut land = Land::new(coarser.take(), rung, relief, settings, seed);
+        if let Some((mould, level_m)) = mould.zip(level_m) {
+            land.hold(Press::new(mould, level_m, &rung.lattice));
+        }
         for step in 0..rung.steps {
             progress.advance(EROSION_SHARE * done / total)?;
             land.step(step);
             done += rung.step_cost();
         }
         if rung.kept {
-            layers.push(land.survey());
+            let mut layer = land.survey();
+            mould.iter().for_each(|mould| mould.dress(&mut layer));
+            layers.push(layer);
         }
-        coarser = Some(land.into_surface());
+        let surface = coarser.insert(land.into_surface());
+        // The first rung erodes freely, and so says how high the land round a mould stands.
+        level_m = level_m.or_else(|| Some(Press::level_m(mould?, &rung.lattice, &surface.heights)));
     }
     progress.advance(EROSION_SHARE)?;
     Ok(Region::new(layers))

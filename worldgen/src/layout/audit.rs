@@ -8,6 +8,9 @@ use rayon::prelude::*;
 use super::{District, Land, Layout, LayoutSettings, Network, Node, NodeKind, Tease, ruin, teases};
 use crate::{Board, Grid, Passability, Rect, passability::WalkGraph};
 
+/// The fault that shaped land may never have.
+pub(crate) const CUT_OFF: &str = "the spawn, the key and the gate do not connect";
+
 pub(crate) struct Findings {
     pub faults: Vec<String>,
     /// The teases that hold, with their walks measured.
@@ -29,10 +32,19 @@ pub(crate) fn audit(land: &Land<'_>, district: &District, mask: &Passability) ->
     let reach_m2 = [dry_reached, mask.is_dry.cells().iter().filter(|&&dry| dry).count()]
         .map(|count| count as u32);
 
-    let mut faults = trail_faults(land.settings, district, mask);
+    let (mut faults, joined) = trail_faults(land.settings, district, mask);
     faults.extend(count_faults(land.settings, district));
-    faults.extend(crowding(land.settings, district.nodes.iter()));
+    // A field decides how near its key and exit are, and may leave the spawn no choice.
+    let is_chosen = |node: &&Node| land.ends.is_none() || !land.holds(node.kind);
+    faults.extend(crowding(land.settings, district.nodes.iter().filter(is_chosen)));
     let reaches = |point: Vec2| is_reached[mask.lattice.nearest(point)];
+    let connects = |kind| {
+        let mut nodes = district.nodes.iter().filter(|node| node.kind == kind);
+        nodes.any(|node| reaches(node.position.xz()) && joined.contains(&node.id))
+    };
+    if land.ends.is_some() && !(connects(NodeKind::Key) && connects(NodeKind::Exit)) {
+        faults.insert(0, CUT_OFF.into());
+    }
     for node in &district.nodes {
         let (name, at) = (format!("{} {}", node.kind.name(), node.id), node.position.xz());
         let circle = |radius_m: f32| {
@@ -108,6 +120,14 @@ pub(super) fn whole(layout: &Layout, window: &Rect, settings: &LayoutSettings) -
     faults
 }
 
+/// What shaped land is not asked for while it is planned, and no other audit looks at.
+pub(crate) fn of_shaped(layout: &Layout, window: &Rect, settings: &LayoutSettings) -> Vec<String> {
+    let no_ruin = layout.first(NodeKind::Ruin).is_none().then(|| "no site fits the ruin".into());
+    let faults =
+        [exit_fault(layout.nodes(), window, settings), crowding(settings, layout.nodes()), no_ruin];
+    faults.into_iter().flatten().collect()
+}
+
 /// Nodes that are too near to each other.
 fn crowding<'a>(
     settings: &LayoutSettings,
@@ -143,7 +163,12 @@ fn count_faults(settings: &LayoutSettings, district: &District) -> Vec<String> {
         .collect()
 }
 
-fn trail_faults(settings: &LayoutSettings, district: &District, mask: &Passability) -> Vec<String> {
+/// Also returns the ids of the nodes that trails lead to from the entry, unless any trail is blocked.
+fn trail_faults(
+    settings: &LayoutSettings,
+    district: &District,
+    mask: &Passability,
+) -> (Vec<String>, Vec<u32>) {
     let mut faults = Vec::new();
     let network: Network = district.trails.iter().collect();
     let distances =
@@ -197,7 +222,9 @@ fn trail_faults(settings: &LayoutSettings, district: &District, mask: &Passabili
         (steep_m > 0.05 * length_m)
             .then(|| format!("{:.1} % of the trails are steep", 100.0 * steep_m / length_m)),
     );
-    faults
+    let joined =
+        district.nodes.iter().filter(|node| blocked.is_none() && is_joined(node.position.xz()));
+    (faults, joined.map(|node| node.id).collect())
 }
 
 fn measure_teases(land: &Land<'_>, district: &District, mask: &Passability) -> Vec<Tease> {

@@ -87,7 +87,7 @@ pub(super) fn first(land: &Land<'_>, mut brief: Brief, seed: Seed) -> District {
 pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
     let (mask, router) = rayon::join(|| land.survey(&brief.district), || fenced(land, brief));
     let (graph, (anywhere, is_reached)) =
-        rayon::join(|| WalkGraph::new(&mask), || founding::largest_part(&mask));
+        rayon::join(|| WalkGraph::new(&mask), || founding::largest_part(land, &mask));
     let mut sites = sites::find(land, &mask, &is_reached, &router, seed);
     sites.retain(|site| {
         brief.pin.is_none_or(|pin| !pin.is_near(site.position.xz(), Pin::PAD_MARGIN_M))
@@ -103,7 +103,7 @@ pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
 
     let shortfall = |district: &District| {
         (
-            district.faults.len(),
+            (district.is_cut_off(), district.faults.len()),
             (land.settings.teases.wanted as usize).saturating_sub(district.teases.len()),
         )
     };

@@ -10,13 +10,19 @@ use super::{
     sites::{self, Site},
     trails::ford_ends,
 };
-use crate::{CoverKind, Grid, Passability, Rect, Seed, water::Ford};
+use crate::{
+    CoverKind, Grid, Passability, Rect, Seed,
+    water::{Ford, Lake},
+};
 
 /// Each district numbers its nodes from this many times its own number.
 const IDS_PER_DISTRICT: usize = 32;
 
 /// The shares of the distance from the spawn, and the multiples of the slope, that the ruin may have.
 const RUIN_TIERS: [(f32, f32); 4] = [(1.0, 1.0), (1.0, 2.0), (0.6, 2.0), (0.3, 3.0)];
+
+/// On shaped land, how far the spawn should be from the key and the exit.
+const FROM_ENDS_M: f32 = 250.0;
 
 /// Which districts hold what a level has only one of.
 pub(super) struct Roles {
@@ -49,12 +55,13 @@ impl Roles {
 }
 
 /// The largest part of an area within which one can walk from anywhere to anywhere.
-pub(super) fn largest_part(mask: &Passability) -> (Vec2, Grid<bool>) {
+pub(super) fn largest_part(land: &Land<'_>, mask: &Passability) -> (Vec2, Grid<bool>) {
     let (mut seen, lattice) = (mask.lattice.grid(false), mask.lattice);
     let seeds = (4..lattice.rows)
         .step_by(24)
         .flat_map(|row| (4..lattice.columns).step_by(24).map(move |column| (column, row)));
     let (column, row) = seeds
+        .filter(|&(column, row)| land.heart().contains(lattice.point(column, row)))
         .map(|cell| (mask.flood(cell, &mut seen), cell))
         .max()
         .map_or((0, 0), |(_, cell)| cell);
@@ -70,31 +77,46 @@ pub(super) fn found(
 ) -> Result<Brief, LayoutError> {
     let (mask, router) =
         rayon::join(|| land.survey(&district), || Router::new(land, &district.area));
-    let (_, is_reached) = largest_part(&mask);
-    let sites = sites::find(land, &mask, &is_reached, &router, seed);
+    let (_, is_reached) = largest_part(land, &mask);
+    let mut sites = sites::find(land, &mask, &is_reached, &router, seed);
+    if land.ends.is_some() {
+        // Trails join by their points' bits, so none reaches a node at -0. Other land moves on to
+        // its next window, but a field has only one.
+        sites.iter_mut().for_each(|site| site.position += 0.0);
+    }
     let mut ids = (number * IDS_PER_DISTRICT) as u32..;
     let mut node = |kind, position, pad_radius_m| Node {
         id: ids.next().unwrap_or_default(),
         kind,
         position,
         pad_radius_m,
-        items: Vec::new(),
+        items: Vec::from_iter((kind == NodeKind::Key).then(|| "key".into())),
     };
     let settings = &land.settings.nodes;
 
+    for (kind, cell) in [NodeKind::Key, NodeKind::Exit].into_iter().zip(land.ends.iter().flatten())
+    {
+        let site = choose_end(&sites, cell).ok_or(LayoutError::NoWay)?;
+        district.nodes.push(node(kind, site.position, settings.pad_radius_m));
+    }
+    let ends: Vec<_> = district.nodes.iter().map(|node| node.position.xz()).collect();
+
     let fords =
         main_fords(land, &district.area, &router, |at| is_reached[mask.lattice.nearest(at)]);
-    let mut crossings = choose_crossings(land, &fords);
+    let is_free = |ford: &Ford| ends.iter().all(|&end| is_apart(land, ford.middle.at, end));
+    let mut crossings =
+        choose_crossings(land, &Vec::from_iter(fords.iter().copied().filter(is_free)));
     if number == roles.spawn {
-        let spawn = choose_spawn(land, &sites, &crossings, seed)
-            .or_else(|| choose_spawn(land, &sites, &[], seed))
+        let spawn = choose_spawn(land, &sites, &crossings, &ends, seed)
+            .or_else(|| choose_spawn(land, &sites, &[], &ends, seed))
+            .or_else(|| farthest_from(land, &sites, &ends))
             .ok_or(LayoutError::NoSpawn)?;
         crossings = choose_crossings(
             land,
             &fords
                 .iter()
                 .copied()
-                .filter(|ford| is_apart(land, ford.middle.at, spawn.position.xz()))
+                .filter(|ford| is_free(ford) && is_apart(land, ford.middle.at, spawn.position.xz()))
                 .collect::<Vec<_>>(),
         );
         district.nodes.push(node(NodeKind::Spawn, spawn.position, settings.pad_radius_m));
@@ -121,20 +143,16 @@ pub(super) fn found(
             true,
         ));
     }
-    if number == roles.spawn {
-        let site = choose_ruin(land, &sites, &mut district, seed)?;
+    let ruin = (number == roles.spawn).then(|| choose_ruin(land, &sites, &mut district, seed));
+    // Shaped land may do without.
+    if let Some(site) = ruin.filter(|site| site.is_ok() || land.ends.is_none()).transpose()? {
         district.walls = ruin::walls(site.position, district.entry(), seed.stream("ruin"));
         district.nodes.push(node(NodeKind::Ruin, site.position, ruin::PAD_RADIUS_M));
     }
     district.earthworks = Earthworks::of(&district);
 
-    let mover = |kind| {
-        let items = if kind == NodeKind::Key { vec!["key".into()] } else { Vec::new() };
-        Mover {
-            node: Node { items, ..node(kind, glam::Vec3::ZERO, settings.pad_radius_m) },
-            was_on: None,
-        }
-    };
+    let mover =
+        |kind| Mover { node: node(kind, glam::Vec3::ZERO, settings.pad_radius_m), was_on: None };
     let movers = hand(land, number, roles, seed).into_iter().map(mover).collect();
     Ok(Brief {
         district,
@@ -163,7 +181,8 @@ fn hand(land: &Land<'_>, number: usize, roles: &Roles, seed: Seed) -> Vec<NodeKi
     );
     let points =
         key.into_iter().chain((0..).flat_map(deck)).take(settings.points_of_interest as usize);
-    points.chain(exit).chain((0..settings.benches).map(|_| NodeKind::Bench)).collect()
+    let benches = (0..settings.benches).map(|_| NodeKind::Bench);
+    points.chain(exit).chain(benches).filter(|&kind| !land.holds(kind)).collect()
 }
 
 fn is_apart(land: &Land<'_>, a: Vec2, b: Vec2) -> bool {
@@ -210,11 +229,35 @@ fn choose_crossings(land: &Land<'_>, fords: &[Ford]) -> Vec<Ford> {
     chosen
 }
 
+/// The gentle site nearest to the middle of a shaped field's cell.
+fn choose_end(sites: &[Site], cell: &Rect) -> Option<Site> {
+    let cost = |site: &Site| site.position.xz().distance(cell.centre()) + 100.0 * site.slope;
+    let inside = sites.iter().filter(|site| cell.grown(-5.0).contains(site.position.xz()));
+    inside.min_by(|a, b| cost(a).total_cmp(&cost(b))).copied()
+}
+
+/// The spawn of shaped land whose central third has none: far from key and exit, and in the open.
+fn farthest_from(land: &Land<'_>, sites: &[Site], ends: &[Vec2]) -> Option<Site> {
+    let merit = |site: &Site| {
+        let at = site.position.xz();
+        let room_m = ends.iter().map(|end| end.distance(at)).fold(FROM_ENDS_M * 1.5, f32::min);
+        room_m * (1.0 + 0.4 * site.suitability) * (1.0 - 0.3 * land.boundary.thickening(at))
+    };
+    sites.iter().filter(|_| !ends.is_empty()).max_by(|a, b| merit(a).total_cmp(&merit(b))).copied()
+}
+
 /// Open ground in the window's central third, on a rise if there is one.
-fn choose_spawn(land: &Land<'_>, sites: &[Site], crossings: &[Ford], seed: Seed) -> Option<Site> {
+fn choose_spawn(
+    land: &Land<'_>,
+    sites: &[Site],
+    crossings: &[Ford],
+    ends: &[Vec2],
+    seed: Seed,
+) -> Option<Site> {
     let third = Rect::around(land.window.centre(), land.window.size() / 3.0);
     let fits = |site: &&Site| {
         third.contains(site.position.xz())
+            && ends.iter().all(|end| end.distance(site.position.xz()) >= FROM_ENDS_M)
             && crossings.iter().all(|ford| is_apart(land, ford.middle.at, site.position.xz()))
     };
     let merit = |site: &Site| {
@@ -237,7 +280,10 @@ fn choose_ruin(
     let (settings, spawn) = (&land.settings.ruin, district.entry());
     let is_clear = |site: &&Site| {
         let at = site.position.xz();
+        // Trails keep away from the ruin, and on a strip of shaped land they must get by.
+        let leaves_room = |lake: &Lake| lake.shore_m(at) > settings.from_trails_m + 25.0;
         site.room_m >= ruin::PAD_RADIUS_M + 2.0
+            && (land.ends.is_none() || land.ground.water().lakes.iter().all(leaves_room))
             && district.nodes.iter().all(|node| is_apart(land, node.position.xz(), at))
             && district.area.grown(-settings.from_trails_m - 30.0).contains(at)
             && district.boulders.iter().all(|boulder| boulder.centre.xz().distance(at) > 25.0)

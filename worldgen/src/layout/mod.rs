@@ -31,7 +31,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{Board, Boundary, Cover, Ground, Rect, Seed, Solid, passability::Terrain, props::Prop};
-pub(crate) use audit::audit;
+pub(crate) use audit::{CUT_OFF, audit, of_shaped};
 pub use boulders::Boulder;
 pub(crate) use earthworks::Earthworks;
 pub use furnishing::Clearing;
@@ -166,6 +166,10 @@ impl District {
         spawn.or(self.gates.first().copied()).map_or(self.area.centre(), Vec3Swizzles::xz)
     }
 
+    fn is_cut_off(&self) -> bool {
+        self.faults.iter().any(|fault| fault == CUT_OFF)
+    }
+
     fn node(&self, id: u32) -> Option<&Node> {
         self.nodes.iter().find(|node| node.id == id)
     }
@@ -184,6 +188,11 @@ pub enum LayoutError {
         "no site fits the ruin, even {0} m from the spawn; widen the window, or lower layout.ruin.from_spawn_m or raise layout.ruin.steepest_deg"
     )]
     NoRuin(u32),
+    /// Shaped land on which spawn, key and gate cannot be joined.
+    #[error(
+        "the shaped land has no room for a trail from the spawn to the key and the gate; shape it again, or widen the window"
+    )]
+    NoWay,
 }
 
 /// The land that a layout is planned on. Its ground has water, and no earthworks.
@@ -196,11 +205,25 @@ pub(crate) struct Land<'a> {
     pub settings: &'a LayoutSettings,
     /// The other districts' earthworks, once they are known. They reach in a little at gates.
     pub neighbours: &'a [Arc<Earthworks>],
+    /// On shaped land, the areas that the key and the exit must lie in.
+    pub ends: Option<[Rect; 2]>,
 }
 
 impl Land<'_> {
     fn board(&self) -> Board {
         Board { edge_m: self.settings.tile_edge_m }
+    }
+
+    /// Whether no regeneration moves a kind of node on this land.
+    pub fn holds(&self, kind: NodeKind) -> bool {
+        kind.is_fixed() || self.ends.is_some() && matches!(kind, NodeKind::Key | NodeKind::Exit)
+    }
+
+    /// Where the part of the land that is played must reach: anywhere, or on shaped land to the key.
+    fn heart(&self) -> Rect {
+        self.ends.map_or(Rect { min: Vec2::MIN, max: Vec2::MAX }, |[key, _]| {
+            Rect::around(key.centre(), Vec2::splat(64.0))
+        })
     }
 
     /// The part of a district in which nodes are sure to be far enough from those of its neighbours.

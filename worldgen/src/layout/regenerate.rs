@@ -144,7 +144,7 @@ impl Layout {
         let steps =
             if step.kind == RegenerationKind::Here { least..=most } else { least..=u32::MAX };
         let stays = |node: &super::Node| {
-            node.kind.is_fixed() || pin.is_near(node.position.xz(), Pin::PAD_MARGIN_M)
+            land.holds(node.kind) || pin.is_near(node.position.xz(), Pin::PAD_MARGIN_M)
         };
         let (nodes, moving): (Vec<_>, Vec<_>) = old.nodes.iter().cloned().partition(stays);
         let mut district = District {
@@ -191,7 +191,7 @@ impl Layout {
         // A level that fell short to begin with may stay so, and may not get worse.
         let (before, mut after) =
             (self.faults(&land.window, land.settings), layout.faults(&land.window, land.settings));
-        if after.len() > before.len() {
+        if after.len() > before.len() || layout.districts[number].is_cut_off() {
             Err(RegenerateError::NoneFits(after.swap_remove(0)))
         } else {
             Ok(layout)

@@ -49,6 +49,8 @@ pub(super) struct Router {
     costs: Grid<f32>,
     /// Whether each cell is in the largest part that trails can get round.
     is_main: Grid<bool>,
+    /// That part reaches into this.
+    heart: Rect,
     is_wet: Grid<bool>,
     /// The fords in the area that a trail can take.
     pub fords: Vec<Ford>,
@@ -111,6 +113,7 @@ impl Router {
             is_wet,
             fords,
             is_main: lattice.grid(false),
+            heart: land.heart(),
             is_beside: lattice.grid(false),
             doors: lattice.grid(NO_POINT),
             by_grade,
@@ -141,7 +144,11 @@ impl Router {
             }
         }
         let open_parts = patches(&is_open).into_iter().filter(|part| is_open.cells()[part[0]]);
+        let width = self.lattice.columns;
+        let is_in_heart =
+            |cell: &usize| self.heart.contains(self.lattice.point(cell % width, cell / width));
         open_parts
+            .filter(|part| part.iter().any(is_in_heart))
             .max_by_key(Vec::len)
             .into_iter()
             .flatten()

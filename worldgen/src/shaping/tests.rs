@@ -7,7 +7,7 @@ fn field(cells: &[([usize; 2], [u8; 4])]) -> Field {
 }
 
 /// One of the 243 sequences.
-pub(crate) fn sequence(number: usize) -> [Pass; PASSES] {
+fn sequence(number: usize) -> [Pass; PASSES] {
     [1, 3, 9, 27, 81].map(|place| Pass::ALL[number / place % 3])
 }
 
@@ -121,4 +121,18 @@ fn passes_are_named_in_lower_case() {
         "love".parse::<Pass>().unwrap_err().to_string(),
         "there is no pass `love`; there are life, void and order"
     );
+}
+
+#[test]
+fn a_preview_shows_void_blue_ground_pale_and_energy_dark_green() {
+    let bands = Field::from_fn(|[_, row]| [[0; 4], [120; 4], [200; 4]][row / 3]);
+    let picture = preview(&bands, Seed(1), [210, 270]);
+    assert_eq!((picture.width(), picture.height()), (210, 270));
+    for x in (15..210).step_by(30) {
+        let [void, ground, energy] = [45, 135, 225].map(|y| picture[(x, y)]);
+        assert_eq!(void, [26, 62, 98]);
+        assert!(ground[0] > 105 && ground[1] > 120 && ground[2] < 125, "{ground:?}");
+        assert!(energy[0] < 105 && energy[1] > energy[0].max(energy[2]) + 20, "{energy:?}");
+    }
+    assert_eq!(preview(&bands, Seed(1), [0, 3]).cells().len(), 0);
 }

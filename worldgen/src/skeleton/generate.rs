@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use crate::{
-    Boundary, Cancelled, Cover, Ground, LevelSpec, Preset, Progress, Region, Seed, Skeleton,
+    Boundary, Cancelled, Cover, CoverKind, Ground, LevelSpec, Preset, Progress, Rect, Region, Seed,
+    Skeleton,
     config::Refusal,
     erosion,
     layout::{Land, Layout, LayoutError, NodeKind},
     relief::Relief,
+    shaping::Mould,
     vegetation::Kind,
     vista,
     water::Water,
@@ -30,6 +32,9 @@ pub enum GenerateError {
     /// A field of the preset is not accepted.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// The shaped field has no core, or no ground that can be reached from it.
+    #[error("these passes leave this seed's field with no way out; shape it again with others")]
+    NoWayOut,
     /// No window can have a layout.
     #[error(transparent)]
     Layout(#[from] LayoutError),
@@ -45,17 +50,26 @@ impl Skeleton {
     /// does either, the level is the one that breaks the fewest, and [`Skeleton::shortfalls`]
     /// lists them.
     pub fn generate(spec: &LevelSpec, progress: &Progress) -> Result<Self, GenerateError> {
-        let &LevelSpec { ref preset, seed, .. } = spec;
         spec.check()?;
         let kinds = progress.stage("species", || Kind::all(spec))?;
+        let level = match spec.field() {
+            Some(field) => Self::shaped(spec, &field, progress)?,
+            None => Self::unshaped(spec, progress)?,
+        };
+        let level = progress.stage("woodland", || level.planted(kinds));
+        progress.advance(1.0)?;
+        Ok(level)
+    }
+
+    fn unshaped(spec: &LevelSpec, progress: &Progress) -> Result<Self, GenerateError> {
+        let &LevelSpec { ref preset, seed, .. } = spec;
         let area_km2 = preset.window.width_m * preset.window.depth_m / 1e6;
         let windows = ((MOST_KM2[0] / area_km2) as usize).clamp(1, MOST_WINDOWS);
         let lands = ((MOST_KM2[1] / area_km2) as usize / windows).clamp(1, MOST_LANDS);
 
         let (mut tried, mut fewest, mut best) = (0.0, usize::MAX, Err(LayoutError::NoSpawn));
         'search: for land in 0..lands as i64 {
-            let seed = if land == 0 { seed } else { seed.stream("land").nth(land) };
-            let region = Arc::new(erode(preset, seed, progress)?);
+            let region = Arc::new(erode(preset, seed, land, None, progress)?);
             let candidates = progress.stage("window", || {
                 window::candidates(region.finest(), &preset.window, &preset.water)
             });
@@ -85,10 +99,7 @@ impl Skeleton {
                 }
             }
         }
-        let level = best?;
-        let level = progress.stage("woodland", || level.planted(kinds));
-        progress.advance(1.0)?;
-        Ok(level)
+        Ok(best?)
     }
 
     fn in_window(
@@ -106,29 +117,50 @@ impl Skeleton {
         let cover =
             progress.stage("cover", || Arc::new(Cover::new(&region, &window, &preset.cover, seed)));
         let ground = Ground::new(region, Arc::clone(&cover), &preset.detail, seed);
-        let ground = progress
-            .stage("water", || ground.with_water(Water::new(&ground, &cover, &preset.water, seed)));
-        let boundary = Boundary::new(&preset.boundary, window, seed);
+        let is_lake = cover.kinds.map(|&kind| kind == CoverKind::Water);
+        let water = || Water::new(&ground, (&cover.lattice, &is_lake), &preset.water, seed);
+        let ground = ground.with_water(progress.stage("water", water));
+        Self::laid_out(spec, &ground, window, None, progress)
+    }
+
+    /// Plans a layout on ground that has its water. `ends` are as in [`Land`].
+    pub(super) fn laid_out(
+        spec: &LevelSpec,
+        ground: &Ground,
+        window: Rect,
+        ends: Option<[Rect; 2]>,
+        progress: &Progress,
+    ) -> Result<Self, LayoutError> {
+        let (preset, seed) = (spec.working_preset(), spec.seed);
         let land = Land {
-            ground: &ground,
+            ground,
             window,
-            boundary: &boundary,
-            cover: &cover,
+            boundary: &Boundary::new(&preset.boundary, window, seed),
+            cover: ground.cover(),
             settings: &preset.layout,
             neighbours: &[],
+            ends,
         };
         let layout = progress.stage("layout", || Layout::plan(&land, seed))?;
         let spawn = layout.first(NodeKind::Spawn).ok_or(LayoutError::NoSpawn)?.position;
-        let heading = vista::best_heading(&ground, spawn);
-        Ok(Self::assemble(spec, &ground, window, layout, (spawn, heading)))
+        let heading = vista::best_heading(ground, spawn);
+        Ok(Self::assemble(spec, ground, window, layout, (spawn, heading)))
     }
 }
 
-fn erode(preset: &Preset, seed: Seed, progress: &Progress) -> Result<Region, Cancelled> {
+/// One of the lands that a seed can give, counted from 0.
+pub(super) fn erode(
+    preset: &Preset,
+    seed: Seed,
+    land: i64,
+    mould: Option<&Mould>,
+    progress: &Progress,
+) -> Result<Region, Cancelled> {
+    let seed = if land == 0 { seed } else { seed.stream("land").nth(land) };
     let relief = progress.stage("relief", || {
         Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region))
     });
     progress.stage("erosion", || {
-        erosion::evolve(&relief, &preset.region, &preset.erosion, seed, progress)
+        erosion::evolve(&relief, mould, &preset.region, &preset.erosion, seed, progress)
     })
 }

@@ -2,6 +2,7 @@
 
 mod file;
 mod generate;
+mod shaped;
 
 use std::sync::Arc;
 
@@ -10,7 +11,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use crate::{
     Board, Boundary, Cover, Ground, Lattice, LevelSpec, Look, Passability, Preset, Rect, Region,
     Seed, Solid,
-    layout::{Clearing, Land, Layout, RegenerateError, Regeneration, RegenerationKind},
+    layout::{
+        Clearing, Land, Layout, LayoutSettings, NodeKind, RegenerateError, Regeneration,
+        RegenerationKind,
+    },
     passability::Terrain,
     vegetation::{Flora, Kind},
 };
@@ -63,7 +67,7 @@ impl Skeleton {
             ground: ground.with_layout(&layout),
             window,
             cover: Arc::clone(ground.cover()),
-            boundary: Some(Boundary::new(&spec.preset.boundary, window, spec.seed)),
+            boundary: Some(Boundary::new(&spec.working_preset().boundary, window, spec.seed)),
             solids: layout.districts.iter().flat_map(|district| district.walls.clone()).collect(),
             layout,
             spawn,
@@ -139,7 +143,9 @@ impl Skeleton {
     pub fn regenerated(&self, step: Regeneration) -> Result<Self, RegenerateError> {
         let bare = self.ground.with_earthworks(Vec::new());
         let layout = self.layout.regenerated(
-            &self.land(&bare).ok_or(RegenerateError::Outside)?,
+            &self
+                .land(&bare, &self.spec.working_preset().layout)
+                .ok_or(RegenerateError::Outside)?,
             step,
             self.spec.seed,
         )?;
@@ -169,14 +175,22 @@ impl Skeleton {
         changes
     }
 
-    pub(crate) fn land<'a>(&'a self, ground: &'a Ground) -> Option<Land<'a>> {
+    pub(crate) fn land<'a>(
+        &'a self,
+        ground: &'a Ground,
+        settings: &'a LayoutSettings,
+    ) -> Option<Land<'a>> {
+        let place = |kind| Some(Rect::around(self.layout.first(kind)?.position.xz(), Vec2::ZERO));
+        let ends =
+            self.spec.shape.and_then(|_| Some([place(NodeKind::Key)?, place(NodeKind::Exit)?]));
         Some(Land {
             ground,
             window: self.window,
             boundary: self.boundary.as_ref()?,
             cover: &self.cover,
-            settings: &self.spec.preset.layout,
+            settings,
             neighbours: &[],
+            ends,
         })
     }
 }

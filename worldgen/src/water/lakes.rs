@@ -1,9 +1,9 @@
-//! Lakes: the patches of water in the cover, each with a level and a smooth shore.
+//! Lakes: patches of water, each with a level and a smooth shore.
 
 use glam::Vec2;
 
 use crate::{
-    Cover, CoverKind, Grid, Ground, Lattice, Rect,
+    Grid, Ground, Lattice, Rect,
     patches::{blurred, patches, signed_distance},
     resample::Probe,
 };
@@ -39,14 +39,11 @@ impl Lake {
     }
 }
 
-pub(super) fn from_cover(ground: &Ground, cover: &Cover) -> Vec<Lake> {
-    let cell_m = cover.lattice.spacing_m;
+pub(super) fn fill(ground: &Ground, (cells, is_lake): (&Lattice, &Grid<bool>)) -> Vec<Lake> {
+    let cell_m = cells.spacing_m;
     let lake = |patch: Vec<usize>| {
-        let points = || {
-            patch.iter().map(|cell| {
-                cover.lattice.point(cell % cover.lattice.columns, cell / cover.lattice.columns)
-            })
-        };
+        let points =
+            || patch.iter().map(|cell| cells.point(cell % cells.columns, cell / cells.columns));
         let lattice = Rect::holding(points()).grown(SHORE_REACH_M + 3.0 * cell_m).lattice(cell_m);
         let mut inside = lattice.grid(false);
         points().for_each(|point| inside[lattice.nearest(point)] = true);
@@ -63,8 +60,6 @@ pub(super) fn from_cover(ground: &Ground, cover: &Cover) -> Vec<Lake> {
                 / 1e4;
         Lake { level_m, area_ha, lattice, shore }
     };
-    let wet = patches(&cover.kinds)
-        .into_iter()
-        .filter(|patch| cover.kinds.cells()[patch[0]] == CoverKind::Water);
+    let wet = patches(is_lake).into_iter().filter(|patch| is_lake.cells()[patch[0]]);
     wet.map(lake).filter(|lake| lake.area_ha > 0.0).collect()
 }

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cover, Ground, Seed, curve::Index};
+use crate::{Grid, Ground, Lattice, Seed, curve::Index};
 pub use carve::Wet;
 pub use lakes::Lake;
 pub use surface::WaterVertex;
@@ -112,15 +112,15 @@ pub struct Water {
 }
 
 impl Water {
-    /// `ground` has no water yet.
+    /// `ground` has no water yet, and `is_lake` says where on a lattice its lakes lie.
     pub(crate) fn new(
         ground: &Ground,
-        cover: &Cover,
+        is_lake: (&Lattice, &Grid<bool>),
         settings: &WaterSettings,
         seed: Seed,
     ) -> Self {
         let seed = seed.stream("water");
-        let mut lakes = lakes::from_cover(ground, cover);
+        let mut lakes = lakes::fill(ground, is_lake);
         let mut creeks = course::trace(ground.region().finest(), settings, seed);
         levels::settle(&mut creeks, &mut lakes, ground, settings, seed);
         Self::of(creeks, lakes, settings.dry)
