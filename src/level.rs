@@ -7,7 +7,9 @@ use glam::Vec2;
 use rayon::ThreadPool;
 use talweg_world::{Save, Store, StreamSettings, World, store::LevelError};
 use talweg_worldgen::{
-    Catalogued, LevelSpec, Preset, Progress, Seed, Skeleton, layout::RegenerationKind,
+    Catalogued, GenerateError, LevelSpec, Preset, Progress, Seed, Skeleton,
+    layout::RegenerationKind,
+    shaping::{PASSES, Pass},
 };
 
 use crate::{cli::numbers, folders, output};
@@ -22,13 +24,31 @@ pub struct LevelArgs {
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     pub seed: Option<String>,
     /// The level of a save. Playing or walking it goes on from where that was made.
-    #[arg(long, value_name = "SAVE", conflicts_with_all = ["preset", "seed"])]
+    #[arg(long, value_name = "SAVE", conflicts_with_all = ["preset", "seed", "passes"])]
     load: Option<PathBuf>,
     /// With --load, carry the game onto the land that today's generator makes.
     #[arg(long, requires = "load")]
     new_land: bool,
     #[command(flatten)]
+    shape: ShapeArgs,
+    #[command(flatten)]
     history: History,
+}
+
+/// The flag that shapes a level.
+#[derive(clap::Args)]
+pub struct ShapeArgs {
+    /// Shape the land with five passes, each life, void or order, joined by commas.
+    #[arg(long = "shape", value_name = "PASSES", value_parser = passes)]
+    pub passes: Option<[Pass; PASSES]>,
+}
+
+fn passes(text: &str) -> Result<[Pass; PASSES], String> {
+    let passes: Result<Vec<Pass>, _> = text.split(',').map(str::parse).collect();
+    passes.map_err(|error| error.to_string())?.try_into().map_err(|passes: Vec<_>| {
+        let count = passes.len();
+        format!("it takes {PASSES} passes and not {count}, as in order,life,void,order,life")
+    })
 }
 
 /// `--regenerate` and `--fear`, in the order given, which clap's derive would lose.
@@ -133,7 +153,11 @@ impl LevelArgs {
         if self.seed.is_none() {
             eprintln!("seed {seed}");
         }
-        Ok(LevelSpec::new(preset, seed)?)
+        let spec = LevelSpec { shape: self.shape.passes, ..LevelSpec::new(preset, seed)? };
+        if spec.field().is_some_and(|field| field.way().is_none()) {
+            return Err(GenerateError::NoWayOut).context("--shape");
+        }
+        Ok(spec)
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
     /// Draw the scene of ramps, steps and gaps instead of a level.
-    #[arg(long, conflicts_with_all = ["preset", "seed", "load", "regenerate", "fear"])]
+    #[arg(long, conflicts_with_all = ["preset", "seed", "passes", "load", "regenerate", "fear"])]
     greybox: bool,
     /// Where to look from.
     #[arg(long, value_name = "NAME", default_value = "spawn")]

@@ -35,7 +35,7 @@ pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
     /// Play a scene of ramps, steps and gaps instead of a level.
-    #[arg(long, conflicts_with_all = ["preset", "seed", "shape", "load", "regenerate", "fear", "record"])]
+    #[arg(long, conflicts_with_all = ["preset", "seed", "passes", "load", "regenerate", "fear", "record"])]
     greybox: bool,
     /// The time of day. The sun is up from about 05:00 to 19:00 [default: 16:00, or a save's own].
     #[arg(long, value_name = "HH:MM")]

@@ -3,9 +3,13 @@
 #![allow(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod display;
 mod likeness;
 mod pictures;
 mod reference;
+mod saves;
+mod shaping;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,93 +1,135 @@
-//! Plays in a real window with real keys. Needs Xvfb and xdotool.
+//! The game, played in a real window.
 
-use std::{
-    io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
-    thread::sleep,
-    time::Duration,
+use std::fs;
+
+use talweg_world::{Save, Store};
+use talweg_worldgen::shaping::Pass;
+
+use crate::{
+    display::{Display, until},
+    support::Sandbox,
 };
 
-use crate::support::Sandbox;
+const SETTINGS: &str = "config/talweg/settings.ron";
+const QUICK: &str =
+    "(render: (detail: (render_scale: 25, tree_distance_m: 60, cloud_texels: 128)))";
 
-/// An X server of this test's own.
-struct Display {
-    server: Child,
-    name: String,
+const FIRST_ENTRY: [u32; 2] = [120, 180];
+const PAUSED_SETTINGS: [u32; 2] = [120, 288];
+
+fn left_at(log: &str) -> Vec<f32> {
+    let place = log.split("left at ").nth(1).unwrap().lines().next().unwrap();
+    place.split(',').map(|part| part.parse().unwrap()).collect()
 }
 
-impl Display {
-    fn start() -> Self {
-        let arguments = ["-displayfd", "1", "-screen", "0", "1400x800x24", "-nolisten", "tcp"];
-        let mut server = Command::new("Xvfb")
-            .args(arguments)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .expect("Xvfb is installed");
-        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { server, name: format!(":{number}") }
-    }
-
-    fn xdotool(&self, words: &str) -> String {
-        let output = Command::new("timeout")
-            .args(["120", "xdotool"])
-            .args(words.split(' '))
-            .env("DISPLAY", &self.name)
-            .output()
-            .unwrap();
-        assert!(
-            output.status.success(),
-            "xdotool {words}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
-        String::from_utf8(output.stdout).unwrap().trim().into()
-    }
-}
-
-impl Drop for Display {
-    fn drop(&mut self) {
-        // Killing the server also ends a game that a failed test left running.
-        let _ = self.server.kill();
-        let _ = self.server.wait();
-    }
+fn saves(sandbox: &Sandbox) -> Vec<Save> {
+    let store = Store { folder: sandbox.path("data/talweg"), cache: None };
+    store.slots().into_iter().map(|slot| slot.save.unwrap()).collect()
 }
 
 #[test]
-fn the_player_walks_where_the_keys_say_through_resizing_and_mouse_capture() {
+fn the_player_walks_where_the_keys_say_at_any_display_scale_and_window_size() {
     let (display, sandbox) = (Display::start(), Sandbox::new());
-    let mut game = sandbox.command("play --greybox --quality low --set render.view_distance_m=200");
-    let game = game
-        .env("DISPLAY", &display.name)
-        .env("WINIT_X11_SCALE_FACTOR", "1")
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let window = display.xdotool("search --sync --name greybox");
-    display.xdotool(&format!(
-        "windowsize {window} 1 1 windowsize {window} 241 135 windowfocus --sync {window}"
-    ));
-    // The title names the level from the start, and loses this word when play begins.
-    while display.xdotool(&format!("getwindowname {window}")).contains("loading") {
-        sleep(Duration::from_millis(100));
+    sandbox.write(SETTINGS, r#"(keys: (back: ["KeyK"]), window: (ui_scale: 2))"#);
+    for scale in [1.25, 2.0] {
+        let window =
+            display.open(&sandbox, "play --greybox --set render.view_distance_m=200", scale);
+        let id = &window.id;
+        window.wait_for("greybox");
+        window.send(&format!(
+            "windowsize {id} 1 1 sleep 0.5 windowunmap --sync {id} sleep 0.5 windowmap --sync {id}"
+        ));
+        window.send(&format!("windowsize {id} 241 135 windowfocus --sync {id} sleep 0.5"));
+        window.send("keydown k keydown Left keydown s sleep 3 keyup s keyup k keyup Left");
+        window.key("Escape", "paused");
+        // Resume, Load, Settings, Main menu, and then Quit.
+        window.send("sleep 1 key --delay 1000 Down Down Down Down Down Return");
+        let place = left_at(&window.ended());
+        assert!(
+            place[0] < -0.1 && place[1].abs() < 0.1 && place[2] > 0.1,
+            "south-west is not {place:?}"
+        );
     }
-    display.xdotool(&format!("mousemove --window {window} 100 60 click 1"));
-    display.xdotool(
-        "keydown s keydown Left sleep 3 keyup s keyup Left key Escape sleep 0.5 key Escape",
-    );
+    assert!(saves(&sandbox).is_empty());
+}
 
-    let output = game.wait_with_output().unwrap();
-    let log = String::from_utf8(output.stderr).unwrap();
-    assert!(output.status.success(), "{log}");
-    let place: Vec<f32> = log
-        .split("left at ")
-        .nth(1)
-        .unwrap()
-        .trim()
-        .split(',')
-        .map(|part| part.parse().unwrap())
-        .collect();
-    assert!(
-        place[0] < -0.1 && place[1].abs() < 0.1 && place[2] > 0.1,
-        "south-west is not {place:?}"
+#[test]
+fn the_mouse_is_held_in_play_and_let_go_with_the_focus() {
+    let (display, sandbox) = (Display::start(), Sandbox::new());
+    let window = display.open(&sandbox, "play --greybox --set render.view_distance_m=200", 1.0);
+    window.wait_for("greybox");
+    let can_leave = || {
+        window.send("mousemove 1390 790");
+        display.xdotool("getmouselocation").starts_with("x:1390 y:790")
+    };
+    until("the mouse to be held", || !can_leave());
+    let root = display.xdotool("search --maxdepth 0 --name .*");
+    window.send(&format!("windowfocus {root}"));
+    until("the mouse to be let go", can_leave);
+}
+
+#[test]
+fn a_player_shapes_a_land_walks_it_quits_and_comes_back_to_the_same_spot() {
+    let (display, sandbox) = (Display::start(), Sandbox::new());
+    sandbox.write(SETTINGS, format!("// mine\n{QUICK}"));
+    let window = display.open(&sandbox, "", 1.0);
+    window.wait_for("main menu");
+    window.click(FIRST_ENTRY, "new game");
+    window.click([180, 157], "new game");
+    window.send("sleep 1 key ctrl+a 1");
+    until("the seed", || window.title().ends_with("seed 1"));
+    window.click([640, 388], "shaping, 0");
+    let (life, order) = ([470, 200], [770, 200]);
+    for (done, place) in (1..).zip([life, order, life]) {
+        window.click(place, &format!("shaping, {done}"));
+    }
+    window.click([560, 457], "shaping, 2");
+    for done in 3..=5 {
+        window.click(order, &format!("shaping, {done}"));
+    }
+    window.click([790, 457], "valley, seed 1");
+
+    window.send("keydown w");
+    until("the first autosave", || !saves(&sandbox).is_empty());
+    window.send("keyup w");
+    window.key("m", "map");
+    window.key("m", "valley");
+    window.send("key r");
+    until("the regeneration", || {
+        window.send("sleep 2");
+        window.key("Escape", "paused");
+        window.send("sleep 1");
+        saves(&sandbox)[0].history.len() == 1 || {
+            window.key("Escape", "valley");
+            false
+        }
+    });
+
+    let settings = || fs::read_to_string(sandbox.path(SETTINGS)).unwrap();
+    window.click(PAUSED_SETTINGS, "settings");
+    until("the LOD distance", || {
+        window.click([165, 86], "settings");
+        window.click([228, 162], "settings");
+        settings().contains("lod_distances_m")
+    });
+    assert!(settings().starts_with("// mine\n") && settings().contains("cloud_texels: 128"));
+    window.key("Escape", "paused");
+    window.send(&format!("sleep 2 mousemove --window {} 120 456 click 1", window.id));
+    let first = left_at(&window.ended());
+
+    let [save] = &saves(&sandbox)[..] else { panic!("a playthrough has one autosave") };
+    assert_eq!(
+        save.spec.shape,
+        Some([Pass::Life, Pass::Order, Pass::Order, Pass::Order, Pass::Order])
     );
+    assert!(save.motion.unwrap().player.walked_m > 2.0 && save.discovery != Default::default());
+
+    let window = display.open(&sandbox, "", 1.0);
+    window.wait_for("main menu");
+    window.click(FIRST_ENTRY, "valley, seed 1");
+    window.key("Escape", "paused");
+    window.send(&format!("sleep 2 mousemove --window {} 120 456 click 1", window.id));
+    assert_eq!(left_at(&window.ended()), first);
+    let [again] = &saves(&sandbox)[..] else { panic!("a playthrough has one autosave") };
+    assert_eq!((&again.history, &again.discovery), (&save.history, &save.discovery));
 }

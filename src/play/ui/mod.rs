@@ -18,7 +18,7 @@ mod title;
 
 use egui::Ui;
 use talweg_world::{Replay, Save};
-use talweg_worldgen::config::ConfigError;
+use talweg_worldgen::{config::ConfigError, shaping::PASSES};
 
 use super::{
     game::Game,
@@ -160,8 +160,10 @@ impl Menus {
         let words = match (loading, self.pages.last(), &game.session) {
             (Some(loading), ..) => format!("loading {}", describe(&loading.order.save)),
             (_, Some(Page::Title(_)), _) => "main menu".into(),
-            (_, Some(Page::NewGame(_)), _) => "new game".into(),
-            (_, Some(Page::Shaping(_)), _) => "shaping".into(),
+            (_, Some(Page::NewGame(page)), _) => format!("new game, seed {}", page.seed),
+            (_, Some(Page::Shaping(page)), _) => {
+                format!("shaping, {} of {PASSES}", page.passes.len())
+            }
             (_, Some(Page::Slots(_) | Page::LandGone(..)), _) => "saves".into(),
             (_, Some(Page::Settings(_)), _) => "settings".into(),
             (_, Some(Page::Pause), _) => "paused".into(),

@@ -21,7 +21,7 @@ struct Choice {
 pub struct NewGame {
     choices: Vec<Choice>,
     chosen: usize,
-    seed: String,
+    pub seed: String,
     last_seed: Option<Seed>,
     thumbnails: Option<Thumbnails>,
     command: Option<Command>,

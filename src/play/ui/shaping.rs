@@ -19,7 +19,7 @@ const SETTLING_SECONDS: f64 = 0.7;
 pub struct Shaping {
     game: Save,
     start: Field,
-    passes: Vec<Pass>,
+    pub passes: Vec<Pass>,
     /// The land as it is, and after each choice. They are drawn when first shown.
     previews: Vec<TextureHandle>,
     /// The field that is settling into the present one, and since when.
