@@ -27,6 +27,8 @@ pub struct Cli {
 pub enum Command {
     /// Go straight into a level.
     Play(play::Args),
+    /// Design a preset, beside the level that it makes.
+    Edit(play::EditArgs),
     /// Show a recording, or check it unseen.
     Replay(commands::replay::Args),
     /// Draw one fully streamed frame to a PNG.

@@ -7,8 +7,8 @@ use glam::Vec2;
 use rayon::ThreadPool;
 use talweg_world::{Save, Store, StreamSettings, World, store::LevelError};
 use talweg_worldgen::{
-    Catalogued, GenerateError, LevelSpec, Preset, Progress, Seed, Skeleton,
-    layout::RegenerationKind,
+    Board, Catalogued, GenerateError, LevelSpec, Preset, Progress, Seed, Skeleton,
+    layout::{Regeneration, RegenerationKind},
     shaping::{PASSES, Pass},
 };
 
@@ -25,7 +25,7 @@ pub struct LevelArgs {
     pub seed: Option<String>,
     /// The level of a save. Playing or walking it goes on from where that was made.
     #[arg(long, value_name = "SAVE", conflicts_with_all = ["preset", "seed", "passes"])]
-    load: Option<PathBuf>,
+    pub load: Option<PathBuf>,
     /// With --load, carry the game onto the land that today's generator makes.
     #[arg(long, requires = "load")]
     new_land: bool,
@@ -114,7 +114,7 @@ pub struct Order {
 }
 
 /// Which land a save is taken up on.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone)]
 pub enum Land {
     /// The very one that it was made on.
     Own,
@@ -124,6 +124,8 @@ pub enum Land {
     Carried,
     /// The scene of ramps, steps and gaps.
     Greybox,
+    /// One that is made already, and where the player starts if not at its spawn.
+    Given(Arc<Skeleton>, Option<Vec2>),
 }
 
 /// 32 random bits. As a seed, that is few enough digits to read out and type again.
@@ -180,8 +182,20 @@ impl Order {
         }
     }
 
+    /// Its save, with the regenerations of the command line after its own.
+    pub fn with_all_history(&self) -> Save {
+        let board = Board { edge_m: self.save.spec.preset.layout.tile_edge_m };
+        let asked =
+            self.history.0.iter().map(|&(kind, at)| Regeneration { tile: board.tile(at), kind });
+        Save {
+            history: self.save.history.iter().copied().chain(asked).collect(),
+            ..self.save.clone()
+        }
+    }
+
     pub fn make(&self, store: &Store, progress: &Progress) -> Result<Skeleton> {
-        let mut level = match self.land {
+        let mut level = match &self.land {
+            Land::Given(level, _) => return Ok(Skeleton::clone(level)),
             Land::Own => store.level(&self.save, progress)?,
             Land::Afresh | Land::Carried => store.new_level(&self.save, progress)?,
             Land::Greybox => return Ok(Skeleton::greybox()),
@@ -218,11 +232,14 @@ impl Order {
         pool: Option<Arc<ThreadPool>>,
     ) -> Result<(Save, World)> {
         let mut save = self.save.clone();
-        if self.land == Land::Carried {
+        if matches!(self.land, Land::Carried) {
             save = save.carried_onto(&level);
             save.playthrough.id = draw_number();
         }
-        let world = World::new(Arc::new(level), settings, pool)?.resumed(&save);
+        let mut world = World::new(Arc::new(level), settings, pool)?.resumed(&save);
+        if let Land::Given(_, Some(start)) = self.land {
+            world.teleport(start);
+        }
         Ok((save.updated(&world), world))
     }
 }

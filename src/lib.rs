@@ -38,6 +38,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
     let Some(command) = cli.command else { return play::menu(source) };
     match command {
         Command::Play(args) => play::level(&args, source),
+        Command::Edit(args) => play::edit(&args, source),
         Command::Replay(args) if !args.json => play::replay(&args, source),
         Command::Replay(args) => commands::replay::run_unseen(&args, &settings()?),
         Command::Shot(args) => commands::shot::run(&args, settings()?),

@@ -5,6 +5,8 @@
 pub struct Shader {
     /// The name of its last file, which holds its entry points.
     pub name: &'static str,
+    /// The names of its files, in order.
+    pub parts: &'static [&'static str],
     /// Its text.
     pub source: &'static str,
 }
@@ -15,6 +17,7 @@ macro_rules! shaders {
             $(#[$doc])*
             pub const $constant: Shader = Shader {
                 name: $name,
+                parts: &[$($part,)* $name],
                 source: concat!(
                     $(include_str!(concat!("../wgsl/", $part, ".wgsl")),)*
                     include_str!(concat!("../wgsl/", $name, ".wgsl")),
@@ -45,6 +48,8 @@ shaders! {
     LIGHT = "light" after ["frame", "fullscreen", "surface", "air", "lighting", "sky"];
     /// The surface of creeks and lakes.
     WATER = "water" after ["frame", "surface", "materials", "air", "lighting"];
+    /// Maps over a level's relief, with billboards.
+    DIORAMA = "diorama" after [];
     /// Temporal anti-aliasing, upscaling and the tone curve.
     RESOLVE = "resolve" after ["frame", "fullscreen"];
 }

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod chunks;
+mod edit;
 mod erosion;
 mod flight;
 mod frame;
@@ -59,6 +60,8 @@ enum Workload {
     Load,
     /// Drawing the layout again, "here" and by Fear in turn.
     Regeneration,
+    /// From a change of a preset to its first picture in the editor.
+    Edit,
     /// Making chunks, at each LOD and by stage.
     Chunks,
     /// Growing each species, and a small forest.
@@ -97,7 +100,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
             "simd": simd::name(),
             "preset": args.level.preset.to_string_lossy(),
             "seed": order.save.spec.seed,
-            "settings": settings,
+            "settings": { "stream": settings.stream, "render": settings.render },
         }),
     );
     output::report(&results, args.json)
@@ -108,6 +111,7 @@ fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) 
         Workload::Erosion => Ok(erosion::measure(order.save.spec.seed)),
         Workload::Load => load::measure(order, &settings.stream),
         Workload::Regeneration => regeneration::measure(order),
+        Workload::Edit => edit::measure(order),
         Workload::Chunks => chunks::measure(order, &settings.stream),
         Workload::Meshes => meshes::measure(order),
         Workload::Stream => stream::measure(order, &settings.stream, args.speed, args.seconds),

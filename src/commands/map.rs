@@ -7,7 +7,7 @@ use glam::Vec3Swizzles;
 use talweg_worldgen::{
     Lattice, Rect, Skeleton,
     layout::NodeKind,
-    map::{Map, MapLayer},
+    map::{Map, MapLayer, PIXELS},
 };
 
 use super::legend::Sheet;
@@ -41,7 +41,6 @@ enum Extent {
     All,
 }
 
-const PIXELS: f32 = 1152.0;
 const TEXT_COLUMNS: f32 = 96.0;
 
 pub fn run(args: &Args) -> Result<()> {

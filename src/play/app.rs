@@ -9,6 +9,7 @@ use winit::{event::WindowEvent, keyboard::KeyCode};
 use super::{
     Opening,
     controls::{Controls, Intent, control_of},
+    editor::{Editor, Exit},
     game::{Game, Want},
     gamepad::{self, Gamepads},
     kit::Kit,
@@ -58,7 +59,7 @@ impl App {
         screen.configure(&settings.window);
         let kit = Kit { gpu: screen.gpu.clone(), format: screen.format(), settings, pool: None };
         let (mut game, mut menus) = (Game::new(kit), Menus::default());
-        let is_commanded = !matches!(opening, Opening::Menu);
+        let is_commanded = !matches!(opening, Opening::Menu | Opening::Edit(_));
         match opening {
             Opening::Menu => {}
             Opening::Play(order, record) => {
@@ -69,6 +70,10 @@ impl App {
                 let mut order = Order::greybox();
                 order.save.hours = time.map(|time| time.hours);
                 game.load(order, Role::Sandbox);
+            }
+            Opening::Edit(start) => {
+                menus.editor = Some(Box::new(Editor::new(&game.kit, start.0, &start.1)));
+                menus.open(Page::Editor);
             }
             Opening::Replay(replay) => {
                 replay.caveat().iter().for_each(|caveat| eprintln!("{caveat}"));
@@ -134,6 +139,7 @@ impl App {
         let command = match self.menus.top() {
             _ if !is_down || ends_demo => None,
             Some(Page::Settings(page)) if page.is_listening() => Some(page.hear(control, keys)),
+            Some(Page::Editor) if self.game.loading.is_none() => None,
             top if is_covered => {
                 let closes = match top {
                     Some(Page::Pause) => asks(Action::Pause),
@@ -166,6 +172,9 @@ impl App {
             self.menus.hud.tell(words);
             self.pacing.refresh();
         }
+        if self.menus.editor.as_mut().is_some_and(|editor| editor.watch(&mut self.game.kit)) {
+            self.pacing.refresh();
+        }
         for report in self.game.keeper.reports() {
             match report {
                 Ok(words) => self.menus.hud.tell(words),
@@ -178,32 +187,37 @@ impl App {
     pub fn frame(&mut self) -> Result<()> {
         self.follow_loading()?;
         let shows_level = self.game.session.is_some() && self.game.loading.is_none();
+        let shows_editor = self.menus.editor_on_show().is_some() && self.game.loading.is_none();
         let is_steering = shows_level && !self.menus.is_open();
         self.controls.hold_mouse(&self.screen.window, is_steering && self.pacing.is_focused);
-        self.screen.set_title(self.menus.window_title(&self.game));
         self.pacing.is_paused = self.is_still() && !self.menus.is_animated();
         let is_restreaming = self.game.session.as_ref().is_some_and(|it| it.is_restreaming());
-        if !shows_level || is_restreaming || self.menus.hud.has_notices() {
+        if self.game.loading.is_some() || is_restreaming || self.menus.hud.has_notices() {
+            self.pacing.refresh();
+        }
+
+        if self.menus.is_animated() && shows_editor {
             self.pacing.refresh();
         }
 
         let frame = self.screen.acquire()?;
-        let cap = if shows_level && frame.is_some() {
-            self.game.kit.settings.frame_cap
-        } else {
-            WAITING_CAP
-        };
+        let is_drawn = (shows_level || shows_editor) && frame.is_some();
+        let cap = if is_drawn { self.game.kit.settings.frame_cap } else { WAITING_CAP };
         let seconds = self.pacing.begin(Instant::now(), cap);
         let Some(frame) = frame else { return Ok(()) };
         let intent = self.controls.take(&self.game.kit.settings);
         if shows_level {
             self.play(seconds, cap, &intent, &frame)?;
+        } else if let Some(editor) = self.menus.editor_on_show().filter(|_| shows_editor) {
+            editor.draw(&self.game.kit, seconds, frame.view());
+            self.preferences.with_trial(Trial::count_frame);
         }
 
+        self.screen.set_title(self.menus.window_title(&self.game));
         let mut commands = Vec::new();
         let mut view = View { game: &mut self.game, meter: &self.meter };
         let menus = &mut self.menus;
-        self.screen.present(frame, !shows_level, |ui| commands.extend(menus.show(ui, &mut view)));
+        self.screen.present(frame, !is_drawn, |ui| commands.extend(menus.show(ui, &mut view)));
         commands.into_iter().for_each(|command| self.obey(command));
         if shows_level {
             self.game.react().into_iter().for_each(|words| self.menus.hud.tell(words));
@@ -307,14 +321,15 @@ impl App {
                 Err(error) => self.menus.messages.push(format!("{error:#}")),
             }
         }
-        if self.game.session.is_none() && self.game.loading.is_none() {
+        if self.game.session.is_none() && self.game.loading.is_none() && self.menus.editor.is_none()
+        {
             self.menus.stand_on_title(&self.game);
             self.game.load_backdrop()?;
         }
         Ok(())
     }
 
-    fn obey(&mut self, command: Command) {
+    pub fn obey(&mut self, command: Command) {
         self.pacing.refresh();
         match command {
             Command::Tell(words) => self.menus.hud.tell(words),
@@ -333,11 +348,19 @@ impl App {
                 self.game.wants.push(Want::Save(Some(name)));
                 self.menus.back();
             }
+            Command::Try(order) => self.game.load(*order, Role::Trial),
+            Command::Edit => self.show_editor(),
             Command::MainMenu => {
                 self.game.end_session();
+                self.menus.editor = None;
                 self.menus.close_all();
             }
-            Command::Quit => self.is_leaving = true,
+            Command::Quit => {
+                match self.menus.editor.as_mut().map(|editor| editor.leave(Exit::Quit)) {
+                    Some(None) => self.show_editor(),
+                    _ => self.is_leaving = true,
+                }
+            }
             Command::Change(changes) if changes.is_empty() => {}
             Command::Change(changes) => {
                 let changed = self.preferences.change(&changes);
@@ -348,6 +371,14 @@ impl App {
                 self.settle(reset);
             }
         }
+    }
+
+    fn show_editor(&mut self) {
+        self.game.end_session();
+        self.game.loading = None;
+        self.menus.editor.get_or_insert_with(|| Box::new(Editor::on_valley(&self.game.kit)));
+        self.menus.close_all();
+        self.menus.open(Page::Editor);
     }
 
     fn settle(&mut self, changed: Result<Settings, ConfigError>) {

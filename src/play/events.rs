@@ -10,7 +10,7 @@ use winit::{
     window::WindowId,
 };
 
-use super::{Opening, app::App, preferences::Preferences, screen::Screen};
+use super::{Opening, app::App, preferences::Preferences, screen::Screen, ui::Command};
 use crate::{
     cli::{self, GraphicsArgs},
     settings::{Settings, Source},
@@ -67,7 +67,7 @@ impl ApplicationHandler for Handler<'_> {
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(app) = &mut self.app else { return };
         match event {
-            WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::CloseRequested => app.obey(Command::Quit),
             WindowEvent::RedrawRequested => {
                 let outcome = app.frame();
                 self.end_on_error(events, outcome);

@@ -25,9 +25,16 @@ impl Kit {
         folders::cached_store(&self.settings)
     }
 
+    /// Does work whose parallel parts run on the chosen number of threads.
+    pub fn on_workers<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        match &self.pool {
+            Some(pool) => pool.install(work),
+            None => work(),
+        }
+    }
+
     pub fn make(&self, order: &Order, progress: &Progress) -> Result<Skeleton> {
-        let make = || order.make(&self.store(), progress);
-        self.pool.as_ref().map_or_else(make, |pool| pool.install(make))
+        self.on_workers(|| order.make(&self.store(), progress))
     }
 
     /// A game as it stands at its start, with all its rings on the GPU.

@@ -1,7 +1,8 @@
-//! The window: `talweg` alone, `talweg play` and `talweg replay`.
+//! The window: `talweg` alone, `talweg play`, `talweg edit` and `talweg replay`.
 
 mod app;
 mod controls;
+pub mod editor;
 mod events;
 mod game;
 mod gamepad;
@@ -20,7 +21,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use talweg_render::TimeOfDay;
-use talweg_world::Replay;
+use talweg_world::{Replay, Save};
+use talweg_worldgen::{Document, Preset};
 
 use crate::{
     cli::GraphicsArgs,
@@ -29,6 +31,7 @@ use crate::{
     output,
     settings::Source,
 };
+use editor::Draft;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,6 +50,14 @@ pub struct Args {
     graphics: GraphicsArgs,
 }
 
+#[derive(clap::Args)]
+pub struct EditArgs {
+    #[command(flatten)]
+    level: LevelArgs,
+    #[command(flatten)]
+    graphics: GraphicsArgs,
+}
+
 /// What the window opens on.
 enum Opening {
     Menu,
@@ -54,6 +65,8 @@ enum Opening {
     Play(Box<Order>, Option<PathBuf>),
     Greybox(Option<TimeOfDay>),
     Replay(Replay),
+    /// A preset, and the seed and regenerations to look at first.
+    Edit(Box<(Draft, Save)>),
 }
 
 pub fn menu(source: Source) -> Result<()> {
@@ -68,6 +81,18 @@ pub fn level(args: &Args, source: Source) -> Result<()> {
     let mut order = args.level.order()?;
     order.save.hours = args.time.map(|time| time.hours).or(order.save.hours);
     events::run(Opening::Play(Box::new(order), args.record.clone()), &args.graphics, source)
+}
+
+pub fn edit(args: &EditArgs, source: Source) -> Result<()> {
+    let start = args.level.order()?.with_all_history();
+    let draft = match args.level.load {
+        Some(_) => Draft::of(
+            Preset { base: Preset::default().base, ..start.spec.preset.clone() }.annotated(),
+            None,
+        )?,
+        None => Draft::open(&args.level.preset)?,
+    };
+    events::run(Opening::Edit(Box::new((draft, start))), &args.graphics, source)
 }
 
 pub fn replay(args: &commands::replay::Args, source: Source) -> Result<()> {

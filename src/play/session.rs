@@ -27,6 +27,8 @@ const TRAILING_SECONDS: f32 = 1.2;
 pub enum Role {
     /// A playthrough, which is saved.
     Play,
+    /// A level of the editor's.
+    Trial,
     /// The greybox.
     Sandbox,
     /// Behind the main menu, with the demo walk if that is on.
@@ -59,7 +61,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(role: Role, (start, mut world, scenery): (Save, World, Scenery)) -> Self {
-        if matches!(role, Role::Play | Role::Replay(..)) {
+        if matches!(role, Role::Play | Role::Trial | Role::Replay(..)) {
             world.discover((&start.discovery).into());
         }
         world.has_triggers &= !matches!(role, Role::Backdrop(_));
@@ -148,8 +150,8 @@ impl Session {
             jump: intent.holds(Action::Jump),
             regenerate: intent.begins(Action::Regenerate).then_some(RegenerationKind::Here),
         };
-        let is_steered =
-            self.free_camera.is_none() && matches!(self.role, Role::Play | Role::Sandbox);
+        let is_steered = self.free_camera.is_none()
+            && matches!(self.role, Role::Play | Role::Trial | Role::Sandbox);
         match &mut self.role {
             Role::Replay(playback, _) => {
                 self.world.frame_by(seconds, ahead, |world| playback.advance(world, World::tick))

@@ -67,6 +67,20 @@ impl Boundary {
             - waver * self.settings.waver_m.min(half.min_element() / 4.0)
     }
 
+    /// A closed line of this many steps along the hidden wall.
+    pub fn outline(&self, steps: u16) -> impl Iterator<Item = Vec2> {
+        (0..=steps).map(move |step| {
+            let outwards =
+                Vec2::from_angle(f32::from(step) * std::f32::consts::TAU / f32::from(steps));
+            let ends = [self.window.centre(), self.window.centre() + outwards * self.window.size()];
+            let halved = |[inside, outside]: [Vec2; 2], _| match inside.midpoint(outside) {
+                middle if self.inside_m(middle) > 0.0 => [middle, outside],
+                middle => [inside, middle],
+            };
+            (0..16).fold(ends, halved)[0]
+        })
+    }
+
     /// Calls `beyond` with each run of a row's columns that lies under `margin_m` inside the wall.
     pub(crate) fn for_runs_beyond(
         &self,

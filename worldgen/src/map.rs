@@ -10,6 +10,9 @@ use crate::{
 /// An sRGB colour.
 pub type Colour = [u8; 3];
 
+/// The pixels along the longer side of a map that is to be looked at closely.
+pub const PIXELS: f32 = 1152.0;
+
 /// What a map shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapLayer {
@@ -195,6 +198,11 @@ fn vegetation(level: &Skeleton, lattice: &Lattice) -> Grid<f32> {
         }
         kinds
     })
+}
+
+/// The colour of a layer of plants on the map of vegetation.
+pub fn colour_of(layer: Layer) -> Colour {
+    VEGETATION_KINDS[layer as usize].1
 }
 
 const VEGETATION_KINDS: [(&str, Colour); 4] = [

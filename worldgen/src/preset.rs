@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     BoundarySettings, CoverSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
     catalogue::Catalogued,
-    config::{Document, Refusal},
+    config::{ConfigError, Document, Refusal},
     discovery::DiscoverySettings,
     erosion::ErosionSettings,
     layout::LayoutSettings,
@@ -21,6 +21,9 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Preset {
+    /// The preset that gives the fields which this one leaves out: the name of a built-in one, or
+    /// the path from this file to another.
+    pub base: String,
     /// The name of a built-in palette, the path from this file to a palette's, or "rolled": temperate,
     /// unless a palette that the playthrough has unlocked wins its roll. It never affects the land.
     pub palette: String,
@@ -51,6 +54,7 @@ pub struct Preset {
 impl Default for Preset {
     fn default() -> Self {
         Self {
+            base: "valley".into(),
             palette: Palette::ROLLED.into(),
             region: RegionSettings::default(),
             window: WindowSettings::default(),
@@ -80,13 +84,19 @@ impl Preset {
 }
 
 impl Document for Preset {
+    fn parse_in(name: &str, text: &str, folder: &Path) -> Result<Self, ConfigError> {
+        Self::compose(name, text, folder).map(|composed| composed.preset)
+    }
+
     fn anchor(&mut self, folder: &Path) {
         let VegetationSettings { canopy, understorey, ground_cover, .. } = &mut self.vegetation;
         let species = [&mut canopy.mix, &mut understorey.mix, &mut ground_cover.mix]
             .into_iter()
             .flatten()
             .map(|share| &mut share.species);
-        for name in species.chain([&mut self.palette]).filter(|name| name.contains('.')) {
+        for name in
+            species.chain([&mut self.palette, &mut self.base]).filter(|name| Self::is_path(name))
+        {
             *name = folder.join(&name).to_string_lossy().into();
         }
     }
@@ -101,10 +111,6 @@ impl Document for Preset {
         self.discovery.check()?;
 
         let RegionSettings { cells, cell_size_m } = self.region;
-        Refusal::unless(cells.is_multiple_of(128), "region.cells", cells, "a multiple of 128")?;
-        let lines_up = cell_size_m.fract() == 0.0 && (cell_size_m as u32).is_power_of_two();
-        Refusal::unless(lines_up, "region.cell_size_m", cell_size_m, "1, 2, 4, 8, 16, 32 or 64")?;
-
         let room_m = self.region.core_width_m().floor();
         for (field, size_m) in
             [("window.width_m", self.window.width_m), ("window.depth_m", self.window.depth_m)]

@@ -17,11 +17,11 @@ const BLEND_SHARE: f32 = 1.0 / 16.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct RegionSettings {
-    /// Cells a side: a multiple of 128.
-    #[schemars(range(min = 128, max = 8192))]
+    /// Cells a side.
+    #[schemars(range(min = 128, max = 8192), extend("every" = 128))]
     pub cells: u32,
-    /// The distance between cells: a power of two, so that chunks line up with them.
-    #[schemars(range(min = 1.0, max = 64.0), extend("unit" = "metres"))]
+    /// The distance between cells, which chunks must line up with.
+    #[schemars(range(min = 1.0, max = 64.0), extend("unit" = "metres", "doubling" = true))]
     pub cell_size_m: f32,
 }
 

@@ -1,6 +1,6 @@
 //! Where a camera is and where it looks.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Mat4, Vec3, Vec3Swizzles};
 
 /// Where a camera is and where it looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,6 +22,11 @@ impl Viewpoint {
             yaw: libm::atan2f(along.x, -along.z),
             pitch: libm::atan2f(along.y, along.xz().length()),
         }
+    }
+
+    /// Turns an offset from the eye into the view's own space: right, up, and -Z ahead.
+    pub fn view_from_relative(&self) -> Mat4 {
+        Mat4::from_rotation_x(-self.pitch) * Mat4::from_rotation_y(self.yaw)
     }
 
     /// The unit direction in which it looks.

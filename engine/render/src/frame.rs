@@ -85,8 +85,7 @@ impl Timeline {
         let (size, shown_size, view) = (lens.size.as_vec2(), lens.shown_size.as_vec2(), scene.view);
         let (field_of_view, aspect) =
             (lens.field_of_view_deg.to_radians(), shown_size.x / shown_size.y);
-        let view_from_relative =
-            Mat4::from_rotation_x(-view.pitch) * Mat4::from_rotation_y(view.yaw);
+        let view_from_relative = view.view_from_relative();
         let steady = rh::proj::directx::perspective_infinite_reverse(field_of_view, aspect, NEAR_M)
             * view_from_relative;
         let half = Vec2::new(aspect, 1.0) * (field_of_view / 2.0).tan();

@@ -12,6 +12,8 @@ pub struct Gpu {
     pub device: wgpu::Device,
     /// Runs work.
     pub queue: wgpu::Queue,
+    /// What pipelines are made from.
+    pub shaders: crate::ShaderFiles,
 }
 
 /// Why nothing can be drawn.
@@ -37,6 +39,9 @@ pub enum GpuError {
     /// Work on the device did not finish.
     #[error("the graphics device stopped answering: {0}")]
     Lost(String),
+    /// The device refused what it was asked for.
+    #[error("{0}")]
+    Refused(String),
 }
 
 impl Gpu {
@@ -72,12 +77,20 @@ impl Gpu {
                 required_limits: wgpu::Limits::default().using_resolution(adapter.limits()),
                 ..Default::default()
             }))?;
-        Ok(Self { adapter, device, queue })
+        Ok(Self { adapter, device, queue, shaders: Default::default() })
     }
 
     /// Whether the processor stands in for a graphics card.
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == DeviceType::Cpu
+    }
+
+    /// Does some work, in which what the device refuses is an error rather than a panic.
+    pub fn checked<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let result = work();
+        pollster::block_on(scope.pop())
+            .map_or(Ok(result), |error| Err(GpuError::Refused(error.to_string())))
     }
 
     /// Blocks until all submitted work is done.

@@ -148,7 +148,7 @@ impl<'a> Program<'a> {
         shader: Shader,
         buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     ) -> Self {
-        let source = wgpu::ShaderSource::Wgsl(shader.source.into());
+        let source = wgpu::ShaderSource::Wgsl(gpu.shaders.source(shader).into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(shader.name),
             source,

@@ -4,6 +4,7 @@ use talweg_worldgen::texture::Pattern;
 
 use crate::{
     daylight::Daylight,
+    diorama::{Slab, Table},
     frame::Frame,
     lighting::LocalLight,
     materials::{Material, Palette},
@@ -43,6 +44,8 @@ fn rust_structs_are_laid_out_as_the_shaders_say() {
     let modules: Vec<_> = talweg_shaders::ALL.iter().copied().map(parsed).collect();
     for layout in [
         Frame::LAYOUT,
+        Table::LAYOUT,
+        Slab::LAYOUT,
         Daylight::LAYOUT,
         LocalLight::LAYOUT,
         Material::LAYOUT,

@@ -1,11 +1,11 @@
 //! Frame times, queues and memory, and views of what the picture is made of.
 
-use egui::{Align2, Color32, FontId, Key, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
-use glam::{Mat3, Vec3};
+use egui::{Align2, Color32, FontId, Key, Rect, Shape, Stroke, Ui, pos2, vec2};
 use talweg_worldgen::{Viewpoint, layout::NodeKind};
 
 use super::{
     View,
+    projection::Projection,
     theme::{self, EMBER, FADED, GOLD, NIGHT, PAPER},
 };
 use crate::play::{meter::Meter, session::Session};
@@ -125,20 +125,4 @@ fn panel(ui: &Ui, words: &str, meter: &Meter) {
     }
     painter.hline(graph.x_range(), height(16.7), (1.0, PAPER.gamma_multiply(0.5)));
     painter.galley(graph.left_bottom() + vec2(0.0, 8.0), words, PAPER);
-}
-
-struct Projection {
-    view: Viewpoint,
-    screen: Rect,
-    field_of_view_deg: f32,
-}
-
-impl Projection {
-    /// Where a point is on the screen, if it is in front of the eye.
-    fn of(&self, point: Vec3) -> Option<Pos2> {
-        let Viewpoint { eye, yaw, pitch } = self.view;
-        let seen = Mat3::from_rotation_x(-pitch) * Mat3::from_rotation_y(yaw) * (point - eye);
-        let scale = self.screen.height() / 2.0 / (self.field_of_view_deg.to_radians() / 2.0).tan();
-        (seen.z < -0.2).then(|| self.screen.center() + vec2(seen.x, -seen.y) * scale / -seen.z)
-    }
 }

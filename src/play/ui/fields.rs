@@ -23,6 +23,15 @@ pub fn help(field: &Field) -> String {
     field.help.replace('\n', " ").replace('`', "")
 }
 
+/// What it may be, if that is a number or several.
+pub fn range(field: &Field) -> String {
+    match &field.kind {
+        Kind::Number { min, max, .. } => format!("{} to {}", *min as f32, *max as f32),
+        Kind::List { item, fixed: true, .. } => range(item),
+        _ => String::new(),
+    }
+}
+
 /// Shows a value. Returns another once the user has settled on it, which for a slider is on letting go.
 pub fn edit(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
     match &field.kind {
@@ -36,47 +45,62 @@ pub fn edit(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
             });
             buttons.flatten().last().map(|name| json!(name))
         }
-        &Kind::Number { steps, min, max } => {
-            number(ui, value.as_f64()?, steps, [min, max], field.unit.as_deref())
+        &Kind::Number { whole, steps, min, max } => {
+            let chosen = number(ui, value.as_f64()?, (whole, steps), [min, max]);
+            ui.label(theme::faded(field.unit.as_deref().unwrap_or_default()));
+            chosen.map(|chosen| if whole { json!(chosen as i64) } else { json!(chosen) })
         }
         Kind::List { item, min, max, .. } => {
-            let item = Field { unit: field.unit.clone(), ..Field::clone(item) };
+            let mut item = Field::clone(item);
+            item.unit.clone_from(&field.unit);
             ui.vertical(|ui| list(ui, &item, value.as_array()?, [*min, *max])).inner
         }
-        Kind::Struct(_) | Kind::Text => None,
+        Kind::Text => text(ui, value.as_str()?).map(Value::from),
+        Kind::Struct(_) => None,
     }
+}
+
+fn text(ui: &mut Ui, value: &str) -> Option<String> {
+    let id = ui.next_auto_id();
+    let mut typed = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| value.to_owned());
+    let field = ui.add(egui::TextEdit::singleline(&mut typed).margin(egui::vec2(8.0, 5.0)));
+    if field.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed.clone()));
+    }
+    (field.lost_focus() && typed.trim() != value).then(|| typed.trim().into())
 }
 
 fn number(
     ui: &mut Ui,
     value: f64,
-    steps: Steps,
+    (whole, steps): (bool, Steps),
     [min, max]: [f64; 2],
-    unit: Option<&str>,
-) -> Option<Value> {
+) -> Option<f64> {
     let id = ui.next_auto_id();
     let held = ui.data(|data| data.get_temp(id)).unwrap_or(value);
     let mut place = if steps == Steps::Doubling { held.log2() } else { held };
+    // A range that is wide beside its values would put them all at one end.
+    let is_wide = min >= 0.0 && (max > 300.0 || min > 0.0 && max > 40.0 * min || max < 0.1);
     let slider = match steps {
+        Steps::Any if whole => Slider::new(&mut place, min..=max).integer().logarithmic(is_wide),
         Steps::Any => Slider::new(&mut place, min..=max)
-            .max_decimals(3)
-            .logarithmic(max > 40.0 * min && min > 0.0),
-        Steps::Whole => Slider::new(&mut place, min..=max).integer().logarithmic(max > 300.0),
+            .logarithmic(is_wide)
+            .smallest_positive(max / 1e4)
+            .custom_formatter(|value, _| (value as f32).to_string()),
+        Steps::Every(step) => Slider::new(&mut place, min..=max).integer().step_by(step as f64),
         Steps::Doubling => Slider::new(&mut place, min.log2()..=max.log2())
             .integer()
             .custom_formatter(|power, _| power.exp2().to_string())
             .custom_parser(|text| Some(text.trim().parse::<f64>().ok()?.log2().round())),
     };
     let response = ui.add(slider.update_while_editing(false).clamping(egui::SliderClamping::Edits));
-    ui.label(theme::faded(unit.unwrap_or_default()));
     let chosen = if steps == Steps::Doubling { place.exp2() } else { place };
     if response.dragged() || response.is_pointer_button_down_on() {
         ui.data_mut(|data| data.insert_temp(id, chosen));
         return None;
     }
     ui.data_mut(|data| data.remove::<f64>(id));
-    (chosen as f32 != value as f32)
-        .then(|| if steps == Steps::Any { json!(chosen) } else { json!(chosen as i64) })
+    (chosen as f32 != value as f32).then_some(chosen)
 }
 
 /// A list of numbers. A new item is twice the last.
@@ -85,7 +109,7 @@ fn list(ui: &mut Ui, item: &Field, items: &[Value], [fewest, most]: [u64; 2]) ->
     for value in &mut edited {
         *value = ui.horizontal(|ui| edit(ui, item, value)).inner.unwrap_or_else(|| value.take());
     }
-    ui.horizontal(|ui| {
+    let buttons = |ui: &mut Ui| {
         if ui.add_enabled((items.len() as u64) < most, egui::Button::new("Add one")).clicked() {
             edited.push(json!(2.0 * items.last().and_then(Value::as_f64).unwrap_or(1.0)));
         }
@@ -95,6 +119,9 @@ fn list(ui: &mut Ui, item: &Field, items: &[Value], [fewest, most]: [u64; 2]) ->
         {
             edited.pop();
         }
-    });
+    };
+    if fewest < most {
+        ui.horizontal(buttons);
+    }
     (edited != items).then(|| edited.into())
 }

@@ -85,7 +85,7 @@ impl Hud {
         if let Some(words) = clock.or_else(|| prompt(game, session, &settings.keys)) {
             theme::tag(ui, screen.center_bottom(), Align2::CENTER_BOTTOM, &words, 1.0);
         }
-        if matches!(session.role, Role::Play) && !self.diagnostics.is_open {
+        if matches!(session.role, Role::Play | Role::Trial) && !self.diagnostics.is_open {
             let quest = session.world.quest();
             let goal = if quest.has_key() { "Bring the key to the gate" } else { "Find the key" };
             let below = theme::tag(ui, screen.min, Align2::LEFT_TOP, goal, 0.85).left_bottom();
@@ -130,6 +130,7 @@ fn prompt(game: &Game, session: &Session, keys: &Keys) -> Option<String> {
                 (true, None) => "The replay has ended, but not as it was recorded.".into(),
             }
         }
+        _ if world.quest().is_finished => "The level is finished.".into(),
         _ if is_at_exit => "The gate is locked. Its key lies at the shrine.".into(),
         _ if is_new => format!(
             "{} walk  ·  {} runs  ·  {} jumps  ·  {} map  ·  {} changes the ways  ·  Esc menu",

@@ -2,13 +2,14 @@
 
 pub mod chart;
 mod diagnostics;
-mod emblems;
-mod fields;
+pub mod emblems;
+pub mod fields;
 mod hud;
 mod loading;
 mod map;
 mod new_game;
 mod pause;
+pub mod projection;
 mod settings;
 mod shaping;
 mod slots;
@@ -21,6 +22,7 @@ use talweg_world::{Replay, Save};
 use talweg_worldgen::{config::ConfigError, shaping::PASSES};
 
 use super::{
+    editor::Editor,
     game::Game,
     meter::Meter,
     session::{Role, Session},
@@ -41,6 +43,10 @@ pub enum Command {
     Open(Page),
     Back,
     Play(Box<Order>),
+    /// Plays a level of the editor's, which is not saved.
+    Try(Box<Order>),
+    /// Opens the editor, or goes back to it.
+    Edit,
     /// Into the slot of this name.
     Save(String),
     /// A notice for the player.
@@ -64,6 +70,7 @@ pub enum Page {
     Slots(Box<slots::Slots>),
     Settings(Box<settings::SettingsPage>),
     Pause,
+    Editor,
     Map(map::Map),
     /// A save whose land cannot be made again, and the words that say so.
     LandGone(Box<Save>, String),
@@ -72,6 +79,8 @@ pub enum Page {
 #[derive(Default)]
 pub struct Menus {
     pub hud: hud::Hud,
+    /// It stays as it is while its level is played.
+    pub editor: Option<Box<Editor>>,
     /// Words that wait, over any page, until they have been read.
     pub messages: Vec<String>,
     /// The last is on show. With none, the game is being played.
@@ -104,7 +113,15 @@ impl Menus {
 
     /// Whether the page on show changes by itself.
     pub fn is_animated(&self) -> bool {
-        matches!(self.pages.last(), Some(Page::NewGame(_) | Page::Shaping(_)))
+        match self.pages.last() {
+            Some(Page::Editor) => self.editor.as_ref().is_some_and(|editor| editor.is_animated()),
+            page => matches!(page, Some(Page::NewGame(_) | Page::Shaping(_))),
+        }
+    }
+
+    /// The editor, if it is on show.
+    pub fn editor_on_show(&mut self) -> Option<&mut Editor> {
+        self.editor.as_deref_mut().filter(|_| matches!(self.pages.last(), Some(Page::Editor)))
     }
 
     pub fn open(&mut self, page: Page) {
@@ -113,7 +130,7 @@ impl Menus {
 
     pub fn back(&mut self) {
         if self.messages.is_empty() {
-            self.pages.pop_if(|page| !matches!(page, Page::Title(_)));
+            self.pages.pop_if(|page| !matches!(page, Page::Title(_) | Page::Editor));
         } else {
             self.messages.remove(0);
         }
@@ -166,6 +183,7 @@ impl Menus {
             }
             (_, Some(Page::Slots(_) | Page::LandGone(..)), _) => "saves".into(),
             (_, Some(Page::Settings(_)), _) => "settings".into(),
+            (_, Some(Page::Editor), _) => self.editor.iter().map(|editor| editor.title()).collect(),
             (_, Some(Page::Pause), _) => "paused".into(),
             (_, Some(Page::Map(_)), _) => "map".into(),
             (_, None, session) => {
@@ -189,6 +207,7 @@ impl Menus {
             Some(Page::Shaping(page)) => page.show(ui),
             Some(Page::Slots(page)) => page.show(ui, view.game),
             Some(Page::Settings(page)) => page.show(ui, view),
+            Some(Page::Editor) => self.editor.as_mut().and_then(|it| it.show(ui, &view.game.kit)),
             Some(Page::Pause) => pause::show(ui, view.game),
             Some(Page::Map(page)) => page.show(ui, view.game),
             Some(Page::LandGone(save, words)) => slots::offer_new_land(ui, save, words),

@@ -15,6 +15,7 @@ use crate::{
 pub fn show(ui: &mut Ui, game: &Game) -> Option<Command> {
     let session = game.session.as_ref()?;
     let (save, is_played) = (&session.start, matches!(session.role, Role::Play));
+    let is_tried = matches!(session.role, Role::Trial);
     theme::column(ui, "Paused", |ui| {
         ui.label(theme::faded(describe(save)));
         ui.add_space(20.0);
@@ -22,7 +23,9 @@ pub fn show(ui: &mut Ui, game: &Game) -> Option<Command> {
             entry(ui, "Resume").then_some(Command::Back),
             (is_played && entry(ui, "Save"))
                 .then(|| Command::Open(Page::Slots(Slots::to_save(game, save).into()))),
-            entry(ui, "Load").then(|| Command::Open(Page::Slots(Slots::to_load(game).into()))),
+            (is_tried && entry(ui, "Back to the editor")).then_some(Command::Edit),
+            (!is_tried && entry(ui, "Load"))
+                .then(|| Command::Open(Page::Slots(Slots::to_load(game).into()))),
             entry(ui, "Settings").then(|| Command::Open(Page::Settings(Box::default()))),
             (is_played && entry(ui, "Play this seed again"))
                 .then(|| Command::play(save.started_over(draw_number()))),
@@ -30,7 +33,7 @@ pub fn show(ui: &mut Ui, game: &Game) -> Option<Command> {
                 ui.ctx().copy_text(save.playthrough.seed.to_string());
                 Command::Tell(format!("Copied {}", save.playthrough.seed))
             }),
-            entry(ui, "Main menu").then_some(Command::MainMenu),
+            (!is_tried && entry(ui, "Main menu")).then_some(Command::MainMenu),
             entry(ui, if is_played { "Save and quit" } else { "Quit" }).then_some(Command::Quit),
         ];
         chosen.into_iter().flatten().next()

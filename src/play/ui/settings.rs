@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use egui::{Align, Layout, Ui, vec2};
 use serde_json::Value;
 use talweg_world::StreamSettings;
-use talweg_worldgen::config::{Field, Kind, value_of};
+use talweg_worldgen::config::{Field, Kind, at, value_of};
 use winit::keyboard::KeyCode;
 
 use super::{Command, View, fields, theme};
@@ -66,10 +66,6 @@ fn leaves(field: &Field, path: &str) -> Vec<(String, Field)> {
         }
         _ => vec![(path.into(), field.clone())],
     }
-}
-
-fn at<'a>(document: &'a Value, path: &str) -> &'a Value {
-    path.split('.').fold(document, |value, name| &value[name])
 }
 
 /// Moves outer rings out of the way of a change to the stream, which would else be refused.

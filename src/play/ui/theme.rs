@@ -185,15 +185,22 @@ pub fn card(ui: &mut Ui, picture: Option<&TextureHandle>, size: Vec2, is_chosen:
 
 /// Words on a dark tab, over the picture.
 pub fn tag(ui: &Ui, at: Pos2, anchor: Align2, words: &str, opacity: f32) -> Rect {
-    let (painter, colour) = (ui.painter(), PAPER.gamma_multiply(opacity));
-    let words = painter.layout(
-        words.into(),
-        FontId::proportional(15.0),
-        colour,
-        0.8 * ui.max_rect().width(),
-    );
+    let mut painter = ui.painter().clone();
+    painter.multiply_opacity(opacity);
+    tag_within(&painter, (at, anchor), words, PAPER, 0.8 * ui.max_rect().width())
+}
+
+/// The same in any colour, and wrapped at a width.
+pub fn tag_within(
+    painter: &egui::Painter,
+    (at, anchor): (Pos2, Align2),
+    words: &str,
+    colour: Color32,
+    width: f32,
+) -> Rect {
+    let words = painter.layout(words.into(), FontId::proportional(15.0), colour, width);
     let place = anchor.anchor_size(at, words.size() + vec2(20.0, 10.0));
-    painter.rect_filled(place, 6.0, NIGHT.gamma_multiply(0.6 * opacity));
+    painter.rect_filled(place, 6.0, NIGHT.gamma_multiply(0.7));
     painter.galley(place.min + vec2(10.0, 5.0), words, colour);
     place
 }

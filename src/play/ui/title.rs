@@ -57,6 +57,7 @@ impl Title {
             }),
             (latest.is_some() && entry(ui, "Load")).then(load),
             entry(ui, "Settings").then(|| Command::Open(Page::Settings(Box::default()))),
+            entry(ui, "Editor").then_some(Command::Edit),
             entry(ui, "Quit").then_some(Command::Quit),
         ];
         chosen.into_iter().flatten().next()

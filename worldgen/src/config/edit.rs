@@ -6,9 +6,10 @@ use super::locate;
 ///
 /// Every comment is kept. One that stood inside the old value goes before the new.
 pub fn edited(text: &str, path: &str, value: &str) -> String {
+    let indented = |line_break: &str| value.replace('\n', line_break);
     let Some(root) = locate::whole(text) else {
         let gap = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-        return format!("{text}{gap}(\n    {},\n)\n", entry(path, value));
+        return format!("{text}{gap}(\n    {},\n)\n", entry(path, &indented("\n    ")));
     };
     let splice = |part: &str, with: &str| {
         let start = locate::offset(text, part);
@@ -17,25 +18,30 @@ pub fn edited(text: &str, path: &str, value: &str) -> String {
     if let Some(old) = locate::value(text, path) {
         let line_break = line_break(text, old, 0);
         let kept: String = comments(old).map(|comment| [comment, &line_break].concat()).collect();
-        return splice(old, &(kept + value));
+        return splice(old, &(kept + &indented(&line_break)));
     }
 
     let deepest = |(dot, _)| Some((locate::value(text, &path[..dot])?, &path[dot + 1..]));
     let (holder, rest) = path.rmatch_indices('.').find_map(deepest).unwrap_or((root, path));
     let (opening, inside) = holder.split_at(holder.find('(').map_or(0, |bracket| bracket + 1));
-    let entry = entry(rest, value);
-    let indented = line_break(text, holder, 4);
+    let line_break = line_break(text, holder, 4);
+    let entry = entry(rest, &indented(&line_break));
     splice(
         holder,
         &match inside.split_once('\n') {
             // What follows the bracket on its line stays there, unless it is a field.
             Some((end, others)) if end.trim().is_empty() || end.trim().starts_with("//") => {
-                format!("{opening}{end}{indented}{entry},\n{others}")
+                format!("{opening}{end}{line_break}{entry},\n{others}")
             }
             _ if inside.trim() == ")" => format!("{opening}{entry})"),
             _ => format!("{opening}{entry}, {inside}"),
         },
     )
+}
+
+/// Whether well-formed text gives a value for the field at a path.
+pub fn has(text: &str, path: &str) -> bool {
+    locate::value(text, path).is_some()
 }
 
 /// A field as RON, inside a struct for each part of its path but the last.

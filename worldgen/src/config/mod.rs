@@ -13,9 +13,10 @@ use std::{fmt, io::Read, path::Path};
 use ron::extensions::Extensions;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
 
-pub use edit::edited;
-pub use schema::{Field, Kind, Steps, value_of};
+pub use edit::{edited, has};
+pub use schema::{Field, Kind, Steps, at, value_of};
 
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -38,16 +39,20 @@ pub trait Document: Serialize + DeserializeOwned + JsonSchema {
 
     /// Reads and checks a file.
     fn read(path: &Path) -> Result<Self, ConfigError> {
-        let mut document =
-            Self::parse(&path.display().to_string(), &read_text(path, MAX_FILE_BYTES)?)?;
-        document.anchor(path.parent().unwrap_or(Path::new("")));
-        Ok(document)
+        let (name, text) = (path.display().to_string(), read_text(path, MAX_FILE_BYTES)?);
+        Self::parse_in(&name, &text, path.parent().unwrap_or(Path::new("")))
     }
 
     /// Parses and checks RON text. Errors call it `name`.
     fn parse(name: &str, text: &str) -> Result<Self, ConfigError> {
-        let document: Self = deserialize(name, text)?;
-        document.check().map_err(|refusal| refused(name, text, &refusal))?;
+        Self::parse_in(name, text, Path::new(""))
+    }
+
+    /// The same for the text of a file in `folder`.
+    fn parse_in(name: &str, text: &str, folder: &Path) -> Result<Self, ConfigError> {
+        let mut document: Self = parse_fields(name, text)?;
+        document.check_together().map_err(|refusal| refused(name, text, &refusal))?;
+        document.anchor(folder);
         Ok(document)
     }
 
@@ -155,6 +160,28 @@ impl fmt::Display for ConfigError {
 
 impl std::error::Error for ConfigError {}
 
+/// Parses a document, and checks each field alone.
+pub(crate) fn parse_fields<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
+    let document: T = deserialize(name, text)?;
+    let checked = Field::of::<T>().check(&value_of(&document), "");
+    checked.map(|()| document).map_err(|refusal| refused(name, text, &refusal))
+}
+
+/// `own`, which was parsed from `text`, with the fields that the text leaves out taken from `base`.
+pub(crate) fn over<T: Document>(own: &T, text: &str, base: &T) -> T {
+    fn lay(own: Value, text: &str, below: &mut Value) {
+        let Value::Object(fields) = own else { return *below = own };
+        for (name, own) in fields {
+            locate::value(text, &name)
+                .into_iter()
+                .for_each(|text| lay(own.clone(), text, &mut below[&name]));
+        }
+    }
+    let mut values = value_of(base);
+    lay(value_of(own), text, &mut values);
+    serde_json::from_value(values).expect("both are documents whose fields were checked")
+}
+
 fn deserialize<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
     let at_span = |error: ron::error::SpannedError| {
         let cause = match &error.code {
@@ -216,7 +243,7 @@ fn deserialize<T: Document>(name: &str, text: &str) -> Result<T, ConfigError> {
 }
 
 /// Places a refusal at its value in the text, and quotes that value as it was typed.
-fn refused(name: &str, text: &str, refusal: &Refusal) -> ConfigError {
+pub(crate) fn refused(name: &str, text: &str, refusal: &Refusal) -> ConfigError {
     let Some(value) = locate::value(text, &refusal.field) else {
         return ConfigError::new(name, refusal.to_string());
     };

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::schema::{Field, Kind, Steps};
+use super::schema::{Field, Kind};
 
 /// The whole document. `changes` give text to write instead of the value at a path; the last wins.
 pub(super) fn annotated(root: &Field, value: &Value, changes: &[(String, String)]) -> String {
@@ -55,6 +55,28 @@ fn block(
     format!("(\n{}{})", fields.iter().map(entry).collect::<String>(), &indent[4..])
 }
 
+pub(super) fn brief(field: &Field, value: &Value) -> String {
+    match (&field.kind, value) {
+        (Kind::List { item, .. }, Value::Array(items)) if matches!(item.kind, Kind::Struct(_)) => {
+            let line =
+                |value| format!("    {},\n", differences(item, value, &item.default_value()));
+            format!("[\n{}]", items.iter().map(line).collect::<String>())
+        }
+        _ => inline(field, value),
+    }
+}
+
+/// A struct on one line, with its text and those other fields that are not as in `usual`.
+fn differences(field: &Field, value: &Value, usual: &Value) -> String {
+    let Kind::Struct(fields) = &field.kind else { return inline(field, value) };
+    let entry = |field: &Field| {
+        let (value, usual) = (&value[&field.name], &usual[&field.name]);
+        (value != usual || matches!(field.kind, Kind::Text))
+            .then(|| format!("{}: {}", field.name, differences(field, value, usual)))
+    };
+    format!("({})", fields.iter().filter_map(entry).collect::<Vec<_>>().join(", "))
+}
+
 /// A value on one line.
 pub(super) fn inline(field: &Field, value: &Value) -> String {
     match (&field.kind, value) {
@@ -69,7 +91,7 @@ pub(super) fn inline(field: &Field, value: &Value) -> String {
                 items.iter().map(|value| inline(item, value)).collect::<Vec<_>>().join(", ");
             if *fixed { format!("({items})") } else { format!("[{items}]") }
         }
-        (Kind::Number { steps: Steps::Any, .. }, _) => {
+        (Kind::Number { whole: false, .. }, _) => {
             format!("{:?}", value.as_f64().unwrap_or(f64::NAN) as f32)
         }
         (Kind::Choice(_), Value::String(choice)) => choice.clone(),

@@ -19,6 +19,10 @@ pub struct Field {
     pub kind: Kind,
     /// Whether it may be `None`. A number with a fraction may not, as JSON shows NaN the same way.
     pub is_optional: bool,
+    /// If it is a list of points to be shown as a curve, how far the first of their numbers usually goes.
+    pub curve_span: Option<f64>,
+    /// What it is when it is left out of its struct.
+    default: Value,
 }
 
 /// What a field holds.
@@ -39,6 +43,8 @@ pub enum Kind {
     },
     /// A number in a range.
     Number {
+        /// Whether it is written without a point.
+        whole: bool,
         /// Which numbers of the range it may be.
         steps: Steps,
         /// The least.
@@ -59,15 +65,23 @@ pub enum Kind {
 pub enum Steps {
     /// All.
     Any,
-    /// The whole ones.
-    Whole,
-    /// Powers of two. A whole number asks for this with `extend("doubling" = true)`.
+    /// Multiples of this. A field asks for that with `extend("every" = 128)`.
+    Every(u64),
+    /// Powers of two. A field asks for that with `extend("doubling" = true)`.
     Doubling,
 }
 
 /// A document as the values that its [`Field`]s describe.
 pub fn value_of(document: &impl Serialize) -> Value {
     serde_json::to_value(document).expect("documents hold only plain data")
+}
+
+/// The part of such values at a dotted path, or null.
+pub fn at<'a>(values: &'a Value, path: &str) -> &'a Value {
+    let part = |value: &'a Value, segment: &str| {
+        segment.parse().map_or(&value[segment], |i: usize| &value[i])
+    };
+    super::locate::segments(path).fold(values, part)
 }
 
 impl Field {
@@ -96,12 +110,12 @@ impl Field {
                 }
                 Some(kind @ ("number" | "integer")) => {
                     let bound = |key| schema[key].as_f64().expect("each number states its range");
-                    let steps = match kind {
-                        "number" => Steps::Any,
+                    let steps = match schema["every"].as_u64() {
                         _ if schema["doubling"] == true => Steps::Doubling,
-                        _ => Steps::Whole,
+                        every => every.map_or(Steps::Any, Steps::Every),
                     };
-                    Kind::Number { steps, min: bound("minimum"), max: bound("maximum") }
+                    let (whole, min, max) = (kind == "integer", bound("minimum"), bound("maximum"));
+                    Kind::Number { whole, steps, min, max }
                 }
                 Some("boolean") => Kind::Switch,
                 _ => Kind::Text,
@@ -114,6 +128,8 @@ impl Field {
             unit: text(&schema["unit"]),
             kind,
             is_optional: schema["type"].is_array(),
+            curve_span: schema["curve"].as_f64(),
+            default: schema["default"].clone(),
         }
     }
 
@@ -146,7 +162,7 @@ impl Field {
             Kind::Struct(fields) => {
                 fields.iter().flat_map(|field| field.whole_numbers(&field.path_in(path))).collect()
             }
-            Kind::Number { steps: Steps::Whole | Steps::Doubling, .. } => vec![path.into()],
+            Kind::Number { whole: true, .. } => vec![path.into()],
             _ => Vec::new(),
         }
     }
@@ -168,11 +184,14 @@ impl Field {
                     format!("{min} to {max} values in square brackets{each}")
                 }
             }
-            Kind::Number { steps, min, max } => match steps {
-                Steps::Any => format!("from {} to {}", *min as f32, *max as f32),
-                Steps::Whole => format!("a whole number from {min} to {max}"),
-                Steps::Doubling => format!("a power of two from {min} to {max}"),
-            },
+            &Kind::Number { whole, steps, min, max } => {
+                let sort = match steps {
+                    Steps::Any => if whole { "a whole number " } else { "" }.into(),
+                    Steps::Every(step) => format!("a multiple of {step} "),
+                    Steps::Doubling => "a power of two ".into(),
+                };
+                format!("{sort}from {} to {}", min as f32, max as f32)
+            }
             Kind::Choice(choices) => format!("one of {}, without quotes", choices.join(", ")),
             Kind::Switch => "true or false".into(),
             Kind::Text => "text in double quotes".into(),
@@ -183,6 +202,22 @@ impl Field {
     /// One of its values as RON, on one line.
     pub fn ron(&self, value: &Value) -> String {
         super::print::inline(self, value)
+    }
+
+    /// The same for a file that people read: a list of structs has a line for each, with only the
+    /// fields that differ from their defaults.
+    pub fn brief_ron(&self, value: &Value) -> String {
+        super::print::brief(self, value)
+    }
+
+    /// What it is when it is left out. A struct has each of its fields' defaults.
+    pub fn default_value(&self) -> Value {
+        match &self.kind {
+            Kind::Struct(fields) if self.default.is_null() => {
+                fields.iter().map(|field| (&*field.name, field.default_value())).collect()
+            }
+            _ => self.default.clone(),
+        }
     }
 
     pub(super) fn check(&self, value: &Value, path: &str) -> Result<(), Refusal> {
@@ -200,9 +235,13 @@ impl Field {
                 (*min..=*max).contains(&(items.len() as u64))
             }
             // Bounds are compared as `f32`, which the fields are. JSON has NaN and infinity as null.
-            Kind::Number { steps, min, max } => value.as_f64().is_some_and(|x| {
-                (*min as f32..=*max as f32).contains(&(x as f32))
-                    && (*steps != Steps::Doubling || (x as u64).is_power_of_two())
+            Kind::Number { steps, min, max, .. } => value.as_f64().is_some_and(|x| {
+                let is_on_a_step = match *steps {
+                    Steps::Any => true,
+                    Steps::Every(step) => x % step as f64 == 0.0,
+                    Steps::Doubling => x.fract() == 0.0 && (x as u64).is_power_of_two(),
+                };
+                is_on_a_step && (*min as f32..=*max as f32).contains(&(x as f32))
             }),
             Kind::Choice(_) | Kind::Switch | Kind::Text => true,
         };

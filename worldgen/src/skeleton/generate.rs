@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::workshop::{Key, Stages};
 use crate::{
-    Boundary, Cancelled, Cover, CoverKind, Ground, LevelSpec, Preset, Progress, Rect, Region, Seed,
+    Boundary, Cancelled, Cover, CoverKind, Ground, LevelSpec, Look, Preset, Progress, Rect, Region,
     Skeleton,
     config::Refusal,
     erosion,
@@ -50,29 +51,43 @@ impl Skeleton {
     /// does either, the level is the one that breaks the fewest, and [`Skeleton::shortfalls`]
     /// lists them.
     pub fn generate(spec: &LevelSpec, progress: &Progress) -> Result<Self, GenerateError> {
-        spec.check()?;
-        let kinds = progress.stage("species", || Kind::all(spec))?;
-        let level = match spec.field() {
-            Some(field) => Self::shaped(spec, &field, progress)?,
-            None => Self::unshaped(spec, progress)?,
-        };
-        let level = progress.stage("woodland", || level.planted(kinds));
-        progress.advance(1.0)?;
-        Ok(level)
+        Self::staged(spec, Stages { workshop: None, progress })
     }
 
-    fn unshaped(spec: &LevelSpec, progress: &Progress) -> Result<Self, GenerateError> {
-        let &LevelSpec { ref preset, seed, .. } = spec;
+    pub(super) fn staged(spec: &LevelSpec, stages: Stages<'_>) -> Result<Self, GenerateError> {
+        spec.check()?;
+        let Preset {
+            region, window, relief, erosion, detail, water, cover, boundary, layout, ..
+        } = &spec.preset;
+        let land = Key::of(&(spec.seed, spec.shape, region, window, relief, erosion));
+        let land = land.and(&(detail, water, cover, boundary, layout));
+        let plants = (&spec.preset.vegetation, &spec.species);
+
+        let kinds = stages.run("species", Key::of(&plants), || Kind::all(spec))?;
+        let bare = stages.keep(land, || match spec.field() {
+            Some(field) => Self::shaped(spec, &field, stages),
+            None => Self::unshaped(spec, stages),
+        })?;
+        let with_spec =
+            |level| Self { spec: Arc::new(spec.clone()), look: Look::draw(spec), ..level };
+        let level = stages.run("woodland", land.and(&plants), || with_spec(bare).planted(kinds));
+        stages.progress.advance(1.0)?;
+        Ok(with_spec(level))
+    }
+
+    fn unshaped(spec: &LevelSpec, stages: Stages<'_>) -> Result<Self, GenerateError> {
+        let (preset, progress) = (&spec.preset, stages.progress);
         let area_km2 = preset.window.width_m * preset.window.depth_m / 1e6;
         let windows = ((MOST_KM2[0] / area_km2) as usize).clamp(1, MOST_WINDOWS);
         let lands = ((MOST_KM2[1] / area_km2) as usize / windows).clamp(1, MOST_LANDS);
 
         let (mut tried, mut fewest, mut best) = (0.0, usize::MAX, Err(LayoutError::NoSpawn));
         'search: for land in 0..lands as i64 {
-            let region = Arc::new(erode(preset, seed, land, None, progress)?);
-            let candidates = progress.stage("window", || {
-                window::candidates(region.finest(), &preset.window, &preset.water)
-            });
+            let (key, region) = erode(spec, land, None, stages)?;
+            let candidates =
+                stages.run("window", key.and(&(&preset.window, &preset.water)), || {
+                    window::candidates(region.finest(), &preset.window, &preset.water)
+                });
             // A preset that fails twice may be too steep, so later lands are also tried lower.
             let flattened = candidates
                 .first()
@@ -88,7 +103,7 @@ impl Skeleton {
             for candidate in hopeful.chain(flattened) {
                 tried += 1.0;
                 progress.advance(1.0 - (1.0 - EROSION_SHARE) / tried)?;
-                let level = Self::in_window(spec, &region, &candidate, progress);
+                let level = Self::in_window(spec, (key, &region), &candidate, stages);
                 let shortfalls =
                     level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
                 if tried == 1.0 || shortfalls < fewest {
@@ -104,23 +119,24 @@ impl Skeleton {
 
     fn in_window(
         spec: &LevelSpec,
-        region: &Arc<Region>,
-        candidate: &Candidate,
-        progress: &Progress,
+        (key, region): (Key, &Arc<Region>),
+        &Candidate { window, stretch, .. }: &Candidate,
+        stages: Stages<'_>,
     ) -> Result<Self, LayoutError> {
-        let (&LevelSpec { ref preset, seed, .. }, window) = (spec, candidate.window);
-        let region = if candidate.stretch != 1.0 {
-            Arc::new(region.stretched(candidate.stretch, &window))
-        } else {
-            Arc::clone(region)
-        };
-        let cover =
-            progress.stage("cover", || Arc::new(Cover::new(&region, &window, &preset.cover, seed)));
-        let ground = Ground::new(region, Arc::clone(&cover), &preset.detail, seed);
-        let is_lake = cover.kinds.map(|&kind| kind == CoverKind::Water);
-        let water = || Water::new(&ground, (&cover.lattice, &is_lake), &preset.water, seed);
-        let ground = ground.with_water(progress.stage("water", water));
-        Self::laid_out(spec, &ground, window, None, progress)
+        let &LevelSpec { ref preset, seed, .. } = spec;
+        let key = key.and(&(window.min, window.max, stretch, &preset.cover));
+        let (region, cover) = stages.run("cover", key, || {
+            let stretched = (stretch != 1.0).then(|| Arc::new(region.stretched(stretch, &window)));
+            let region = stretched.unwrap_or_else(|| Arc::clone(region));
+            let cover = Arc::new(Cover::new(&region, &window, &preset.cover, seed));
+            (region, cover)
+        });
+        let ground = stages.run("water", key.and(&(&preset.detail, &preset.water)), || {
+            let ground = Ground::new(region, Arc::clone(&cover), &preset.detail, seed);
+            let is_lake = cover.kinds.map(|&kind| kind == CoverKind::Water);
+            ground.with_water(Water::new(&ground, (&cover.lattice, &is_lake), &preset.water, seed))
+        });
+        Self::laid_out(spec, &ground, window, None, stages.progress)
     }
 
     /// Plans a layout on ground that has its water. `ends` are as in [`Land`].
@@ -148,19 +164,28 @@ impl Skeleton {
     }
 }
 
+pub(super) fn land_key(spec: &LevelSpec, land: i64, mould: Option<&Mould>) -> Key {
+    let Preset { region, relief, erosion, window, .. } = &spec.preset;
+    Key::of(&(spec.seed, land, region, relief, erosion, mould.map(|_| (spec.shape, window))))
+}
+
 /// One of the lands that a seed can give, counted from 0.
 pub(super) fn erode(
-    preset: &Preset,
-    seed: Seed,
+    spec: &LevelSpec,
     land: i64,
     mould: Option<&Mould>,
-    progress: &Progress,
-) -> Result<Region, Cancelled> {
-    let seed = if land == 0 { seed } else { seed.stream("land").nth(land) };
-    let relief = progress.stage("relief", || {
-        Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region))
+    stages: Stages<'_>,
+) -> Result<(Key, Arc<Region>), Cancelled> {
+    let (preset, progress, key) =
+        (spec.working_preset(), stages.progress, land_key(spec, land, mould));
+    let seed = if land == 0 { spec.seed } else { spec.seed.stream("land").nth(land) };
+    let region = stages.keep(key, || {
+        let relief = progress.stage("relief", || {
+            Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region))
+        });
+        let evolve =
+            || erosion::evolve(&relief, mould, &preset.region, &preset.erosion, seed, progress);
+        progress.stage("erosion", evolve).map(Arc::new)
     });
-    progress.stage("erosion", || {
-        erosion::evolve(&relief, mould, &preset.region, &preset.erosion, seed, progress)
-    })
+    Ok((key, region?))
 }

@@ -3,6 +3,7 @@
 mod file;
 mod generate;
 mod shaped;
+mod workshop;
 
 use std::sync::Arc;
 
@@ -21,6 +22,7 @@ use crate::{
 pub use file::SkeletonFileError;
 pub(crate) use generate::EROSION_SHARE;
 pub use generate::GenerateError;
+pub use workshop::Workshop;
 
 /// Rises whenever the same preset and seed give another level.
 pub const GENERATOR_VERSION: u32 = 2;

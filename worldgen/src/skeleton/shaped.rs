@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::generate::{EROSION_SHARE, erode};
+use super::{
+    generate::{EROSION_SHARE, erode},
+    workshop::Stages,
+};
 use crate::{
-    Cover, GenerateError, Ground, LevelSpec, Progress, Rect, Skeleton,
+    Cover, GenerateError, Ground, LevelSpec, Rect, Skeleton,
     layout::LayoutError,
     shaping::{Field, Mould, REACH_M},
     water::{Water, WaterSettings},
@@ -20,10 +23,10 @@ impl Skeleton {
     pub(super) fn shaped(
         spec: &LevelSpec,
         field: &Field,
-        progress: &Progress,
+        stages: Stages<'_>,
     ) -> Result<Self, GenerateError> {
         let way = field.way().ok_or(GenerateError::NoWayOut)?;
-        let (preset, seed) = (spec.working_preset(), spec.seed);
+        let (preset, seed, progress) = (spec.working_preset(), spec.seed, stages.progress);
         let half_size = (Vec2::new(preset.window.width_m, preset.window.depth_m) / 2.0).floor();
         let window = Rect { min: -half_size, max: half_size };
         // No creek starts in a field that drains less than this, so none can cut it in two.
@@ -35,7 +38,7 @@ impl Skeleton {
             let bends = if land < MOST_LANDS / 2 { seed } else { seed.nth(land) };
             let mould = progress.stage("mould", || Mould::new(field, window, REACH_M, bends));
             let ends = [way.core, way.exit].map(|cell| mould.cell(cell));
-            let region = Arc::new(erode(&preset, seed, land, Some(&mould), progress)?);
+            let region = erode(spec, land, Some(&mould), stages)?.1;
             let cover = progress
                 .stage("cover", || Arc::new(Cover::shaped(&region, &mould, &preset.cover, seed)));
             let dry = Ground::new(region, cover, &preset.detail, seed);
@@ -60,7 +63,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        Barrier, Catalogued, CoverKind, Document, Preset, Seed,
+        Barrier, Catalogued, CoverKind, Document, Preset, Progress, Seed,
         layout::NodeKind,
         shaping::{CellKind, Way},
         tests::{ISTHMUS, shaped_spec},

@@ -96,12 +96,12 @@ pub struct Curve(#[schemars(length(min = 0, max = 8))] pub Vec<Knot>);
 pub struct Knot(#[schemars(inner(range(min = 0.0, max = 20_000.0)))] pub [f32; 2]);
 
 macro_rules! measures {
-    ($($(#[doc = $doc:literal])* $name:ident,)*) => {
+    ($($(#[doc = $doc:literal])* $name:ident up to $span:literal,)*) => {
         /// Factors that are multiplied together. Each is a line through points (measure, factor).
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(default, deny_unknown_fields)]
         pub struct Curves {
-            $($(#[doc = $doc])* pub $name: Curve,)*
+            $($(#[doc = $doc])* #[schemars(extend("curve" = $span))] pub $name: Curve,)*
         }
 
         /// What the curves measure at one place.
@@ -125,19 +125,19 @@ macro_rules! measures {
 
 measures! {
     /// By how wooded the place is: 0 in the open, 0.8 in forest and 1 at the level's edge.
-    cover,
+    cover up to 1,
     /// By the slope in degrees.
-    slope_deg,
+    slope_deg up to 60,
     /// By the height in metres.
-    height_m,
+    height_m up to 1000,
     /// From 0 on a dry crest to 1 beside a river.
-    moisture,
+    moisture up to 1,
     /// From 0 on soil to 1 on stony ground.
-    stony,
+    stony up to 1,
     /// By the distance to water in metres, up to 60.
-    water_m,
+    water_m up to 60,
     /// By how well the ground suits a node, from 0 to 1.
-    suitability,
+    suitability up to 1,
 }
 
 impl Curves {

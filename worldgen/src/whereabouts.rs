@@ -1,0 +1,80 @@
+//! Where on the plan a level's faults and detours are, for showing them.
+
+use glam::{Vec2, Vec3Swizzles};
+
+use crate::{
+    Skeleton,
+    layout::{Node, NodeKind, Tease},
+    passability::WalkGraph,
+};
+
+impl Skeleton {
+    /// The place that one of the faults from [`Skeleton::check`] speaks of: the point or the node
+    /// that it names, or else the window's middle.
+    pub fn place_of(&self, fault: &str) -> Vec2 {
+        let point = || {
+            let (x, z) = fault.split_once('[')?.1.split_once(']')?.0.split_once(", ")?;
+            Some(Vec2::new(x.parse().ok()?, z.parse().ok()?))
+        };
+        let words: Vec<_> = fault.split([' ', ',', ':']).collect();
+        let is_numbered = |node: &&Node| {
+            let names = [node.kind.name(), "node", "nodes"];
+            words.windows(2).any(|pair| names.contains(&pair[0]) && pair[1].parse() == Ok(node.id))
+        };
+        let is_the_one = |node: &&Node| {
+            let is_single = matches!(node.kind, NodeKind::Spawn | NodeKind::Ruin | NodeKind::Exit);
+            is_single && words.contains(&node.kind.name())
+        };
+        let node =
+            || self.layout.nodes().find(is_numbered).or(self.layout.nodes().find(is_the_one));
+        point().or_else(|| Some(node()?.position.xz())).unwrap_or(self.window.centre())
+    }
+
+    /// Each tease, with the shortest walk over its district from its one end to the other.
+    pub fn detours(&self) -> Vec<(&Tease, Vec<Vec2>)> {
+        let districts = self.layout.districts.iter().filter(|district| !district.teases.is_empty());
+        let walks = districts.flat_map(|district| {
+            let graph = WalkGraph::new(&self.passability(&district.area));
+            district.teases.iter().map(move |tease| {
+                let [from, to] = tease.sight_line.map(Vec3Swizzles::xz);
+                (tease, graph.cheapest(from, to, 1.0, Vec2::distance).unwrap_or_default().1)
+            })
+        });
+        walks.collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::{layout::Boulder, tests::VALLEY};
+
+    #[test]
+    fn the_faults_of_a_buried_node_are_placed_at_it() {
+        let mut level = VALLEY.clone();
+        let centre = level.layout.first(NodeKind::Key).unwrap().position;
+        let boulder = Boulder { centre, radius_m: 9.0, turn: 0.0, shape: 0, is_fixed: true };
+        Arc::make_mut(&mut level.layout.districts[0]).boulders.push(boulder);
+        let faults = level.check();
+        for words in ["cannot be reached", "a trail is blocked"] {
+            let fault = faults.iter().find(|fault| fault.contains(words)).unwrap();
+            assert!(level.place_of(fault).distance(centre.xz()) < 12.0, "{fault}");
+        }
+        assert_eq!(level.place_of("the trails have no loop"), level.window.centre());
+    }
+
+    #[test]
+    fn a_detour_is_as_long_as_its_tease_says() {
+        let detours = VALLEY.detours();
+        assert!(detours.len() >= 2);
+        for (tease, way) in detours {
+            let length_m: f32 = way.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+            assert!(
+                (0.98..1.15).contains(&(length_m / tease.walked_m)),
+                "{length_m} m for {tease:?}"
+            );
+        }
+    }
+}
