@@ -13,6 +13,8 @@ use crate::{
 };
 
 type Point = [f32; 3];
+/// Centre, half size, rotation, colour and pattern.
+type Wall = (Point, Point, [f32; 4], [u8; 3], Name);
 
 /// A choice by its name in RON, so that a later release can add others anywhere among them.
 #[derive(Serialize, Deserialize)]
@@ -46,8 +48,7 @@ struct DistrictRecord {
     teases: Vec<(u32, u32, [Point; 2], f32, f32)>,
     /// Centre, radius, turn, shape and whether it is fixed.
     boulders: Vec<(Point, f32, f32, usize, bool)>,
-    /// Centre, half size, rotation, colour and pattern.
-    walls: Vec<(Point, Point, [f32; 4], [u8; 3], Name)>,
+    walls: Vec<Wall>,
     /// Kind, position, heading, span and rise.
     props: Vec<(Name, Point, f32, f32, f32)>,
     /// Line and half widths.
