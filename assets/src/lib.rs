@@ -15,6 +15,6 @@ pub const PALETTES: &[(&str, &str)] =
 
 /// The species.
 pub const SPECIES: &[(&str, &str)] = embedded!("species":
-    "spruce", "pine", "oak", "birch", "dead_tree", "palm", "cactus", "bush", "fern", "grass",
-    "flowers", "log", "rock", "slab", "mushroom", "moss", "cloud"
+    "spruce", "pine", "oak", "birch", "dead_tree", "palm", "cactus", "bush", "sagebrush",
+    "fern", "grass", "flowers", "log", "rock", "slab", "mushroom", "moss", "cloud"
 );

@@ -42,21 +42,24 @@ fn march(in: Fullscreen) -> @location(0) vec4f {
     let least_m = 17.0 + 0.003 * reach.x;
     var light = vec3f(0.0);
     var clear = 1.0;
-    var along_m = reach.x + least_m * fract(0.5 * in.pixel.x + 0.25 * in.pixel.y);
+    var along_m = reach.x + least_m * dot(fract(0.5 * floor(in.pixel.xy)), vec2f(1.0, 0.5));
     for (var i = 0; i < 110 && along_m < reach.y && clear > 0.02; i++) {
         let plan = frame.cloud_anchor + direction.xz * along_m;
         let point = vec3f(plan.x, along_m * (up + 0.5 * along_m / PLANET_M) - day.cloud_base_m, plan.y);
         let inside = body(point);
-        along_m += least_m * floor(clamp(-16.0 * inside, 1.0, 5.0));
-        if inside <= -0.05 {
+        along_m += least_m * floor(clamp(-16.0 * inside - 1.0, 1.0, 5.0));
+        if inside <= -0.12 {
             continue;
         }
-        let through = exp(-least_m * per_metre(inside + 0.42 * puff(point.zxy - frame.cloud_drift.yxx, 640.0)));
+        let drifted = point.zxy - frame.cloud_drift.yxx;
+        let fray = 0.6 * puff(drifted, 830.0) + 0.3 * puff(drifted + 0.6 * drifted.yzx, 370.0) * ramp(16000.0, 7000.0, along_m);
+        let through = exp(-least_m * per_metre(inside + fray));
         if through < 1.0 {
-            let depth = 110.0 * per_metre(body(point + 70.0 * day.towards_light)) + 320.0 * per_metre(body(point + 290.0 * day.towards_light));
+            let near = point + 60.0 * day.towards_light;
+            let depth = 130.0 * per_metre(body(near) + 0.6 * puff(near.zxy - frame.cloud_drift.yxx, 830.0)) + 300.0 * per_metre(body(point + 290.0 * day.towards_light));
             // Light that was scattered many times gets deeper, and forgets where it came from.
-            let direct = dot(phases, exp(-depth * vec2f(0.9, 0.27)));
-            let ambient = day.ambient * (0.6 + 1.0 * point.y / CLOUD_DEPTH_M + 0.45 * exp(-4.0 * inside));
+            let direct = dot(phases, exp(-depth * vec2f(0.9, 0.3)));
+            let ambient = day.ambient * (0.5 + 1.0 * point.y / CLOUD_DEPTH_M + 0.55 * exp(-4.0 * inside) - 0.45 * fray);
             light += clear * (1.0 - through) * (day.cloud_light * direct + ambient);
             clear *= through;
         }

@@ -54,6 +54,8 @@ struct Frame {
     anisotropy: f32,
     // A bit for each aid that is drawn on the ground.
     inspect: u32,
+    // How deep in a wood the eye is, from 0 to 1.
+    shelter: f32,
 }
 
 // The light of one time of day, already exposed.

@@ -92,9 +92,13 @@ fn crags(site: Site, wander: f32) -> Relief {
 }
 
 // The colour of grass. `broad` and `middle` are the mottle at two sizes.
-fn grass_colour(moisture: f32, broad: vec4f, middle: vec4f) -> vec3f {
+fn grass_colour(moisture: f32, broad: vec4f, middle: vec4f, sward: vec4f) -> vec3f {
     let lush = smoothstep(-0.2, 0.85, min(moisture, 0.58) + 0.4 * broad.x + 0.3 * middle.y + 0.25 * middle.x);
-    return mix(palette.heath, colour_of(GRASS), lush) * (1.0 + 0.2 * broad.y + vec3f(0.34, 0.2, 0.1) * middle.x);
+    let plain = mix(palette.heath, colour_of(GRASS), lush) * (1.0 + 0.2 * broad.y + vec3f(0.34, 0.2, 0.1) * middle.x);
+    // Beds of dark herbs lie in it, and drifts that have gone to seed.
+    let herbs = smoothstep(0.12, 0.34, 0.55 * sward.y - 0.5 * sward.x - middle.x + 0.35 * middle.z);
+    let seeded = smoothstep(0.14, 0.5, 0.5 * sward.x - 0.4 * sward.y + 0.8 * middle.x - 0.5 * middle.y + 0.35 * middle.w);
+    return mix(mix(plain, colour_of(GRASS) * vec3f(0.66, 0.76, 0.74), 0.7 * herbs), palette.heath * vec3f(1.3, 1.12, 1.2), 0.5 * seeded);
 }
 
 fn ground_cover(site: Site) -> Covered {
@@ -116,14 +120,16 @@ fn ground_cover(site: Site) -> Covered {
 
     var layers = Layers(vec3f(0.0), vec3f(0.0), 0.0, 1.0);
     var face = Relief();
-    let craggy = worn + 0.13 * alpine + 0.1 * palette.aridity + 0.12 * (site.stony - 0.5) - 0.07 * site.sediment - 0.3 * site.hollow;
+    // High up, frost bares the bedrock even where it is level.
+    let scoured = alpine * alpine * ramp(0.05, 0.4, middle.y + 0.6 * middle.x + 0.4 * broad.x) * ramp(0.6, 0.3, steepness);
+    let craggy = worn + 0.13 * alpine + 0.42 * scoured + 0.1 * palette.aridity + 0.12 * (site.stony - 0.5) - 0.07 * site.sediment - 0.3 * max(site.hollow, -0.15) - 0.2 * site.shore;
     if craggy > 0.56 {
         face = added(face, crags(site, broad.y), ramp(0.56, 0.66, craggy));
     }
     let rocky = ramp(0.685, 0.735, craggy + 0.13 * face.shade.x) * (1.0 - site.trail);
 
     let cold = (felt_m - palette.snow_line_m) / 600.0;
-    let holds_snow = 0.69 + 0.13 * min(cold, 1.3) + 0.14 * (middle.y + broad.x) - length(site.normal.xz - 0.3 * face.rise.xz) - 0.1 * face.shade.x + 0.12 * site.hollow;
+    let holds_snow = 0.69 + 0.13 * min(cold, 1.3) + 0.14 * (middle.y + broad.x) - length(site.normal.xz - 0.3 * face.rise.xz) - 0.1 * face.shade.x + 0.12 * site.hollow - 0.5 * scoured;
     let snowy = ramp(0.0, 0.07, min(cold + 0.35 * site.hollow + 0.7 * site.moisture + 0.3 * (middle.x - face.shade.x) - 0.1, holds_snow));
     lay(&layers, SNOW, colour_of(SNOW), snowy * (1.0 - 0.7 * site.trail), grain);
 
@@ -132,7 +138,7 @@ fn ground_cover(site: Site) -> Covered {
             face = added(face, carved(ROCK, site.solid, palette.materials[ROCK].period_m), ramp(2.0 * FINE_M, FINE_M, site.distance_m));
         }
         let share = layers.left * smoothstep(0.0, 1.0, rocky + 3.0 * rocky * (1.0 - rocky) * face.shade.x);
-        let texel = vec4f(0.75 * face.shade.x + 0.25 * broad.x - 0.6 * site.hollow, face.shade.y + broad.y, 0.0, 0.0);
+        let texel = vec4f(0.75 * face.shade.x + 0.25 * broad.x - 0.6 * max(site.hollow, -0.25), face.shade.y + broad.y, 0.0, 0.0);
         let rock = palette.materials[ROCK];
         layers = Layers(layers.albedo + share * coloured(rock.albedo, rock.spread, texel), layers.rise + 1.2 * share * face.rise, layers.roughness + share * rock.roughness, layers.left - share);
     }
@@ -142,31 +148,37 @@ fn ground_cover(site: Site) -> Covered {
     let wet = ramp(0.55, 1.0, site.shore);
     let beach = ramp(0.1, 0.3, middle.y + 0.5 * sward.y + 0.3 - 3.0 * steepness);
     let shore = ramp(0.3, 0.75, site.shore * (1.0 + (1.0 - site.shore) * (3.5 * ragged + 2.0 * middle.y)));
-    let damp = fade * (1.0 - 0.45 * wet);
-    lay(&layers, GRAVEL, colour_of(GRAVEL) * damp, shore * (1.0 - beach) * ramp(0.65, 0.45, steepness), grain);
+    let damp = fade * (1.0 - 0.25 * wet - 0.25 * site.shore);
+    lay(&layers, GRAVEL, colour_of(GRAVEL) * damp, shore * (1.0 - beach) * ramp(0.8, 0.5, steepness - 0.5 * ragged), grain);
     // Far off, a trail is thinner than a texel and takes its share of the colour.
-    let trodden = mix(site.trail, ramp(0.25, 0.8, site.trail * (1.0 + 0.9 * ragged)), ramp(500.0, 150.0, site.distance_m));
+    let trodden = mix(site.trail, ramp(0.25, 0.8, site.trail * (1.0 + 1.7 * ragged)), ramp(500.0, 150.0, site.distance_m));
     lay(&layers, TRAIL, colour_of(TRAIL) * (fade - 0.2 * (1.0 - site.trail)), trodden, grain);
 
     // Rubble lies under cliffs and in their chutes, and wherever it is too cold for grass.
     let shed = ramp(0.5, 0.66, worn) * (0.25 + 1.6 * max(site.hollow, 0.0) + 0.3 * site.sediment);
-    let rubble = ramp(0.62, 0.9, alpine + shed + 0.42 * site.stony + 0.45 * middle.x + 0.5 * sward.x + 0.2 * broad.x + 0.25 * palette.aridity * site.stony);
-    lay(&layers, SCREE, colour_of(SCREE) * (fade + 0.2 * broad.x + 0.4 * sward.x + 0.3 * face.shade.x), rubble, grain);
+    let rubble = ramp(0.62, 0.9, alpine + shed + 0.42 * site.stony + 0.45 * middle.x + 0.5 * sward.x + 0.2 * broad.x + palette.aridity * (0.25 * site.stony + 0.3 + 0.5 * middle.y));
+    lay(&layers, SCREE, colour_of(SCREE) * (fade + 0.2 * broad.x + 0.4 * sward.x + 0.3 * face.shade.x), rubble * ramp(0.25, 0.0, site.shore), grain);
 
     let moisture = site.moisture + 0.15 * site.sediment + 0.5 * site.hollow - 0.3 * alpine;
     let parched = ramp(0.0, 0.25, 1.5 * palette.aridity - 0.6 - moisture - site.shore + 0.6 * ragged - 0.4 * site.wooded);
-    lay(&layers, SAND, colour_of(SAND) * damp, max(shore * beach, parched * ramp(0.34, 0.16, worn + 0.2 * site.stony)), grain);
-    let bared = max(ramp(0.6, 0.74, worn + 0.25 * sward.y), 0.8 * ramp(0.0, 0.5, site.trail * (1.0 + 2.0 * ragged)));
+    lay(&layers, SAND, colour_of(SAND) * damp, max(shore * beach, parched * ramp(0.2, 0.02, worn + 0.2 * site.stony + 0.55 * middle.y + 0.2 * sward.y + 0.25 * broad.x)), grain);
+    let bared = max(ramp(0.6, 0.74, worn + 0.25 * sward.y - 0.12 * site.moisture), 0.8 * ramp(0.0, 0.5, site.trail * (1.0 + 2.0 * ragged)));
     lay(&layers, SOIL, colour_of(SOIL) * damp, max(max(0.75 * bared, shore), parched), grain);
     lay(&layers, FOREST_FLOOR, colour_of(FOREST_FLOOR) * fade, 0.92 * ramp(0.4, 0.8, site.wooded + 1.5 * ragged + 0.5 * middle.y) * ramp(0.0, 0.3, site.wooded), grain);
-    let grass = coloured(grass_colour(moisture, broad, middle), palette.materials[GRASS].spread, vec4f(0.7, 0.25, 0.0, 0.0) * sward);
+    let grass = coloured(grass_colour(moisture, broad, middle, sward), palette.materials[GRASS].spread, vec4f(0.7, 0.25, 0.0, 0.0) * sward);
     let grassy = layers.left;
-    lay(&layers, GRASS, grass, 1.0, grain);
+    // Where blades stand thick, the ground between them lies in their shade.
+    lay(&layers, GRASS, grass * (1.0 - 0.3 * ramp(0.5 * frame.grass_distance_m + 0.1, 0.0, site.distance_m)), 1.0, grain);
 
     let lumps = (0.5 * sward.zw * (1.0 - 0.7 * trodden) + (0.25 + 0.6 * site.stony) * middle.zw * ramp(60.0, 400.0, site.distance_m)) * (1.0 - 0.6 * snowy);
     let normal = bumped(site.normal, layers.rise + vec3f(lumps.x, 0.0, lumps.y));
     let openness = saturate(1.0 - 0.9 * site.hollow + 0.3 * rocky * face.shade.x);
     var surface = Surface(layers.albedo, normal, layers.roughness - 0.4 * wet, openness * under_canopy(site.wooded), 0.0);
+    if parched > 0.0 && site.distance_m > 45.0 {
+        // Where the shrubs of dry land end, the ground is dotted in their stead.
+        let shrubs = ramp(0.12, 0.3, pattern(GRAVEL, place, 37.0, vec2f(0.0)).x + 0.35 * middle.x - 0.12);
+        surface.albedo = mix(surface.albedo, 0.33 * palette.heath, 0.85 * shrubs * parched * (1.0 - rocky) * (1.0 - trodden) * ramp(45.0, 80.0, site.distance_m));
+    }
     if site.treeless > 0.0 && site.wooded > 0.02 {
         // From afar, crowns look much as pebbles do.
         let crowns = pattern(GRAVEL, place, 290.0, vec2f(0.0));

@@ -41,10 +41,11 @@ fn light(in: Fullscreen) -> @location(0) vec4f {
     let pixel = vec2i(in.pixel.xy);
     let depth = textureLoad(depths, pixel, 0);
     let ray = view_ray(in.uv - frame.jitter / frame.size);
-    if depth == 0.0 {
-        return vec4f(compress(heavens(normalize(ray))), 0.0);
-    }
     let noise = dither(in.pixel.xy);
+    if depth == 0.0 {
+        let direction = normalize(ray);
+        return vec4f(compress(through_wood(heavens(direction), direction, frame.view_distance_m, noise)), 0.0);
+    }
     let relative = ray * NEAR_M / depth;
     var surface = unpack(textureLoad(albedos, pixel, 0), textureLoad(surface_normals, pixel, 0));
     let open = contact(in.pixel.xy, depth, noise);

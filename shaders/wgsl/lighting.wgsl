@@ -32,19 +32,29 @@ fn cloud_visibility(world: vec3f) -> f32 {
     return 1.0 - strength * smoothstep(0.22, 0.5, cloud_cover(world.xz + day.towards_light.xz * reach_m));
 }
 
+// The first cascade that reaches this far, or else the last.
+fn cascade_at(distance_m: f32) -> i32 {
+    return min(i32(dot(step(frame.cascade_ends_m, vec3f(distance_m)), vec3f(1.0))), CASCADES - 1);
+}
+
+// Texture coordinates and depth in a cascade's map.
+fn shadow_place(cascade: i32, relative: vec3f) -> vec3f {
+    return (frame.shadow_from_relative[cascade] * vec4f(relative, 1.0)).xyz * vec3f(0.5, -0.5, 1.0) + vec3f(0.5, 0.5, 0.0);
+}
+
 // Beyond the cascades, what sees little of the sky is taken to see little of the light.
 fn cast_visibility(relative: vec3f, normal: vec3f, openness: f32, noise: f32) -> f32 {
     // Cascades hand over by dither, and the last one fades.
     let distance_m = length(relative);
-    let cascade = min(i32(dot(step(frame.cascade_ends_m, vec3f(distance_m * (1.0 + 0.15 * noise))), vec3f(1.0))), CASCADES - 1);
+    let cascade = cascade_at(distance_m * (1.0 + 0.15 * noise));
     let faded = smoothstep(0.7, 1.0, distance_m / frame.cascade_ends_m[CASCADES - 1]);
     let guess = mix(0.12, 1.0, smoothstep(0.35, 0.8, openness));
     if faded == 1.0 {
         return guess;
     }
     let lifted = relative + (2.0 * normal + 1.5 * day.towards_light) * frame.cascade_texels_m[cascade];
-    let place = (frame.shadow_from_relative[cascade] * vec4f(lifted, 1.0)).xyz;
-    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
+    let place = shadow_place(cascade, lifted);
+    let uv = place.xy;
     let arm = vec2f(0.95, 0.35) / f32(textureDimensions(shadows).x);
     let lit = textureSampleCompareLevel(shadows, comparing, uv + arm, cascade, place.z)
         + textureSampleCompareLevel(shadows, comparing, uv - arm, cascade, place.z)
@@ -104,7 +114,11 @@ fn clouded(beyond: vec3f, direction: vec3f) -> vec3f {
     let height_m = day.cloud_base_m + 0.3 * CLOUD_DEPTH_M;
     let up = max(direction.y, 1e-4);
     let plan = (frame.eye.xz - frame.cloud_anchor) * up + direction.xz * max(height_m - frame.eye.y, 0.3 * height_m);
-    let cloud = textureSampleLevel(clouds, clamped, dome_uv(normalize(vec3f(plan.x, height_m * up, plan.y))), 0.0);
+    let uv = dome_uv(normalize(vec3f(plan.x, height_m * up, plan.y)));
+    // Each square of four texels starts its marches at four depths, and this is their mean.
+    let half = vec2f(0.5, -0.5) / f32(textureDimensions(clouds).x);
+    let cloud = 0.25 * (textureSampleLevel(clouds, clamped, uv + half.xx, 0.0) + textureSampleLevel(clouds, clamped, uv + half.xy, 0.0)
+        + textureSampleLevel(clouds, clamped, uv + half.yx, 0.0) + textureSampleLevel(clouds, clamped, uv + half.yy, 0.0));
     return beyond * cloud.a + cloud.rgb;
 }
 
@@ -119,12 +133,31 @@ fn backdrop(direction: vec3f) -> vec3f {
     return mix(clear_sky(direction), plain, sqrt(ramp(0.0, -0.09, direction.y)));
 }
 
+// The damp air of a wood, which shows the beams of light between the trunks.
+fn through_wood(colour: vec3f, direction: vec3f, distance_m: f32, noise: f32) -> vec3f {
+    const DEEPEST_M = 55.0;
+    if frame.shelter < 0.01 {
+        return colour;
+    }
+    let way_m = min(distance_m, DEEPEST_M);
+    var beams = 0.0;
+    for (var i = 0.0; i < 2.0; i += 1.0) {
+        let along_m = way_m * 0.5 * (i + noise);
+        let cascade = cascade_at(along_m);
+        let place = shadow_place(cascade, direction * along_m);
+        beams += 0.5 * textureSampleCompareLevel(shadows, comparing, place.xy, cascade, place.z);
+    }
+    beams *= land_visibility(frame.eye, 0.0).x;
+    let glow = vec3f(0.4, 0.55, 0.5) * day.ambient + day.light * vec3f(1.0, 0.92, 0.7) * beams * (0.04 + 0.7 * scatter(dot(direction, day.towards_light), 0.5));
+    return mix(colour, glow, 0.05 * frame.shelter * way_m * way_m / (DEEPEST_M * (way_m + 20.0)));
+}
+
 // Haze and mist, and at the view distance the backdrop itself.
 fn through_air(lit: Lit, relative: vec3f, noise: f32) -> vec3f {
     let distance_m = length(relative);
     let direction = relative / distance_m;
     if distance_m < 12.0 {
-        return lit.colour;
+        return through_wood(lit.colour, direction, distance_m, noise);
     }
     var share = lit.visibility;
     var thickness = 1.0;
@@ -138,10 +171,10 @@ fn through_air(lit: Lit, relative: vec3f, noise: f32) -> vec3f {
         // Banks of mist lie on low ground, and must not be seen printed on a mountainside.
         thickness = mix(1.0, 2.4 * smoothstep(0.3, 0.8, bank), far * ramp(150.0, 50.0, frame.eye.y + relative.y - day.mist_floor_m));
     }
-    let seen = through_mist(through_haze(lit.colour, direction, distance_m, 0.25 + 0.75 * share), direction, distance_m, share, thickness);
+    var seen = through_mist(through_haze(lit.colour, direction, distance_m, 0.25 + 0.75 * share), direction, distance_m, share, thickness);
     let end = smoothstep(0.7, 1.0, length(relative.xz) / frame.view_distance_m);
-    if end == 0.0 {
-        return seen;
+    if end > 0.0 {
+        seen = mix(seen, backdrop(direction), end);
     }
-    return mix(seen, backdrop(direction), end);
+    return through_wood(seen, direction, distance_m, noise);
 }

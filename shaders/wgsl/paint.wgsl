@@ -69,7 +69,8 @@ fn leaf_surface(in: Painted, texel: vec4f) -> Surface {
     // Each leaf faces its own way.
     let normal = in.normal + (texel.y - 0.5) * in.normal.yzx + (texel.x - 0.5) * in.normal.zxy;
     let is_needle = (in.pattern & 255) == NEEDLES || (in.pattern & 255) == SPRAY;
-    return Surface(colour * texel.x * (1.0 + 1.25 * in.albedo_and_openness.a), normal, 0.72, in.albedo_and_openness.a, select(1.0, 0.67, is_needle));
+    let translucency = select(select(1.0, 0.67, is_needle), 0.33, (in.pattern & 255) >= BLADES);
+    return Surface(colour * texel.x * (1.0 + 1.25 * in.albedo_and_openness.a), normal, 0.72, in.albedo_and_openness.a, translucency);
 }
 
 // `across` holds the changes of the position and of the texture coordinates from pixel to pixel.
@@ -81,7 +82,7 @@ fn solid_surface(in: Painted, across: mat2x3f, uv_across: mat2x2f) -> Surface {
         let rock = palette.materials[ROCK];
         let relief = carved(ROCK, Solid(in.relative + frame.eye, across[0], across[1], facing_axes(normal)), 0.45 * rock.period_m);
         let moss = ramp(0.75, 1.0, normal.y + 0.9 * relief.shade.y - 0.3 * relief.shade.x - 0.15) * 0.55 * (1.0 - palette.aridity);
-        surface.albedo *= mix(coloured(rock.albedo, rock.spread, vec4f(relief.shade, 0.0, 0.0)), 0.6 * palette.heath, moss);
+        surface.albedo *= mix(coloured(0.85 * rock.albedo, rock.spread, vec4f(relief.shade, 0.0, 0.0)), 0.6 * palette.heath, moss);
         surface.normal = bumped(normal, 0.8 * relief.rise);
     } else if layer != PLAIN {
         let texel = pattern(layer, Footprint(in.uv_and_motion.xy, uv_across[0], uv_across[1]), 1.0, vec2f(0.0));

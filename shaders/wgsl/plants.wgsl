@@ -152,7 +152,7 @@ fn card(index: u32, is_shadow: bool) -> Card {
         frame.clip_from_relative * vec4f(relative + shift, 1.0),
         about_upright(offset, back),
         vec4f(frame_place(about_upright(towards, back)), model.radius, kept_of(entry)),
-        vec4f(back.x, -back.y, f32(model.impostor), select(0.0, 0.67, model.sway > 0.0)),
+        vec4f(back.x, -back.y, f32(model.impostor), select(0.0, 0.33, model.sway > 0.0)),
         vec4f(plant_tint(bytes.y), stand_openness(plant, (0.5 + offset.y) * height_m)),
     );
 }
@@ -195,14 +195,16 @@ fn card_surface_fragment(in: Card) -> Packed {
     }
     let shape = textureSampleLevel(impostor_normals, trilinear, place.xy, i32(in.turn_and_layer.z), place.z) / albedo.a;
     let normal = about_upright(shape.xyz * 2.0 - 1.0, in.turn_and_layer.xy);
-    return pack(Surface(albedo.rgb / albedo.a * in.tint_and_openness.rgb, normal, 0.8, shape.a * in.tint_and_openness.a, in.turn_and_layer.w), vec2f(0.0));
+    // A card casts no shadow on itself, so the depths of its crown and its far side are darkened.
+    let unshaded = mix(0.5, 1.0, smoothstep(0.35, 1.05, shape.a + 0.25 * dot(normal, day.towards_light)));
+    return pack(Surface(albedo.rgb / albedo.a * in.tint_and_openness.rgb * unshaded, normal, 0.8, shape.a * in.tint_and_openness.a, in.turn_and_layer.w), vec2f(0.0));
 }
 
 // An instance for each frame. The first vertex says which model, above `LIST_SHIFT`.
 @vertex
 fn bake_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Painted {
     let model = models[index >> LIST_SHIFT];
-    let vertex = stored_vertex(model.first_vertex.y + (index & ((1u << LIST_SHIFT) - 1u)));
+    let vertex = stored_vertex(model.first_vertex.x + (index & ((1u << LIST_SHIFT) - 1u)));
     let cell = vec2f(vec2u(instance % u32(FRAMES_A_SIDE), instance / u32(FRAMES_A_SIDE)));
     let direction = frame_direction(cell);
     let shape = outline(direction, model.radius);

@@ -63,11 +63,27 @@ fn mirrored(relative: vec3f, direction: vec3f, noise: f32) -> vec4f {
     return vec4f(seen / max(1.0 - luminance(seen), 0.05), smoothstep(1.0, 0.92, max(off.x, off.y)));
 }
 
+// How much of the water just upstream of a point is broken by something that stands in it.
+fn wake(relative: vec3f, downstream: vec2f, ripple: vec2f, noise: f32) -> f32 {
+    const STEPS = 5.0;
+    var broken = 0.0;
+    for (var i = 0.0; i < STEPS; i += 1.0) {
+        let share = (i + noise) / STEPS;
+        let plan = downstream * (0.25 - 2.8 * share * share) + ripple * (0.15 + 0.5 * share);
+        let clip = frame.clip_from_relative * vec4f(relative + vec3f(plan.x, 0.0, plan.y), 1.0);
+        let uv = saturate(clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5);
+        let hidden_m = clip.w - NEAR_M / max(textureLoad(depths, vec2i(uv * (frame.size - 1.0)), 0), 1e-9);
+        broken += f32(hidden_m > -0.1 && hidden_m < 0.7) * (1.0 - 0.6 * share);
+    }
+    return saturate(2.2 * broken / STEPS);
+}
+
 // Returns compressed light with its coverage already multiplied in.
 @fragment
 fn water_fragment(in: Shaded) -> @location(0) vec4f {
-    const BODY = vec3f(0.008, 0.026, 0.028);
-    const ABSORBED_PER_M = vec3f(1.25, 0.62, 0.68);
+    const WAKES_M = 90.0;
+    const BODY = vec3f(0.008, 0.023, 0.022);
+    const ABSORBED_PER_M = vec3f(0.85, 0.48, 0.58);
     let place = Footprint(in.relative.xz + frame.eye.xz, dpdx(in.relative.xz), dpdy(in.relative.xz));
     let distance_m = length(in.relative);
     let direction = in.relative / distance_m;
@@ -80,7 +96,7 @@ fn water_fragment(in: Shaded) -> @location(0) vec4f {
     let fine = carried(MOTTLE, place, 3.1, in.flow.xy + vec2f(0.1, 0.06));
     let swell = pattern(MOTTLE, place, 17.0, vec2f(0.011, 0.007) * frame.seconds);
     let breeze = smoothstep(-0.2, 0.5, pattern(MOTTLE, place, 260.0, vec2f(0.002, 0.001) * frame.seconds).y);
-    let rise = fine.zw * (0.05 + 0.13 * breeze + 0.17 * min(speed, 1.5)) + swell.zw * (0.04 + 0.1 * breeze + 0.1 * min(speed, 1.0));
+    let rise = fine.zw * (0.04 + 0.1 * breeze + 0.12 * min(speed, 1.5)) + swell.zw * (0.03 + 0.08 * breeze + 0.07 * min(speed, 1.0));
     let normal = normalize(vec3f(-rise.x, 1.0, -rise.y));
 
     // The bed is lit as a level surface here, seen through the ripples.
@@ -88,9 +104,17 @@ fn water_fragment(in: Shaded) -> @location(0) vec4f {
     let bed_pixel = vec2i(select(in.clip.xy, bent, textureLoad(depths, vec2i(clamp(bent, vec2f(0.0), frame.size - 1.0)), 0) < in.clip.z));
     let bed = textureLoad(albedos, min(bed_pixel, vec2i(frame.size) - 1), 0).rgb * (1.0 + 0.5 * fine.x * saturate(3.0 * deep_m));
     let under = mix(BODY, bed, exp(-ABSORBED_PER_M * (0.3 + 2.0 * deep_m + 0.1 * through_m)));
-    let churn = in.flow.z + min(speed, 1.0) * 0.3 * smoothstep(0.16, 0.0, deep_m);
-    let foam = smoothstep(0.0, 0.35, churn + 0.7 * fine.x + 0.5 * swell.x - 0.62) * saturate(6.0 * churn);
-    var lit = shade(Surface(mix(under, vec3f(0.62), foam), normal, mix(0.17 + 0.1 * saturate(distance_m / 300.0), 1.0, foam), 1.0, 0.0), in.relative, noise);
+    var churn = in.flow.z + min(speed, 1.0) * 0.15 * smoothstep(0.16, 0.0, deep_m);
+    if speed > 0.05 && distance_m < WAKES_M {
+        churn += 1.05 * sqrt(min(speed, 1.0)) * wake(in.relative, in.flow.xy / speed, fine.zw, noise) * ramp(WAKES_M, 0.5 * WAKES_M, distance_m) * ramp(-0.1, 0.3, deep_m);
+    }
+    var foam = 0.0;
+    if churn > 0.02 {
+        // Foam gathers as the gaps between pebbles do, in a lace that closes where it is thick.
+        let lace = carried(GRAVEL, place, 5.3, in.flow.xy).x;
+        foam = smoothstep(0.0, 0.75, min(churn, 0.95) - 0.8 * lace + 0.6 * fine.x + 0.4 * swell.x - 0.4) * saturate(5.0 * churn);
+    }
+    var lit = shade(Surface(mix(under, vec3f(0.5), foam), normal, mix(0.12 + 0.15 * saturate(distance_m / 300.0), 1.0, foam), 1.0, 0.0), in.relative, noise);
 
     var upwards = reflect(direction, normal);
     upwards.y = max(upwards.y, 0.015);

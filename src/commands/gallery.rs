@@ -6,9 +6,13 @@ use anyhow::Result;
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles};
 use image::{GenericImage, RgbImage};
 use talweg_render::{Object, Picture, Renderer, Scene, TimeOfDay};
-use talweg_world::{Streamer, Viewer};
+use talweg_world::{
+    Streamer, Viewer,
+    player::{SPRINT_SPEED, WALK_SPEED},
+};
 use talweg_worldgen::{
     Catalogued, Mesh, Paint, Palette, Skeleton, Viewpoint,
+    figure::{self, Gait, Rig},
     props::{Prop, PropKind},
     species::{Recipe, Species, VARIANTS},
     texture::Pattern,
@@ -50,6 +54,26 @@ fn grown(species: &Species, variant: u8, lod: usize) -> Mesh {
     mesh
 }
 
+/// The hiker after some way at a speed, seen from ahead and to one side.
+fn hiker(speed: f32, flight: Option<f32>) -> Mesh {
+    let (mut rig, parts, mut mesh) = (Rig::default(), figure::parts(), Mesh::default());
+    let heading = 2.1;
+    let lift = Vec3::Y * if flight.is_some() { 0.3 } else { 0.0 };
+    let step = |frames_left: u8| {
+        let feet = lift
+            - Viewpoint { yaw: heading, ..Viewpoint::default() }.forward()
+                * speed
+                * f32::from(frames_left)
+                / 60.0;
+        rig.step(&Gait { feet, heading, speed, flight, ..Gait::default() }, 1.0 / 60.0, |_| 0.0)
+    };
+    for (part, placement) in (0..90).rev().map(step).reduce(|_, later| later).into_iter().flatten()
+    {
+        mesh.add(&parts[part as usize], placement);
+    }
+    mesh
+}
+
 fn everything(palette: &Palette) -> Result<Vec<(String, Mesh)>> {
     let mut exhibits = Vec::new();
     for name in Species::names() {
@@ -61,6 +85,16 @@ fn everything(palette: &Palette) -> Result<Vec<(String, Mesh)>> {
         let mut mesh = Mesh::default();
         mesh.add(&prop.mesh(), Affine3A::from_rotation_y(2.6));
         exhibits.push((name(serde_json::to_value(kind)?), mesh));
+    }
+    for (name, speed, flight) in [
+        ("idle", 0.0, None),
+        ("walk", 1.5, None),
+        ("jog", WALK_SPEED, None),
+        ("run", SPRINT_SPEED, None),
+        ("jump", WALK_SPEED, Some(4.0)),
+        ("fall", WALK_SPEED, Some(-6.0)),
+    ] {
+        exhibits.push((name.into(), hiker(speed, flight)));
     }
     for (pattern, albedo) in Pattern::ALL.into_iter().zip(palette.materials()) {
         let (mut mesh, placement) =

@@ -58,7 +58,7 @@ enum View {
     Forest,
     /// From above the spawn towards the region's highest peak.
     Landmark,
-    /// Down the main creek, from beside a crossing.
+    /// Down the main creek, towards a crossing.
     Creek,
     /// The window from the air.
     Aerial,
@@ -154,19 +154,8 @@ impl View {
                 Viewpoint { pitch: view.pitch / 2.0, ..view }
             }
             Self::Creek => {
-                let near = layout
-                    .first(NodeKind::Crossing)
-                    .map_or(*spawn, |crossing| crossing.position)
-                    .xz();
-                let ford = ground.water().fords().min_by(|a, b| {
-                    a.middle.at.distance(near).total_cmp(&b.middle.at.distance(near))
-                });
-                let (at, ahead) =
-                    ford.map_or((near, Vec2::NEG_Y), |ford| (ford.middle.at, ford.downstream));
-                Viewpoint::towards(
-                    ground.point_at(at - ahead * 16.0 + ahead.perp() * 9.0) + Vec3::Y * 3.0,
-                    ground.point_at(at + ahead * 25.0),
-                )
+                let crossing = layout.first(NodeKind::Crossing);
+                vista::down_the_creek(ground, crossing.map_or(*spawn, |node| node.position))
             }
             Self::Aerial => vista::from_the_air(ground, window),
         }

@@ -15,7 +15,7 @@ pub const LACUNARITY: f32 = 2.03;
 const LANES: usize = 16;
 
 /// Octaves of gradient noise, summed (fractional Brownian motion).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Fbm {
     octaves: Vec<Octave>,
 }

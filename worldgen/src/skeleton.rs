@@ -16,13 +16,12 @@ use crate::{
     passability::Terrain,
     relief::Relief,
     vegetation::{Flora, Kind},
-    vista,
     water::Water,
     window::{self, Candidate},
 };
 
 /// Rises whenever the same preset and seed give another level.
-pub const GENERATOR_VERSION: u32 = 2;
+pub const GENERATOR_VERSION: u32 = 3;
 
 /// The search for a level that keeps every guarantee tries at most this many lands, windows on
 /// each, and layouts in all. Large windows get fewer: this many km² on each land, and in all.
@@ -181,7 +180,7 @@ impl Skeleton {
         let spawn = layout.first(NodeKind::Spawn).ok_or(LayoutError::NoSpawn)?.position;
         Ok(Self {
             spec: Arc::new(spec.clone()),
-            spawn_heading: vista::best_heading(&ground, spawn),
+            spawn_heading: layout.heading_at(spawn),
             ground: ground.with_layout(&layout),
             solids: layout.districts.iter().flat_map(|district| district.walls.clone()).collect(),
             boundary: Some(boundary),

@@ -4,14 +4,25 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Ground, Lattice, Rect, Skeleton, Viewpoint, resample::Probe, vegetation::Layer};
+use crate::{
+    CoverKind, Ground, Lattice, Rect, Skeleton, Viewpoint, math::smoothstep, resample::Probe,
+    vegetation::Layer, water::Ford,
+};
 
 const BEARINGS: usize = 48;
 /// Ground nearer than this is in the way of a view; further ground is the view.
 const FOREGROUND_M: f32 = 500.0;
+/// How far the view from a bench or the spawn is kept open.
+pub(crate) const OPEN_M: f32 = 130.0;
+/// A landmark is worth as much as a skyline that stands 10° higher across the whole view.
+const LANDMARK_MERIT: f32 = 1.25;
+/// The height of the trees that may hide one.
+const FOREST_M: f32 = 24.0;
 
 /// The heading from a point, clockwise from north, with the most mountain over the least foreground.
-pub fn best_heading(ground: &Ground, from: Vec3) -> f32 {
+///
+/// It leans to a view that shows one of `landmarks`, which are given by their tops.
+pub fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
     let land = ground.region().finest();
     let heading = |index: usize| index as f32 * TAU / BEARINGS as f32;
     let merit = |index: usize| {
@@ -28,9 +39,36 @@ pub fn best_heading(ground: &Ground, from: Vec3) -> f32 {
         far.min(0.3) - 1.5 * near
     };
     let merits: Vec<_> = (0..BEARINGS).map(merit).collect();
-    let across_view =
-        |index: usize| (0..7).map(|i| merits[(index + BEARINGS + i - 3) % BEARINGS]).sum::<f32>();
+    let landmarks: Vec<_> = landmarks
+        .iter()
+        .map(|&top| (Viewpoint::towards(from, top).yaw, prominence(ground, from, top)))
+        .collect();
+    let across_view = |index: usize| {
+        // Straight ahead it would be behind the player.
+        let framed = landmarks.iter().filter(|(yaw, _)| {
+            let off = (yaw - heading(index)).rem_euclid(TAU);
+            (0.1..0.36).contains(&off.min(TAU - off))
+        });
+        (0..7).map(|i| merits[(index + BEARINGS + i - 3) % BEARINGS]).sum::<f32>()
+            + LANDMARK_MERIT * framed.map(|&(_, prominence)| prominence).fold(0.0, f32::max)
+    };
     heading((0..BEARINGS).max_by(|&a, &b| across_view(a).total_cmp(&across_view(b))).unwrap_or(0))
+}
+
+/// How much of a landmark shows over the land and its forest, from 0 to 1, if it is near enough to
+/// be made out.
+fn prominence(ground: &Ground, from: Vec3, top: Vec3) -> f32 {
+    let (land, length_m) = (ground.region().finest(), from.xz().distance(top.xz()));
+    let shown_m = |step: u8| {
+        let share = f32::from(step) / 40.0;
+        let point = (from + Vec3::Y * 2.0).lerp(top, share);
+        let is_wooded =
+            share * length_m > OPEN_M && ground.cover().at(point.xz()) == CoverKind::Forest;
+        let land_m = Probe::new(&land.lattice, point.xz()).read(&land.heights);
+        (point.y - land_m - FOREST_M * f32::from(is_wooded)) / share
+    };
+    smoothstep(2.0, 22.0, (1..40).map(shown_m).fold(f32::MAX, f32::min))
+        * smoothstep(1000.0, 350.0, length_m)
 }
 
 /// The point of a trail near the spawn with the most timber round it, and one some way further on.
@@ -47,6 +85,24 @@ pub fn deepest_wood(level: &Skeleton) -> (Vec3, Vec3) {
     let best =
         stretches.filter(|stretch| stretch[0].distance(level.spawn) < 700.0).max_by_key(trees);
     best.map_or((level.spawn, level.spawn - 20.0 * Vec3::Z), |stretch| (stretch[0], stretch[11]))
+}
+
+/// A view from over a creek, down to the ford that is nearest a point. With no ford, it is of the point.
+pub fn down_the_creek(ground: &Ground, near: Vec3) -> Viewpoint {
+    let distance_m = |ford: &Ford| ford.middle.at.distance(near.xz());
+    let Some(ford) = ground.water().fords().min_by(|a, b| distance_m(a).total_cmp(&distance_m(b)))
+    else {
+        return Viewpoint::towards(
+            ground.point_at(near.xz() + 16.0 * Vec2::Y) + 3.0 * Vec3::Y,
+            near,
+        );
+    };
+    let points = &ground.water().creeks[ford.creek].points;
+    let middle = points.iter().position(|point| *point == ford.middle).unwrap_or_default();
+    let above = points[middle.saturating_sub(8)];
+    let aside = ford.downstream.perp() * 0.5 * above.half_width_m;
+    let eye = above.surface() + Vec3::new(aside.x, 4.4, aside.y);
+    Viewpoint { pitch: -0.14, ..Viewpoint::towards(eye, ford.middle.surface()) }
 }
 
 /// A view from the air over an area: from its lowest side, towards its highest.
@@ -84,4 +140,28 @@ pub fn summit(ground: &Ground, area: &Rect) -> Vec3 {
         .max_by(|a, b| a.1.total_cmp(b.1))
         .map_or(0, |(cell, _)| cell);
     ground.point_at(lattice.point(highest % lattice.columns, highest / lattice.columns))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tests::VALLEY;
+
+    #[test]
+    fn a_landmark_that_shows_draws_the_view_and_one_that_is_buried_does_not() {
+        let heading = |landmarks: &[Vec3]| best_heading(&VALLEY.ground, VALLEY.spawn, landmarks);
+        let plain = heading(&[]);
+        let aside = Viewpoint { yaw: plain + 0.7, ..Viewpoint::default() }.forward();
+        let foot = VALLEY.ground.point_at((VALLEY.spawn + 200.0 * aside).xz());
+        let turn = (heading(&[foot + Vec3::Y * 90.0]) - plain).rem_euclid(TAU);
+        assert!((0.3..1.1).contains(&turn), "{turn}");
+        assert_eq!(heading(&[foot - Vec3::Y * 5.0]), plain);
+    }
+
+    #[test]
+    fn the_spawn_keeps_its_view_through_a_regeneration() {
+        let next = VALLEY.regenerated(VALLEY.trial_regeneration(1).unwrap().1).unwrap();
+        assert!(next.layout.districts[0].view_from(next.spawn).is_some());
+        assert_eq!(next.layout.heading_at(next.spawn), VALLEY.spawn_heading);
+    }
 }

@@ -23,7 +23,8 @@ const CLOUDS: f32 = 3.0;
 const MOONLIGHT: Vec3 = Vec3::new(1.8e-4, 3.0e-4, 5.4e-4);
 /// The sky lights shade more than it should, as the eye's own adapting does.
 const COOL_SHADE: Vec3 = Vec3::new(1.45, 1.6, 1.75);
-const LAND_ALBEDO: Vec3 = Vec3::new(0.17, 0.17, 0.11);
+const GREEN_LAND: Vec3 = Vec3::new(0.18, 0.175, 0.11);
+const DRY_LAND: Vec3 = Vec3::new(0.46, 0.35, 0.24);
 
 shader_struct! {
     struct Daylight {
@@ -48,6 +49,8 @@ shader_struct! {
 pub(crate) struct Climate {
     atmosphere: Atmosphere,
     weather: Weather,
+    /// Dry land is brighter than green: it throws more light into the shade, and is exposed less.
+    aridity: f32,
     pub panorama: Panorama,
     mist_floor_m: f32,
     cloud_base_m: f32,
@@ -80,6 +83,7 @@ impl Climate {
         Self {
             atmosphere: Atmosphere::new(weather.haze),
             weather,
+            aridity: level.look.palette.aridity,
             panorama,
             mist_floor_m: floor.range().0,
             cloud_base_m,
@@ -154,11 +158,11 @@ impl Climate {
             self.skylight(normal, sun) * COOL_SHADE
                 + cloud_light * (0.025 + 0.09 * clouds) * (0.5 + 0.5 * normal.y) * up
         });
-        let bounce = LAND_ALBEDO * (light * up / PI + above);
+        let bounce = GREEN_LAND.lerp(DRY_LAND, self.aridity) * (light * up / PI + above);
 
         // Exposure is fixed by the light that falls, never by the view. It makes up for most of the dark.
         let level = luminance(light * (0.56 * up + 0.21) / PI + above);
-        let exposure = 1.45 * (level / 0.24).powf(0.17).min(1.0) / level;
+        let exposure = 1.45 * (1.0 - 0.22 * self.aridity) * (level / 0.24).powf(0.17).min(1.0) / level;
         // Under a low sun whole valleys lie in shade, and must stay readable.
         let shade =
             exposure * (1.0 + 0.4 * smoothstep(0.45, 0.15, sun.y) * smoothstep(-0.03, 0.12, sun.y));

@@ -18,6 +18,8 @@ const HISTORY_WEIGHT: f32 = 12.0;
 const CLOUD_WIND: Vec2 = Vec2::new(5.0, 2.0);
 /// The clouds' dome is drawn a band at a time, so its viewpoint may only creep after the eye.
 const ANCHOR_SPEED: f32 = 5.0;
+/// The time constant with which the eye gets used to a wood, or to the open.
+const ADAPTING_SECONDS: f32 = 1.2;
 
 shader_struct! {
     struct Frame {
@@ -51,6 +53,8 @@ shader_struct! {
         plant_reach: f32,
         anisotropy: f32,
         inspect: u32,
+        shelter: f32,
+        _padding: [f32; 3],
     }
 }
 
@@ -61,6 +65,8 @@ pub(crate) struct Lens<'a> {
     pub size: UVec2,
     pub shown_size: UVec2,
     pub towards_light: Vec3,
+    /// How deep in a wood the eye is, from 0 to 1.
+    pub shelter: f32,
 }
 
 /// Makes each frame from its scene and from the frame before.
@@ -109,6 +115,7 @@ impl Timeline {
         };
         let previous_seconds = self.previous.map_or(scene.seconds, |before| before.seconds);
         let creep_m = ANCHOR_SPEED * (scene.seconds - previous_seconds).clamp(0.0, 0.05);
+        let unadapted = ((previous_seconds - scene.seconds).min(0.0) / ADAPTING_SECONDS).exp();
         let frame = Frame {
             clip_from_relative: shift * steady,
             steady_clip_from_relative: steady,
@@ -143,6 +150,9 @@ impl Timeline {
             plant_reach: lens.detail.plant_detail as f32 / 100.0,
             anisotropy: lens.detail.anisotropy as f32,
             inspect: scene.inspect.bits(),
+            shelter: self.previous.map_or(lens.shelter, |before| {
+                lens.shelter + (before.shelter - lens.shelter) * unadapted
+            }),
             ..Frame::zeroed()
         };
         self.previous = Some(frame);

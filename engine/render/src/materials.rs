@@ -30,7 +30,7 @@ shader_struct! {
 
 /// The period, spread and roughness of each of the ground's patterns, in their order.
 const FINISHES: [(f32, [f32; 3], f32); 9] = [
-    (2.3, [0.75, 0.2, 0.35], 0.9),
+    (1.7, [0.5, 0.15, 0.25], 0.9),
     (2.7, [0.42, 0.05, 0.1], 0.88),
     (2.1, [0.1, 0.17, 0.3], 0.92),
     (2.5, [0.02, 0.08, 0.2], 0.88),

@@ -229,6 +229,7 @@ impl Renderer {
             size,
             shown_size,
             towards_light: self.lighting.towards_light,
+            shelter: self.level.ground.shelter(scene.view.eye),
         };
         let land = self.level.ground.region().bounds().size();
         let to_edge_m = (land / 2.0 - scene.view.eye.xz().abs()).min_element();

@@ -23,6 +23,8 @@ pub(super) const BENCH_M: f32 = 1.5;
 pub(super) const SHOULDER_M: f32 = 7.0;
 /// The radius of the level ground at a gate.
 pub(super) const GATE_M: f32 = 3.0;
+/// The radius of the worn ground in the middle of a pad.
+const TRODDEN_M: f32 = 1.4;
 /// Lattices coarser than this show no trails.
 const COARSEST_M: f32 = 8.0;
 
@@ -71,7 +73,7 @@ impl Earthworks {
             pad(
                 node.position,
                 node.pad_radius_m,
-                if node.kind == NodeKind::Ruin { 99.0 } else { 0.4 * node.pad_radius_m },
+                if node.kind == NodeKind::Ruin { 99.0 } else { node.pad_radius_m - TRODDEN_M },
             )
         });
         let gates = district.gates.iter().map(|&gate| pad(gate, GATE_M, GATE_M));
@@ -80,7 +82,7 @@ impl Earthworks {
             from: pair[0],
             to: pair[1],
             half_width_m: BENCH_M,
-            verge_m: 0.65,
+            verge_m: 0.75,
         });
         let mut benches: Vec<_> = pads.chain(gates).chain(trails).collect();
         benches.sort_by_key(Bench::bits);

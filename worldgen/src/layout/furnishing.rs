@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{District, Land, Node, NodeKind, ruin};
+use super::{District, Land, Layout, Node, NodeKind, ruin};
 use crate::{
-    Rect,
+    Rect, Viewpoint,
     curve::Stroke,
     math::{mix, smoothstep},
     props::{Prop, PropKind},
@@ -14,7 +14,9 @@ use crate::{
 };
 
 /// How far the view from a bench or the spawn is kept open, and half its width there.
-const VIEW_M: [f32; 2] = [130.0, 60.0];
+const VIEW_M: [f32; 2] = [vista::OPEN_M, 60.0];
+/// The least height of the props at points of interest and at the exit.
+const LANDMARK_M: f32 = 30.0;
 
 /// A strip of land in which nothing may rise above a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +34,19 @@ impl Clearing {
 
     fn disc(centre: Vec3, radius_m: f32) -> Self {
         Self { line: [centre.with_y(Self::UNDERGROUND_M); 2], half_width_m: [radius_m; 2] }
+    }
+
+    fn view(eye: Vec3, heading: f32) -> Self {
+        let ahead = Vec2::from_angle(heading) * VIEW_M[0];
+        Self {
+            line: [eye, eye + Vec3::new(ahead.y, 2.0, -ahead.x)],
+            half_width_m: [5.0, VIEW_M[1]],
+        }
+    }
+
+    /// The way along it, in radians clockwise from north.
+    pub(crate) fn heading(&self) -> f32 {
+        Viewpoint::towards(self.line[0], self.line[1]).yaw
     }
 
     /// Crowns may hang over a disc, but not into a view.
@@ -74,6 +89,30 @@ impl Clearing {
     }
 }
 
+impl Layout {
+    /// The way that the view from a node's place lies, or north if it has none.
+    pub(crate) fn heading_at(&self, place: Vec3) -> f32 {
+        let view = self.districts.iter().find_map(|district| district.view_from(place));
+        view.as_ref().map_or(0.0, Clearing::heading)
+    }
+}
+
+impl District {
+    /// The view that is kept open from a node at this place.
+    pub(crate) fn view_from(&self, place: Vec3) -> Option<Clearing> {
+        self.clearings
+            .iter()
+            .copied()
+            .find(|view| view.is_view() && view.line[0].xz() == place.xz())
+    }
+
+    /// The tops of what stands above the trees.
+    fn landmarks(&self) -> Vec<Vec3> {
+        let is_tall = |node: &&Node| node.kind.is_of_interest() || node.kind == NodeKind::Exit;
+        self.nodes.iter().filter(is_tall).map(|node| node.position + Vec3::Y * LANDMARK_M).collect()
+    }
+}
+
 pub(super) fn furnish(land: &Land<'_>, mut district: District) -> District {
     let sight_lines = district
         .teases
@@ -85,19 +124,20 @@ pub(super) fn furnish(land: &Land<'_>, mut district: District) -> District {
         .map(|boulder| Clearing::disc(boulder.centre, boulder.radius_m + 0.8));
     let (mut clearings, mut props): (Vec<_>, _) =
         (sight_lines.chain(boulders).collect(), Vec::new());
+    let landmarks = district.landmarks();
     for node in &district.nodes {
         // A quiet spot is a bench with no view.
         let has_view =
             node.kind == NodeKind::Spawn || node.kind == NodeKind::Bench && !node.is_quiet_spot();
-        let view = has_view.then(|| vista::best_heading(land.ground, node.position));
-        clearings.extend(view.map(|heading| {
-            let (eye, ahead) =
-                (node.position + Vec3::Y * Node::EYE_M, Vec2::from_angle(heading) * VIEW_M[0]);
-            Clearing {
-                line: [eye, eye + Vec3::new(ahead.y, 2.0, -ahead.x)],
-                half_width_m: [5.0, VIEW_M[1]],
-            }
-        }));
+        // A node that stays in a regeneration keeps its view.
+        let view = has_view.then(|| {
+            district.view_from(node.position).unwrap_or_else(|| {
+                let heading = vista::best_heading(land.ground, node.position, &landmarks);
+                Clearing::view(node.position + Vec3::Y * Node::EYE_M, heading)
+            })
+        });
+        clearings.extend(view);
+        let view = view.as_ref().map(Clearing::heading);
         let margin_m = if node.kind == NodeKind::Ruin {
             ruin::WALK_ROUND_M + 1.5
         } else {

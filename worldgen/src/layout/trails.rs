@@ -31,6 +31,21 @@ pub(super) fn ford_ends(ford: &Ford) -> [Vec2; 2] {
     })
 }
 
+/// The points between two places on a way that sets out along `heading`, and turns no tighter than
+/// a radius. There are none if it would have to go the long way round.
+fn bend(from: Vec2, mut heading: Vec2, to: Vec2, radius_m: f32) -> Option<Vec<Vec2>> {
+    let (mut at, mut points, most) = (from, Vec::new(), STEP_M / radius_m);
+    for _ in 0..(1.5 * from.distance(to) / STEP_M) as u32 {
+        at += heading * STEP_M;
+        if at.distance(to) < 1.5 * STEP_M {
+            return Some(points);
+        }
+        points.push(at);
+        heading = Vec2::from_angle(heading.angle_to(to - at).clamp(-most, most)).rotate(heading);
+    }
+    None
+}
+
 struct Builder<'a> {
     land: &'a Land<'a>,
     mask: &'a Passability,
@@ -267,13 +282,17 @@ impl Builder<'_> {
                 && let [before] = self.network.links[point][..]
                 && line.len() > 8
             {
-                let ahead = line[0]
-                    + (line[0] - self.network.points[before].xz()).normalize_or_zero() * 7.0;
-                // A way that turns back at once would only gain a spike.
-                if self.router.is_open(ahead)
-                    && (ahead - line[0]).dot((line[5] - line[0]).normalize_or_zero()) > 1.5
-                {
-                    line.splice(1..3, [ahead]);
+                let heading = (line[0] - self.network.points[before].xz()).normalize_or_zero();
+                let is_open =
+                    |(_, bend): &(usize, Vec<Vec2>)| bend.iter().all(|&at| self.router.is_open(at));
+                let mut bends = [(9, 11.0), (6, 8.0), (4, 5.0)]
+                    .into_iter()
+                    .filter(|&(aim, _)| 2 * aim < line.len())
+                    .filter_map(|(aim, radius_m)| {
+                        Some((aim, bend(line[0], heading, line[aim], radius_m)?))
+                    });
+                if let Some((aim, bend)) = bends.find(is_open) {
+                    line.splice(1..aim, bend);
                 }
             }
             line.reverse();
@@ -342,5 +361,19 @@ impl Builder<'_> {
             .filter(|(_, is_built)| *is_built)
             .map(|(points, _)| points.iter().map(graded).collect())
             .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bend_sets_out_straight_and_keeps_to_its_radius_or_gives_up() {
+        let points = bend(Vec2::ZERO, Vec2::X, Vec2::new(5.0, 30.0), 8.0).unwrap();
+        let turn = |three: &[Vec2]| (three[1] - three[0]).angle_to(three[2] - three[1]).abs();
+        assert_eq!(points[0], Vec2::X * STEP_M);
+        assert!(points.len() > 12 && points.windows(3).all(|three| turn(three) < 0.24));
+        assert_eq!(bend(Vec2::ZERO, Vec2::X, Vec2::new(-10.0, 2.0), 8.0), None);
     }
 }

@@ -9,7 +9,7 @@ const CORNERS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0), v
 pub(super) struct Parts(pub Vec<Solid>);
 
 fn wood() -> Paint {
-    Paint::new(vec3(0.17, 0.12, 0.078), Pattern::Boards)
+    Paint::new(vec3(0.115, 0.082, 0.054), Pattern::Boards)
 }
 
 fn stone(lightness: f32) -> Paint {
@@ -71,9 +71,16 @@ impl Parts {
     }
 
     pub fn signpost(&mut self) {
-        self.post([0.0; 2], [-0.5, 2.3], 0.12, wood());
-        self.add([0.28, 2.05, -0.08], [0.85, 0.17, 0.035], [0.0, 0.0, 3.0], wood());
-        self.add([-0.1, 1.78, 0.22], [0.75, 0.17, 0.035], [68.0, 0.0, -2.0], wood());
+        let ochre = Paint::new(vec3(0.34, 0.21, 0.05), Pattern::Boards);
+        self.post([0.0; 2], [-0.5, 2.2], 0.11, wood());
+        self.post([0.0; 2], [2.2, 2.23], 0.16, wood());
+        // Each arm ends in a square that stands on its corner, which makes a point.
+        for (y, yaw, length_m) in [(2.04, 12.0, 0.62), (1.83, 155.0, 0.56), (1.62, -35.0, 0.5)] {
+            let way = Quat::from_rotation_y(f32::to_radians(yaw)) * Vec3::X;
+            let along = |m: f32| (way * m).with_y(y).into();
+            self.add(along(0.5 * length_m), [length_m, 0.15, 0.03], [yaw, 0.0, 0.0], ochre);
+            self.add(along(length_m), [0.106, 0.106, 0.028], [yaw, 0.0, 45.0], ochre);
+        }
         for i in (0..11u8).map(f32::from) {
             let (way, size_m) = (Vec2::from_angle(2.4 * i) * (0.36 - 0.022 * i), 0.34 - 0.012 * i);
             self.add(
@@ -113,7 +120,7 @@ impl Parts {
     }
 
     pub fn shrine(&mut self) {
-        let (gold, wall) = (Paint::plain(vec3(0.85, 0.55, 0.08)), stone(0.3));
+        let (gold, wall) = (Paint::plain(vec3(0.85, 0.55, 0.08)), stone(0.24));
         self.tower(0.0, 25.0, [5.0, 4.0], wall);
         for x in [-0.85, 0.85] {
             self.post([x, -2.75], [0.0, 2.6], 0.45, stone(0.4));
@@ -172,7 +179,7 @@ impl Parts {
     }
 
     pub fn monolith(&mut self) {
-        let black = Paint::new(vec3(0.04, 0.036, 0.05), Pattern::Crag);
+        let black = Paint::new(vec3(0.045, 0.044, 0.05), Pattern::Crag);
         // Columns of rock, as basalt breaks, with the tallest in the middle.
         for i in (0..13u8).map(f32::from) {
             let (way, height_m) = (Vec2::from_angle(2.4 * i) * 0.6 * i.sqrt(), 33.0 - 2.3 * i);
@@ -196,7 +203,7 @@ impl Parts {
     }
 
     pub fn gate(&mut self) {
-        let wall = stone(0.42);
+        let wall = stone(0.32);
         for x in [-2.7, 2.7] {
             self.tower(x, 29.0, [2.6, 2.1], wall);
             CORNERS.into_iter().for_each(|corner| {
@@ -223,7 +230,7 @@ impl Parts {
         let planks = (length_m / 0.32).ceil();
         for plank in (0..planks as u16).map(f32::from) {
             let shade = Paint::new(
-                vec3(0.19, 0.14, 0.095) * (0.8 + 0.4 * (plank * 0.618).fract()),
+                vec3(0.14, 0.105, 0.072) * (0.8 + 0.4 * (plank * 0.618).fract()),
                 Pattern::Boards,
             );
             self.beam(

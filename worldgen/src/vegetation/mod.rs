@@ -10,12 +10,13 @@ mod woodland;
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use crate::{
     Boundary, Catalogued, Grid, Ground, Lattice, Rect, Seed,
     config::ConfigError,
+    math::smoothstep,
     species::{Model, ModelCache, Recipe, Species, VARIANTS},
 };
 pub use settings::{
@@ -201,6 +202,13 @@ impl Flora {
 }
 
 impl Ground {
+    /// How deep in a wood a point is: 0 in the open or above the trees, and 1 under a closed canopy.
+    pub fn shelter(&self, point: Vec3) -> f32 {
+        let around = self.flora().wooded(self, &Lattice::square(point.xz() - 12.0, 3, 12.0));
+        let hidden = self.flora().shade() * around.cells().iter().sum::<f32>() / 9.0;
+        smoothstep(0.15, 0.75, hidden) * smoothstep(24.0, 8.0, point.y - self.height_at(point.xz()))
+    }
+
     /// The plants of some layers, each from an area's north-western edges up to its others.
     ///
     /// A plant is the same whatever area it is asked for in.

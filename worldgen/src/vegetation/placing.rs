@@ -19,6 +19,8 @@ use crate::{
 const CONFORMING: f32 = 0.62;
 /// The share of a mix under which a tree is rare.
 const RARE: f32 = 0.05;
+/// Stones alone may lie in water, up to this far from its edge.
+const STONES_IN_WATER_M: f32 = 5.0;
 const MOST_IN_A_MIX: usize = 12;
 
 /// The bits of the clump that a point is in: the nearest of a scatter, with ragged borders.
@@ -49,7 +51,7 @@ impl Flora {
             }
             let spot = survey.spot(at);
             let [trail_m, shore_m] = survey.clearances_m(&spot);
-            if trail_m < settings.from_trails_m || shore_m < settings.from_water_m {
+            if trail_m < settings.from_trails_m || shore_m < -STONES_IN_WATER_M {
                 return;
             }
             let measures = survey.measures(&spot, shore_m);
@@ -89,6 +91,9 @@ impl Flora {
 
             let (kind_of, variant) =
                 (&self.kinds[kind], (dice.unit() * f32::from(VARIANTS)) as usize);
+            if shore_m < settings.from_water_m && kind_of.species.form != Form::Rock {
+                return;
+            }
             let mut age = 0.55 * shared.unit() + 0.45 * dice.unit();
             if layer == Layer::Canopy {
                 // Trees are tallest inside a stand, and stunted towards the tree line.

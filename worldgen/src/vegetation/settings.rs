@@ -33,7 +33,7 @@ macro_rules! layers {
             /// How far they keep from the edges of trails and pads.
             #[schemars(range(min = 0.0, max = 5.0), extend("unit" = "metres"))]
             pub from_trails_m: f32,
-            /// How far they keep from water.
+            /// How far they keep from water. Stones lie in it too, up to 5 m from its edge.
             #[schemars(range(min = 0.0, max = 5.0), extend("unit" = "metres"))]
             pub from_water_m: f32,
             /// About how wide a clump of one species and age is.

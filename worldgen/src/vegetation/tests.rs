@@ -165,3 +165,25 @@ fn a_regeneration_takes_and_gives_plants_only_within_its_changes() {
         before != after && outside(&before).len() > 4000 && outside(&before) == outside(&after)
     );
 }
+
+#[test]
+fn stones_alone_lie_in_a_creek() {
+    let (flora, mut count) = (VALLEY.ground.flora(), 0);
+    let points = VALLEY.ground.water().creeks.iter().flat_map(|creek| &creek.points);
+    for point in points.filter(|point| VALLEY.window.contains(point.at)).step_by(3) {
+        let middle = Rect::around(point.at, Vec2::splat(0.5 * point.half_width_m));
+        for plant in VALLEY.ground.plants(&Layer::ALL, &middle) {
+            assert_eq!(flora.kind(&plant).name, "rock", "at {}", plant.at);
+            count += 1;
+        }
+    }
+    assert!(count > 30, "{count}");
+}
+
+#[test]
+fn a_wood_shelters_what_is_under_its_trees_and_nothing_above_them() {
+    let floor = VALLEY.ground.point_at(VALLEY.window.min);
+    let [under, above, open] = [floor + 2.0 * Vec3::Y, floor + 30.0 * Vec3::Y, VALLEY.spawn]
+        .map(|point| VALLEY.ground.shelter(point));
+    assert!(under > 0.9 && above == 0.0 && open < 0.2, "{under}, {above} and {open}");
+}

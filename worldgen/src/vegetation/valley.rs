@@ -72,7 +72,7 @@ pub(super) fn understorey() -> LayerSettings {
             "bush",
             0.3,
             rooted(
-                curves!(cover: [(0, 0.035), (0.3, 1), (0.8, 0.55)], water_m: [(1.2, 0), (3, 6), (12, 1)], height_m: [(600, 1), (850, 0)]),
+                curves!(cover: [(0, 0.07), (0.3, 1), (0.8, 0.55)], water_m: [(1.2, 0), (2.5, 9), (12, 1)], height_m: [(600, 1), (850, 0)]),
             ),
         ),
         Share {
@@ -80,12 +80,13 @@ pub(super) fn understorey() -> LayerSettings {
             ..share("spruce", 0.07, rooted(curves!(cover: [(0.05, 0), (0.4, 1)])))
         },
         share("log", 0.06, curves!(cover: [(0.4, 0), (0.8, 1)], slope_deg: [(18, 1), (28, 0)])),
+        Share { size: 1.5, ..share("rock", 0.012, curves!(stony: [(0.2, 0.6), (0.9, 9)])) },
         Share {
-            size: 1.5,
+            size: 2.7,
             ..share(
                 "rock",
-                0.012,
-                curves!(stony: [(0.2, 0.15), (0.9, 7)], water_m: [(1.5, 130), (4, 1)]),
+                1.0,
+                curves!(water_m: [(0, 0.55), (0.6, 1), (2.2, 0)], slope_deg: [(4, 0.25), (14, 1)]),
             )
         },
         share("slab", 0.3, curves!(slope_deg: [(44, 0), (52, 1)], water_m: [(4, 0), (8, 1)])),
@@ -110,15 +111,16 @@ pub(super) fn ground_cover() -> LayerSettings {
             curves!(cover: [(0.1, 0), (0.6, 1)], moisture: [(0.1, 0.5), (0.5, 1.2)], water_m: [(0.8, 0), (1.8, 1)]),
         ),
         share("grass", 0.16, meadow()),
-        share("flowers", 0.16, meadow()),
+        share("flowers", 0.3, meadow()),
+        share("rock", 0.012, curves!(stony: [(0.3, 0.4), (0.9, 8)])),
         share(
             "rock",
-            0.012,
-            curves!(stony: [(0.3, 0.25), (0.9, 8)], water_m: [(0.9, 70), (2.2, 1)]),
+            0.7,
+            curves!(water_m: [(0, 0.4), (0.4, 1), (1.7, 0)], slope_deg: [(3, 0.4), (12, 1)]),
         ),
         Share {
             size: 1.45,
-            ..share("grass", 0.45, curves!(water_m: [(0.3, 0), (1, 1), (2.5, 0.6), (4.5, 0)]))
+            ..share("grass", 0.7, curves!(water_m: [(0.3, 0), (1, 1), (2.5, 0.5), (4.5, 0)]))
         },
         share("mushroom", 0.025, curves!(cover: [(0.5, 0), (0.8, 1)])),
         share("moss", 0.008, curves!(cover: [(0.5, 0), (0.8, 1)])),

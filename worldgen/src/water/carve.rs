@@ -1,6 +1,6 @@
 //! Cuts the beds of lakes and creeks into a lattice of heights.
 
-use super::{CreekPoint, Water, lakes::SHORE_REACH_M};
+use super::{CreekPoint, Lake, Water, lakes::SHORE_REACH_M};
 use crate::{
     Grid, Lattice,
     curve::Stroke,
@@ -23,6 +23,8 @@ const LIP_M: f32 = 1.1;
 /// The rise of a lake's bed and beach at its shore.
 const BEACH_SLOPE: f32 = 0.12;
 const DEEPEST_LAKE_M: f32 = 5.0;
+/// The furthest that the land juts into water. In a creek it is at most a quarter of the width.
+const JUT_M: f32 = 2.2;
 /// Lattices coarser than this show no creeks.
 const COARSEST_M: f32 = 16.0;
 
@@ -73,10 +75,17 @@ impl Water {
             return None;
         }
         let mut wet = Wet::new(lattice);
-        let shores: Vec<_> = lakes
-            .iter()
-            .map(|lake| (lake.level_m, Resampler::new(&lake.lattice, lattice).read(&lake.shore)))
-            .collect();
+        let juts = self.juts.on(lattice).map(|&noise| smoothstep(-0.4, 0.55, noise));
+        let shore = |lake: &&Lake| {
+            let mut shore = Resampler::new(&lake.lattice, lattice).read(&lake.shore);
+            shore
+                .cells_mut()
+                .iter_mut()
+                .zip(juts.cells())
+                .for_each(|(shore_m, jut)| *shore_m += JUT_M * jut);
+            (lake.level_m, shore)
+        };
+        let shores: Vec<_> = lakes.iter().map(shore).collect();
         // All beaches are cut before any rim is raised, so that no lake breaches its neighbour.
         for (level_m, shore) in &shores {
             vectorised!(
@@ -105,7 +114,7 @@ impl Water {
             }
         }
         if !segments.is_empty() {
-            self.carve_creeks(&segments, lattice, heights, &mut wet);
+            self.carve_creeks(&segments, lattice, &juts, heights, &mut wet);
         }
         Some(wet)
     }
@@ -115,6 +124,7 @@ impl Water {
         &self,
         segments: &[usize],
         lattice: &Lattice,
+        juts: &Grid<f32>,
         heights: &mut Grid<f32>,
         wet: &mut Wet,
     ) {
@@ -157,13 +167,14 @@ impl Water {
                 if distance_m < f32::MAX {
                     let (creek, land_m) =
                         (between(points, places.cells()[cell]), land.cells()[cell]);
-                    let shore_m = distance_m - creek.half_width_m;
+                    let jut_m = juts.cells()[cell] * at_most(0.5 * creek.half_width_m, JUT_M);
+                    let shore_m = distance_m - creek.half_width_m + jut_m;
                     let height = &mut heights.cells_mut()[cell];
                     *height = at_most(*height, land_m - strength * cut_m(&creek, shore_m, land_m));
                     let is_steep =
                         creek.shallowness < 0.1 && land_m > creek.level_m + LEAST_BARRIER_M;
                     wet.is_bank.cells_mut()[cell] |=
-                        is_steep && (0.0..BARRIER_WIDTH_M).contains(&shore_m);
+                        is_steep && (0.0..BARRIER_WIDTH_M + jut_m).contains(&shore_m);
                     wet.offer(cell, shore_m, creek.level_m);
                 }
             }

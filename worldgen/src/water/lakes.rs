@@ -1,15 +1,18 @@
-//! Lakes: the patches of water in the cover, each with a level and a smooth shore.
+//! Lakes: the patches of water in the cover, each with a level and a shore of bays and capes.
 
 use glam::Vec2;
 
 use crate::{
-    Cover, CoverKind, Grid, Ground, Lattice, Rect,
+    Cover, CoverKind, Grid, Ground, Lattice, Rect, Seed,
+    math::smoothstep,
+    noise::Fbm,
     patches::{blurred, patches, signed_distance},
     resample::Probe,
 };
 
 /// A lake shapes the ground this far from its shore.
 pub(super) const SHORE_REACH_M: f32 = 56.0;
+const LONGEST_CAPE_M: f32 = 16.0;
 
 /// Standing water.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +28,7 @@ pub struct Lake {
 
 impl Lake {
     /// How far a point is from the shore: negative in the water, and infinite when far away.
+    /// The ground's own shore is more ragged, and lies up to 2.2 m further in.
     pub fn shore_m(&self, point: Vec2) -> f32 {
         if self.bounds().contains(point) {
             Probe::new(&self.lattice, point).read(&self.shore)
@@ -39,8 +43,9 @@ impl Lake {
     }
 }
 
-pub(super) fn from_cover(ground: &Ground, cover: &Cover) -> Vec<Lake> {
-    let cell_m = cover.lattice.spacing_m;
+pub(super) fn from_cover(ground: &Ground, cover: &Cover, seed: Seed) -> Vec<Lake> {
+    let (cell_m, capes) =
+        (cover.lattice.spacing_m, Fbm::new(seed.stream("capes"), 42.0, 1.0, 2, 0.6));
     let lake = |patch: Vec<usize>| {
         let points = || {
             patch.iter().map(|cell| {
@@ -50,7 +55,12 @@ pub(super) fn from_cover(ground: &Ground, cover: &Cover) -> Vec<Lake> {
         let lattice = Rect::holding(points()).grown(SHORE_REACH_M + 3.0 * cell_m).lattice(cell_m);
         let mut inside = lattice.grid(false);
         points().for_each(|point| inside[lattice.nearest(point)] = true);
-        let shore = blurred(signed_distance(&inside), 0.9).map(|cells| cells * cell_m);
+        let mut shore = blurred(signed_distance(&inside), 0.9).map(|cells| cells * cell_m);
+        // Capes only take from a lake, so no two come nearer, and they reach half way to its middle.
+        let cape_m = (-0.5 * shore.range().0).clamp(0.0, LONGEST_CAPE_M);
+        for (shore_m, &noise) in shore.cells_mut().iter_mut().zip(capes.on(&lattice).cells()) {
+            *shore_m += cape_m * smoothstep(-0.1, 0.55, noise);
+        }
         let heights = ground.heights(&lattice);
         let rim = shore
             .cells()

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cover, Ground, Seed, curve::Index};
+use crate::{Cover, Ground, Seed, curve::Index, noise::Fbm};
 pub use carve::Wet;
 pub use lakes::Lake;
 pub use surface::WaterVertex;
@@ -109,6 +109,8 @@ pub struct Water {
     /// The creek and the first point of each segment in `index`.
     segments: Vec<(u32, u32)>,
     index: Index,
+    /// Where the land juts into the water.
+    juts: Fbm,
 }
 
 impl Water {
@@ -120,7 +122,7 @@ impl Water {
         seed: Seed,
     ) -> Self {
         let seed = seed.stream("water");
-        let mut lakes = lakes::from_cover(ground, cover);
+        let mut lakes = lakes::from_cover(ground, cover, seed);
         let mut creeks = course::trace(ground.region().finest(), settings, seed);
         levels::settle(&mut creeks, &mut lakes, ground, settings, seed);
         let of_creek = |(number, creek): (u32, &Creek)| {
@@ -136,6 +138,7 @@ impl Water {
             creeks,
             lakes,
             dry: settings.dry,
+            juts: Fbm::new(seed.stream("juts"), 10.0, 1.0, 3, 0.55),
         }
     }
 

@@ -31,7 +31,7 @@ pub(super) struct Models {
     pub meshes: Vec<Range<u32>>,
     /// How many of those, from the first, bend in the wind and grow.
     pub living: u32,
-    /// The number and the far mesh of each model that has an impostor.
+    /// The number and the near mesh of each model that has an impostor.
     pub trees: Vec<(u32, Range<u32>)>,
 }
 
@@ -62,7 +62,7 @@ impl Models {
             let span = indices.len() as u32..(indices.len() + mesh.indices.len()) as u32;
             (model.first_vertex[lod], model.draws[lod]) =
                 (vertices.len() as u32, meshes.len() as u32);
-            if lod == 1 && all[number].0.layer == Layer::Canopy {
+            if lod == 0 && all[number].0.layer == Layer::Canopy {
                 model.impostor = trees.len() as i32;
                 trees.push((number as u32, span.clone()));
             }
