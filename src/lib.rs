@@ -3,6 +3,7 @@
 mod bench;
 mod cli;
 mod commands;
+mod folders;
 mod geotiff;
 mod level;
 mod output;
@@ -28,22 +29,29 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
-    let mut source = cli.common.start()?;
-    let settings = source.read()?;
-    match cli.command.unwrap_or_else(|| Command::Play(play::Args::parse_from(["play"]))) {
-        Command::Play(args) => play::run(&args, settings, source),
-        Command::Shot(args) => commands::shot::run(&args, settings),
-        Command::Gallery(args) => commands::gallery::run(&args, settings),
-        Command::Map(args) => commands::map::run(&args),
+    let mut source = cli.common.start();
+    // A window reads its own settings, as it may have to roll them back first.
+    let mut settings = || {
+        let settings = source.read()?;
+        cli::start_workers(&settings).map(|()| settings)
+    };
+    let Some(command) = cli.command else { return play::menu(source) };
+    match command {
+        Command::Play(args) => play::level(&args, source),
+        Command::Replay(args) if !args.json => play::replay(&args, source),
+        Command::Replay(args) => commands::replay::run_unseen(&args, &settings()?),
+        Command::Shot(args) => commands::shot::run(&args, settings()?),
+        Command::Gallery(args) => commands::gallery::run(&args, settings()?),
+        Command::Map(args) => settings().and_then(|_| commands::map::run(&args)),
         Command::Preset(args) => commands::print::preset(&args),
         Command::Palette(args) => commands::print::palette(&args),
         Command::Species(args) => commands::print::species(&args),
-        Command::Settings => commands::print::settings(&settings),
-        Command::Info(args) => commands::info::run(&args),
-        Command::Check(args) => commands::check::run(&args),
-        Command::Walk(args) => commands::walk::run(&args, &settings),
-        Command::Erode(args) => commands::erode::run(&args),
-        Command::Export(args) => commands::export::run(&args),
-        Command::Bench(args) => bench::run(&args, &settings),
+        Command::Settings => commands::print::settings(&settings()?),
+        Command::Info(args) => settings().and_then(|_| commands::info::run(&args)),
+        Command::Check(args) => settings().and_then(|_| commands::check::run(&args)),
+        Command::Walk(args) => commands::walk::run(&args, &settings()?),
+        Command::Erode(args) => settings().and_then(|_| commands::erode::run(&args)),
+        Command::Export(args) => settings().and_then(|_| commands::export::run(&args)),
+        Command::Bench(args) => bench::run(&args, &settings()?),
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Value, json};
 use talweg_worldgen::{
-    GENERATOR_VERSION, Skeleton, Tile,
+    Skeleton, Tile,
     layout::{Node, Pace, Tease, Times},
     vegetation::Layer,
 };
@@ -29,16 +29,16 @@ pub fn run(args: &Args) -> Result<()> {
     let ([water, rock, forest, plain], pace) = (level.cover.shares(), Pace::of(&level));
     let times = |times: Times| json!({ "tour_minutes": times.tour_minutes, "farthest_minutes": times.farthest_minutes });
     let mut facts = json!({
-        "seed": order.spec.seed,
-        "generator_version": GENERATOR_VERSION,
+        "seed": order.save.spec.seed,
+        "generator_version": level.generator_version,
         "signature": level.signature(),
-        "palette": order.spec.preset.palette,
+        "palette": level.look.name,
         "region": { "cells": [region.columns, region.rows], "cell_size_m": region.spacing_m },
         "window": [window.min.x, window.min.y, window.max.x, window.max.y],
         "window_heights_m": [lowest, highest],
         "spawn": level.spawn.to_array(),
         "cover": { "water": water, "rock": rock, "forest": forest, "plain": plain },
-        "spacing_m": Layer::ALL.iter().zip(order.spec.preset.vegetation.layers()).map(|(layer, settings)| (layer.name(), settings.spacing_m)).collect::<Value>(),
+        "spacing_m": Layer::ALL.iter().zip(order.save.spec.preset.vegetation.layers()).map(|(layer, settings)| (layer.name(), settings.spacing_m)).collect::<Value>(),
         "reach": level.layout.reach(),
         "pace": { "trail_length_m": pace.trail_length_m, "on_trails": times(pace.on_trails), "over_open_ground": times(pace.over_open_ground) },
         "relaxations": level.layout.districts.iter().flat_map(|district| &district.relaxations).collect::<Vec<_>>(),

@@ -59,7 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
         let mut sheet = Sheet::new(
             &args.layer.draw(&level, &lattice),
             &lattice,
-            &[&name, &format!("seed {}", order.spec.seed)],
+            &[&name, &format!("seed {}", order.save.spec.seed)],
         );
         sheet.outline(&level.window);
         annotate(&mut sheet, &level, lattice.spacing_m < 2.0);

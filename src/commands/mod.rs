@@ -8,5 +8,6 @@ pub mod info;
 mod legend;
 pub mod map;
 pub mod print;
+pub mod replay;
 pub mod shot;
 pub mod walk;

@@ -1,22 +1,35 @@
-//! The window, its surface, and the painting of words over a frame.
+//! The window, its surface, and the painting of menus over a frame.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use talweg_render::Gpu;
 use wgpu::CurrentSurfaceTexture;
-use winit::{dpi::LogicalSize, event_loop::ActiveEventLoop, window::Window};
+use winit::{
+    dpi::LogicalSize,
+    event::WindowEvent,
+    event_loop::ActiveEventLoop,
+    window::{Fullscreen, Window},
+};
 
-use crate::cli::GraphicsArgs;
+use super::ui::theme;
+use crate::{
+    cli::GraphicsArgs,
+    settings::{WindowMode, WindowSettings},
+};
 
 pub struct Screen {
     pub window: Arc<Window>,
     pub gpu: Gpu,
+    /// The time between the pictures that the display shows.
+    pub refresh_seconds: f32,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    ui: egui::Context,
+    title: String,
+    ui_scale: f32,
+    ui: egui_winit::State,
     painter: egui_wgpu::Renderer,
 }
 
@@ -33,9 +46,9 @@ impl Frame {
 }
 
 impl Screen {
-    pub fn open(events: &ActiveEventLoop, title: &str, graphics: &GraphicsArgs) -> Result<Self> {
+    pub fn open(events: &ActiveEventLoop, graphics: &GraphicsArgs) -> Result<Self> {
         let attributes = Window::default_attributes()
-            .with_title(title)
+            .with_title("Talweg")
             .with_inner_size(LogicalSize::new(1280, 720));
         let window =
             Arc::new(events.create_window(attributes).context("no window could be opened")?);
@@ -58,29 +71,72 @@ impl Screen {
         if surface.get_capabilities(&gpu.adapter).formats.contains(&plain) {
             config.format = plain;
         }
-        config.present_mode = wgpu::PresentMode::AutoVsync;
         let painter = egui_wgpu::Renderer::new(
             &gpu.device,
             config.format,
             egui_wgpu::RendererOptions::default(),
         );
+        let largest = gpu.device.limits().max_texture_dimension_2d as usize;
+        let (context, scale) = (theme::context(), window.scale_factor() as f32);
+        let root = egui::ViewportId::ROOT;
         Ok(Self {
+            ui: egui_winit::State::new(context, root, &window, Some(scale), None, Some(largest)),
             window,
             gpu,
+            refresh_seconds: 0.0,
             instance,
             surface,
             config,
             is_configured: false,
-            ui: egui::Context::default(),
+            title: String::new(),
+            ui_scale: 1.0,
             painter,
         })
     }
 
-    /// The time between the pictures that the display shows.
-    pub fn refresh_seconds(&self) -> f32 {
+    pub fn configure(&mut self, settings: &WindowSettings) {
+        use wgpu::PresentMode::{AutoNoVsync, AutoVsync};
+        let mode = if settings.vsync { AutoVsync } else { AutoNoVsync };
+        self.is_configured &= std::mem::replace(&mut self.config.present_mode, mode) == mode;
+        let is_full = settings.mode == WindowMode::Fullscreen;
+        if is_full != self.window.fullscreen().is_some() {
+            self.window.set_fullscreen(is_full.then_some(Fullscreen::Borderless(None)));
+        }
+        self.ui_scale = settings.ui_scale;
+    }
+
+    pub fn set_title(&mut self, title: String) {
+        if self.title != title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+
+    /// Hands an event to the menus.
+    pub fn window_event(&mut self, event: &WindowEvent) {
+        let _ = self.ui.on_window_event(&self.window, event);
+    }
+
+    /// Has the menus take a key as tapped.
+    pub fn tap(&mut self, key: egui::Key) {
+        self.ui.egui_input_mut().events.extend([true, false].map(|pressed| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: egui::Modifiers::NONE,
+        }));
+    }
+
+    pub fn context(&self) -> &egui::Context {
+        self.ui.egui_ctx()
+    }
+
+    /// Asks the display again, which is too slow for every frame.
+    pub fn find_refresh_rate(&mut self) {
         let rate =
             self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        1000.0 / rate.filter(|&rate| rate > 0).unwrap_or(60_000) as f32
+        self.refresh_seconds = 1000.0 / rate.filter(|&rate| rate > 0).unwrap_or(60_000) as f32;
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -126,21 +182,20 @@ impl Screen {
         }))
     }
 
-    /// Paints `words` over the frame, or over black with `clear`, and shows it.
-    pub fn present(&mut self, frame: Frame, clear: bool, words: impl FnMut(&mut egui::Ui)) {
-        let Gpu { device, queue, .. } = &self.gpu;
-        let (size_in_pixels, pixels_per_point) =
-            ([self.config.width, self.config.height], self.window.scale_factor() as f32);
-        let points =
-            egui::Vec2::from(size_in_pixels.map(|pixels| pixels as f32)) / pixels_per_point;
-        let mut input = egui::RawInput {
-            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points)),
-            ..Default::default()
-        };
-        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
-            Some(pixels_per_point);
-        let mut output = self.ui.run_ui(input, words);
-        let shapes = self.ui.tessellate(output.shapes, pixels_per_point);
+    /// Paints `menus` over the frame, or over black with `clear`, and shows it.
+    pub fn present(&mut self, frame: Frame, clear: bool, menus: impl FnMut(&mut egui::Ui)) {
+        let (context, size_in_pixels) =
+            (self.context().clone(), [self.config.width, self.config.height]);
+        let pixels = egui::Vec2::from(size_in_pixels.map(|pixels| pixels as f32));
+        let zoom = theme::zoom(pixels / self.window.scale_factor() as f32, self.ui_scale);
+        context.options_mut(|options| options.zoom_factor = zoom);
+        let mut input = self.ui.take_egui_input(&self.window);
+        theme::let_arrows_find_focus(&context, &mut input);
+        let mut output = context.run_ui(input, menus);
+        self.ui.handle_platform_output(&self.window, output.platform_output);
+
+        let (Gpu { device, queue, .. }, pixels_per_point) = (&self.gpu, output.pixels_per_point);
+        let shapes = context.tessellate(output.shapes, pixels_per_point);
         for (id, changes) in output.textures_delta.set.drain() {
             changes
                 .iter()

@@ -40,10 +40,16 @@ impl Progress {
 
     pub(crate) fn advance(&self, share: f32) -> Result<(), Cancelled> {
         self.share.fetch_max(share.to_bits(), Relaxed);
+        self.check()
+    }
+
+    /// Fails once it has been called off.
+    pub fn check(&self) -> Result<(), Cancelled> {
         if self.cancelled.load(Relaxed) { Err(Cancelled) } else { Ok(()) }
     }
 
-    pub(crate) fn stage<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
+    /// Does some work as a named stage.
+    pub fn stage<T>(&self, name: &'static str, work: impl FnOnce() -> T) -> T {
         let stages = || self.stages.lock().unwrap_or_else(PoisonError::into_inner);
         stages().push((name, Duration::ZERO));
         let start = Instant::now();

@@ -142,6 +142,19 @@ pub fn summit(ground: &Ground, area: &Rect) -> Vec3 {
     ground.point_at(lattice.point(highest % lattice.columns, highest / lattice.columns))
 }
 
+/// A point raised by `least_m`, or further if that is needed to clear the trees round it.
+pub fn over_the_trees(ground: &Ground, point: Vec3, least_m: f32) -> Vec3 {
+    let trees = ground.plants(&[Layer::Canopy], &Rect::around(point.xz(), Vec2::splat(80.0)));
+    let tops = trees.iter().map(|tree| ground.height_at(tree.at) + tree.height_m() + 12.0);
+    point.with_y(tops.fold(point.y + least_m, f32::max))
+}
+
+/// The spawn's view, from above its trees.
+pub fn over_the_spawn(level: &Skeleton) -> Viewpoint {
+    let eye = over_the_trees(&level.ground, level.spawn, 45.0);
+    Viewpoint { eye, yaw: level.spawn_heading, pitch: -0.06 }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

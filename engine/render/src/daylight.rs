@@ -162,7 +162,8 @@ impl Climate {
 
         // Exposure is fixed by the light that falls, never by the view. It makes up for most of the dark.
         let level = luminance(light * (0.56 * up + 0.21) / PI + above);
-        let exposure = 1.45 * (1.0 - 0.22 * self.aridity) * (level / 0.24).powf(0.17).min(1.0) / level;
+        let exposure =
+            1.45 * (1.0 - 0.22 * self.aridity) * (level / 0.24).powf(0.17).min(1.0) / level;
         // Under a low sun whole valleys lie in shade, and must stay readable.
         let shade =
             exposure * (1.0 + 0.4 * smoothstep(0.45, 0.15, sun.y) * smoothstep(-0.03, 0.12, sun.y));

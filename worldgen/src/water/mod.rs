@@ -125,6 +125,11 @@ impl Water {
         let mut lakes = lakes::from_cover(ground, cover, seed);
         let mut creeks = course::trace(ground.region().finest(), settings, seed);
         levels::settle(&mut creeks, &mut lakes, ground, settings, seed);
+        Self::of(creeks, lakes, settings.dry)
+    }
+
+    /// Indexes creeks and lakes that are settled.
+    pub(crate) fn of(creeks: Vec<Creek>, lakes: Vec<Lake>, dry: bool) -> Self {
         let of_creek = |(number, creek): (u32, &Creek)| {
             (0..creek.points.len() as u32 - 1).map(move |point| (number, point))
         };
@@ -132,14 +137,8 @@ impl Water {
         let bounds = |&(creek, point): &(u32, u32)| {
             carve::stroke(&creeks[creek as usize].points[point as usize..]).bounds()
         };
-        Self {
-            index: Index::new(segments.iter().map(bounds)),
-            segments,
-            creeks,
-            lakes,
-            dry: settings.dry,
-            juts: Fbm::new(seed.stream("juts"), 10.0, 1.0, 3, 0.55),
-        }
+        let juts = Fbm::new(Seed(0).stream("juts"), 10.0, 1.0, 3, 0.55);
+        Self { index: Index::new(segments.iter().map(bounds)), segments, creeks, lakes, dry, juts }
     }
 
     /// Every shallow section.

@@ -1,0 +1,77 @@
+//! Pictures of presets, drawn off the main thread and cached.
+
+use std::sync::{Arc, mpsc};
+
+use anyhow::Result;
+use glam::Vec3Swizzles;
+use image::RgbImage;
+use talweg_render::{Picture, Quality, RenderSettings, TimeOfDay};
+use talweg_world::{Save, World};
+use talweg_worldgen::{LevelSpec, Progress, vista};
+
+use crate::{
+    level::{Land, Order},
+    output,
+    play::{job::Job, keeper::THUMBNAIL, kit::Kit},
+    settings::Settings,
+};
+
+/// For anti-aliasing to settle.
+const FRAMES: u32 = 6;
+
+/// Dropping this calls off those that are left.
+pub struct Thumbnails {
+    done: mpsc::Receiver<(usize, RgbImage)>,
+    _job: Job<()>,
+}
+
+impl Thumbnails {
+    /// Those in the cache come first. A spec that makes no level gets none.
+    pub fn start(kit: &Kit, specs: Vec<(usize, LevelSpec)>) -> Self {
+        let render = RenderSettings { quality: Quality::Low, ..RenderSettings::default() };
+        let settings = Settings { render, stream: Default::default(), ..kit.settings.clone() };
+        let (kit, (sender, done)) =
+            (Kit { settings, format: Picture::FORMAT, ..kit.clone() }, mpsc::channel());
+        let work = move |progress: &Progress| {
+            let (cache, mut missing) = (kit.store().cache, Vec::new());
+            for (number, spec) in specs {
+                let name = format!("{}.png", spec.key());
+                let bytes = cache.as_ref().and_then(|cache| cache.get(&name));
+                match bytes.and_then(|bytes| image::load_from_memory(&bytes).ok()) {
+                    Some(picture) => sender.send((number, picture.into_rgb8()))?,
+                    None => missing.push((number, spec, name)),
+                }
+            }
+            for (number, spec, name) in missing {
+                progress.check()?;
+                let Ok(picture) = draw(&kit, spec, progress) else { continue };
+                let mut png = std::io::Cursor::new(Vec::new());
+                picture.write_to(&mut png, image::ImageFormat::Png)?;
+                cache.iter().for_each(|cache| cache.put(&name, png.get_ref()));
+                sender.send((number, picture))?;
+            }
+            Ok(())
+        };
+        Self { done, _job: Job::start(work) }
+    }
+
+    /// Those that were finished since the last call, each with its number.
+    pub fn finished(&self) -> impl Iterator<Item = (usize, RgbImage)> {
+        self.done.try_iter()
+    }
+}
+
+fn draw(kit: &Kit, spec: LevelSpec, progress: &Progress) -> Result<RgbImage> {
+    let order = Order::new(Save::new_game(0, "", spec), Land::Own);
+    let level = Arc::new(kit.make(&order, progress)?);
+    let view = vista::over_the_spawn(&level);
+    let mut world = World::new(level, &kit.settings.stream, kit.pool.clone())?;
+    let mut scenery = kit.dress(world.streamer_mut(), view.eye.xz(), TimeOfDay::default());
+    let picture = Picture::new(&kit.gpu, THUMBNAIL.into());
+    for _ in 0..FRAMES {
+        progress.check()?;
+        scenery.draw(&mut world, view, view.eye.xz(), picture.view());
+        kit.gpu.finish()?;
+    }
+    Ok(output::picture_of(&picture.read(&kit.gpu)?))
+}
