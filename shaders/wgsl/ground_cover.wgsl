@@ -164,7 +164,8 @@ fn ground_cover(site: Site) -> Covered {
     lay(&layers, SAND, colour_of(SAND) * damp, max(shore * beach, parched * ramp(0.2, 0.02, worn + 0.2 * site.stony + 0.55 * middle.y + 0.2 * sward.y + 0.25 * broad.x)), grain);
     let bared = max(ramp(0.6, 0.74, worn + 0.25 * sward.y - 0.12 * site.moisture), 0.8 * ramp(0.0, 0.5, site.trail * (1.0 + 2.0 * ragged)));
     lay(&layers, SOIL, colour_of(SOIL) * damp, max(max(0.75 * bared, shore), parched), grain);
-    lay(&layers, FOREST_FLOOR, colour_of(FOREST_FLOOR) * fade, 0.92 * ramp(0.4, 0.8, site.wooded + 1.5 * ragged + 0.5 * middle.y) * ramp(0.0, 0.3, site.wooded), grain);
+    let mossy = 0.6 * ramp(0.0, 0.3, 0.8 * sward.y - sward.x + 0.4 * middle.x) * (1.0 - palette.aridity) * (1.0 - palette.autumn);
+    lay(&layers, FOREST_FLOOR, mix(colour_of(FOREST_FLOOR), colour_of(GRASS) * vec3f(0.85, 0.72, 0.6), mossy) * fade, 0.92 * ramp(0.4, 0.8, site.wooded + 1.5 * ragged + 0.5 * middle.y) * ramp(0.0, 0.3, site.wooded), grain);
     let grass = coloured(grass_colour(moisture, broad, middle, sward), palette.materials[GRASS].spread, vec4f(0.7, 0.25, 0.0, 0.0) * sward);
     let grassy = layers.left;
     // Where blades stand thick, the ground between them lies in their shade.

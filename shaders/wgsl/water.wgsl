@@ -111,10 +111,10 @@ fn water_fragment(in: Shaded) -> @location(0) vec4f {
     var foam = 0.0;
     if churn > 0.02 {
         // Foam gathers as the gaps between pebbles do, in a lace that closes where it is thick.
-        let lace = carried(GRAVEL, place, 5.3, in.flow.xy).x;
-        foam = smoothstep(0.0, 0.75, min(churn, 0.95) - 0.8 * lace + 0.6 * fine.x + 0.4 * swell.x - 0.4) * saturate(5.0 * churn);
+        let lace = carried(GRAVEL, place, 3.7, in.flow.xy).x;
+        foam = smoothstep(0.0, 0.75, min(churn, 0.7) - 0.4 * lace + 0.9 * fine.x + 0.6 * fine.y + 0.5 * swell.x - 0.36) * saturate(5.0 * churn);
     }
-    var lit = shade(Surface(mix(under, vec3f(0.5), foam), normal, mix(0.12 + 0.15 * saturate(distance_m / 300.0), 1.0, foam), 1.0, 0.0), in.relative, noise);
+    var lit = shade(Surface(mix(under, vec3f(0.36, 0.4, 0.41), foam), normal, mix(0.12 + 0.15 * saturate(distance_m / 300.0), 1.0, foam), 1.0, 0.0), in.relative, noise);
 
     var upwards = reflect(direction, normal);
     upwards.y = max(upwards.y, 0.015);

@@ -32,12 +32,13 @@ fn sample_keys() -> Vec<ChunkKey> {
 
 /// The signatures of `valley`'s seed 1 and of some of its chunks, under each generator from the
 /// second on. When they change, add a line and edit none: [`GENERATOR_VERSION`] must count them.
-const PINNED: &[[&str; 2]] = &[["7a6c3f948f98c6c4", "577673b32eb2f8a8"]];
+const PINNED: &[[&str; 2]] =
+    &[["7a6c3f948f98c6c4", "577673b32eb2f8a8"], ["d9ca810fe7a605df", "bb47c499ef1b10eb"]];
 
 /// Editing a released line instead of adding one breaks its version's seal.
 #[test]
 fn a_changed_signature_needs_a_new_generator_version() {
-    const SEALS: &[u32] = &[0x68dbaf9b];
+    const SEALS: &[u32] = &[0x68dbaf9b, 0x306e7436];
     let seal = |(version, line): (u32, &[&str; 2])| {
         crc32fast::hash(format!("{version} {line:?}").as_bytes())
     };

@@ -5,8 +5,11 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::{
-    CoverKind, Ground, Lattice, Rect, Skeleton, Viewpoint, math::smoothstep, resample::Probe,
-    vegetation::Layer, water::Ford,
+    CoverKind, Ground, Lattice, Rect, Skeleton, Viewpoint,
+    math::smoothstep,
+    resample::Probe,
+    vegetation::Layer,
+    water::{CreekPoint, Ford},
 };
 
 const BEARINGS: usize = 48;
@@ -99,10 +102,12 @@ pub fn down_the_creek(ground: &Ground, near: Vec3) -> Viewpoint {
     };
     let points = &ground.water().creeks[ford.creek].points;
     let middle = points.iter().position(|point| *point == ford.middle).unwrap_or_default();
-    let above = points[middle.saturating_sub(8)];
+    // From above a fall, the ford would be hidden.
+    let is_low = |point: &&CreekPoint| point.level_m < ford.middle.level_m + 1.5;
+    let above = points[middle.saturating_sub(8)..].iter().find(is_low).unwrap_or(&ford.middle);
     let aside = ford.downstream.perp() * 0.5 * above.half_width_m;
-    let eye = above.surface() + Vec3::new(aside.x, 4.4, aside.y);
-    Viewpoint { pitch: -0.14, ..Viewpoint::towards(eye, ford.middle.surface()) }
+    let eye = above.surface() + Vec3::new(aside.x, 4.0, aside.y);
+    Viewpoint::towards(eye, ford.middle.surface() + 1.3 * Vec3::Y)
 }
 
 /// A view from the air over an area: from its lowest side, towards its highest.

@@ -8,7 +8,7 @@ use std::{
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 use crate::{
-    Barrier, Mesh, Passability, Seed,
+    Barrier, Mesh, Passability, Seed, Vertex,
     math::mix,
     species::{Form, Model, Recipe, Species},
 };
@@ -29,7 +29,10 @@ pub struct Boulder {
 }
 
 impl Boulder {
-    pub(crate) const SHAPES: usize = 5;
+    /// What each shape's height is multiplied by, and how that changes across it.
+    const BUILDS: [(f32, f32); 5] =
+        [(1.0, 0.3), (1.7, 0.7), (1.15, -0.5), (1.45, -0.3), (1.25, 0.6)];
+    pub(crate) const SHAPES: usize = Self::BUILDS.len();
 
     /// The meshes that boulders share, in the palette's rock. Each reaches 1 m from the vertical
     /// through its origin.
@@ -39,9 +42,12 @@ impl Boulder {
             let shape = |variant| {
                 let Model { lods: [mut mesh, _], radius_m } =
                     Recipe { species: &species, variant, height_m: 1.0 }.model();
-                mesh.vertices
-                    .iter_mut()
-                    .for_each(|vertex| vertex.position *= Vec3::new(1.0, 1.25, 1.0) / radius_m);
+                // Some are squat and some tall, and their tops slope, as fallen blocks' do.
+                let (height, slope) = Boulder::BUILDS[usize::from(variant)];
+                for Vertex { position, .. } in &mut mesh.vertices {
+                    *position /= radius_m;
+                    position.y *= height + slope * position.x;
+                }
                 mesh
             };
             (0..Boulder::SHAPES as u8).map(shape).collect()

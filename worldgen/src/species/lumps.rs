@@ -60,7 +60,7 @@ fn block(dice: &mut Dice, is_bedded: bool) -> impl Fn(Vec3) -> f32 + use<> {
             dice.heading(),
             if is_bedded && i < 10 { 0.2 * dice.signed() } else { 1.3 * dice.signed() },
         );
-        Vec3::new(plan.x, up, plan.y).normalize().extend(-dice.between(0.55, 0.8))
+        Vec3::new(plan.x, up, plan.y).normalize().extend(-dice.between(0.44, 0.76))
     };
     let cuts: Vec<Vec4> = (0..15)
         .map(&mut cut)
@@ -72,7 +72,7 @@ fn block(dice: &mut Dice, is_bedded: bool) -> impl Fn(Vec3) -> f32 + use<> {
         let shift = shifts[(((point.y + 1.0) * 3.4) as usize).min(7)];
         let point = (point + Vec3::new(shift.x, 0.0, shift.y)).extend(1.0);
         cuts.iter().fold(point.truncate().length() - 0.93, |field, cut| {
-            rounded_max(field, cut.dot(point), 0.07)
+            rounded_max(field, cut.dot(point), 0.045)
         })
     }
 }

@@ -194,7 +194,7 @@ impl Ground {
     pub fn shelter(&self, point: Vec3) -> f32 {
         let around = self.flora().wooded(self, &Lattice::square(point.xz() - 12.0, 3, 12.0));
         let hidden = self.flora().shade() * around.cells().iter().sum::<f32>() / 9.0;
-        smoothstep(0.15, 0.75, hidden) * smoothstep(24.0, 8.0, point.y - self.height_at(point.xz()))
+        smoothstep(0.15, 0.75, hidden) * smoothstep(20.0, 4.0, point.y - self.height_at(point.xz()))
     }
 
     /// The plants of some layers, each from an area's north-western edges up to its others.
