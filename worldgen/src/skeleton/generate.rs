@@ -12,7 +12,6 @@ use crate::{
     relief::Relief,
     shaping::Mould,
     vegetation::Kind,
-    vista,
     water::Water,
     window::{self, Candidate},
 };
@@ -159,7 +158,7 @@ impl Skeleton {
         };
         let layout = progress.stage("layout", || Layout::plan(&land, seed))?;
         let spawn = layout.first(NodeKind::Spawn).ok_or(LayoutError::NoSpawn)?.position;
-        let heading = vista::best_heading(ground, spawn);
+        let heading = layout.heading_at(spawn);
         Ok(Self::assemble(spec, ground, window, layout, (spawn, heading)))
     }
 }

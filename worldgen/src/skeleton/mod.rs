@@ -25,7 +25,7 @@ pub use generate::GenerateError;
 pub use workshop::Workshop;
 
 /// Rises whenever the same preset and seed give another level.
-pub const GENERATOR_VERSION: u32 = 2;
+pub const GENERATOR_VERSION: u32 = 3;
 
 /// A level, shared read-only by all that streams it. Clones share their large parts.
 #[derive(Clone, Debug)]

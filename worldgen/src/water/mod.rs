@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Grid, Ground, Lattice, Seed, curve::Index};
+use crate::{Grid, Ground, Lattice, Seed, curve::Index, noise::Fbm};
 pub use carve::Wet;
 pub use lakes::Lake;
 pub use surface::WaterVertex;
@@ -109,6 +109,8 @@ pub struct Water {
     /// The creek and the first point of each segment in `index`.
     segments: Vec<(u32, u32)>,
     index: Index,
+    /// Where the land juts into the water.
+    juts: Fbm,
 }
 
 impl Water {
@@ -120,7 +122,7 @@ impl Water {
         seed: Seed,
     ) -> Self {
         let seed = seed.stream("water");
-        let mut lakes = lakes::fill(ground, is_lake);
+        let mut lakes = lakes::fill(ground, is_lake, seed);
         let mut creeks = course::trace(ground.region().finest(), settings, seed);
         levels::settle(&mut creeks, &mut lakes, ground, settings, seed);
         Self::of(creeks, lakes, settings.dry)
@@ -135,7 +137,8 @@ impl Water {
         let bounds = |&(creek, point): &(u32, u32)| {
             carve::stroke(&creeks[creek as usize].points[point as usize..]).bounds()
         };
-        Self { index: Index::new(segments.iter().map(bounds)), segments, creeks, lakes, dry }
+        let juts = Fbm::new(Seed(0).stream("juts"), 10.0, 1.0, 3, 0.55);
+        Self { index: Index::new(segments.iter().map(bounds)), segments, creeks, lakes, dry, juts }
     }
 
     /// Every shallow section.

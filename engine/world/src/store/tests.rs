@@ -149,10 +149,11 @@ fn two_shapings_of_one_seed_are_cached_apart() {
     use talweg_worldgen::shaping::{Field, Pass};
     let folder = tempfile::tempdir().unwrap();
     let cache = Cache { folder: folder.path().into(), limit_bytes: 1 << 30 };
-    let shapes = [[Pass::Life; 5], [Pass::Order; 5]];
+    let shapes = [Pass::Life, Pass::Order]
+        .map(|first| [first, Pass::Order, Pass::Order, Pass::Order, Pass::Order]);
     let has_ways =
         |seed: &Seed| shapes.iter().all(|shape| Field::draw(*seed).after(shape).way().is_some());
-    let seed = (1..).map(Seed).find(has_ways).unwrap();
+    let seed = (1..99).map(Seed).find(has_ways).unwrap();
     let specs = shapes.map(|shape| LevelSpec { seed, shape: Some(shape), ..new_game().spec });
     let signatures = specs.each_ref().map(|spec| {
         assert!(cache.level(spec).is_none());
