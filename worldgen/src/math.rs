@@ -34,6 +34,12 @@ pub(crate) fn at_most(x: f32, ceiling: f32) -> f32 {
     if x < ceiling { x } else { ceiling }
 }
 
+/// The bits of `x` as a key: equal numbers have the same, even 0 and -0.
+#[inline(always)]
+pub(crate) fn key_bits(x: f32) -> u32 {
+    (x + 0.0).to_bits()
+}
+
 /// Splits `x` into its floor, wrapped to 32 bits, and its fraction. `as` would not vectorise.
 #[inline(always)]
 pub(crate) fn split(x: f32) -> (u32, f32) {

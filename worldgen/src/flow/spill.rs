@@ -72,7 +72,7 @@ pub(super) fn outflows(basins: usize, passes: &[Pass]) -> Vec<Outflow> {
 /// Borůvka's algorithm: in each round every group of basins joins across its lowest pass.
 fn spanning_tree(basins: usize, passes: &[Pass]) -> Vec<u32> {
     let edge = |(pass, &Pass { basins, height, .. }): (usize, &Pass)| {
-        let bits = (height + 0.0).to_bits();
+        let bits = crate::math::key_bits(height);
         let rank = bits ^ ((bits as i32 >> 31) as u32 | 1 << 31);
         Edge { groups: basins, rank, pass: pass as u32 }
     };

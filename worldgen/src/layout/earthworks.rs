@@ -12,7 +12,7 @@ use crate::{
     Grid, Lattice, Rect,
     curve::{Index, Stroke},
     ground::edit_strength,
-    math::{at_least, at_most, mix, smoothstep},
+    math::{at_least, at_most, key_bits, mix, smoothstep},
     simd::vectorised,
     water::Wet,
 };
@@ -45,7 +45,7 @@ impl Bench {
 
     fn bits(&self) -> [u32; 7] {
         let (from, to) = (self.from, self.to);
-        [from.x, from.y, from.z, to.x, to.y, to.z, self.half_width_m].map(f32::to_bits)
+        [from.x, from.y, from.z, to.x, to.y, to.z, self.half_width_m].map(key_bits)
     }
 }
 

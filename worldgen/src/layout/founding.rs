@@ -78,12 +78,7 @@ pub(super) fn found(
     let (mask, router) =
         rayon::join(|| land.survey(&district), || Router::new(land, &district.area));
     let (_, is_reached) = largest_part(land, &mask);
-    let mut sites = sites::find(land, &mask, &is_reached, &router, seed);
-    if land.ends.is_some() {
-        // Trails join by their points' bits, so none reaches a node at -0. Other land moves on to
-        // its next window, but a field has only one.
-        sites.iter_mut().for_each(|site| site.position += 0.0);
-    }
+    let sites = sites::find(land, &mask, &is_reached, &router, seed);
     let mut ids = (number * IDS_PER_DISTRICT) as u32..;
     let mut node = |kind, position, pad_radius_m| Node {
         id: ids.next().unwrap_or_default(),

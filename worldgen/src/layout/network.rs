@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::Trail;
-use crate::search::Frontier;
+use crate::{math::key_bits, search::Frontier};
 
 /// Trails as a graph. Two trails join wherever they have a point in common.
 #[derive(Clone, Debug, Default)]
@@ -28,7 +28,7 @@ impl<'a> FromIterator<&'a Trail> for Network {
 impl Network {
     /// The point at exactly this place.
     pub fn find(&self, at: Vec2) -> Option<usize> {
-        self.by_place.get(&at.to_array().map(f32::to_bits)).copied()
+        self.by_place.get(&at.to_array().map(key_bits)).copied()
     }
 
     /// The point nearest to a place.
@@ -39,7 +39,7 @@ impl Network {
     }
 
     pub(super) fn add_point(&mut self, point: Vec3) -> usize {
-        *self.by_place.entry(point.xz().to_array().map(f32::to_bits)).or_insert_with(|| {
+        *self.by_place.entry(point.xz().to_array().map(key_bits)).or_insert_with(|| {
             self.points.push(point);
             self.links.push(Vec::new());
             self.points.len() - 1
@@ -135,5 +135,19 @@ impl Network {
             }
         }
         self.links.iter().map(Vec::len).sum::<usize>() / 2 + pieces - self.points.len()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn trails_join_on_an_axis_whatever_the_sign_of_their_zeros() {
+        let trails =
+            [vec![Vec3::X * 3.0, Vec3::new(-0.0, 0.0, -0.0)], vec![Vec3::ZERO, Vec3::Z * 4.0]];
+        let network: Network = trails.iter().collect();
+        assert_eq!(network.distances(0), [0.0, 3.0, 7.0]);
+        assert_eq!(network.find(Vec2::new(-0.0, 4.0)), Some(2));
     }
 }

@@ -156,7 +156,10 @@ mod tests {
     #[test]
     fn a_key_on_the_windows_axis_gets_its_trail() {
         let level = shaped("valley", 1050, "order,life,order,void,order");
-        assert_eq!(level.layout.first(NodeKind::Key).unwrap().position.z.to_bits(), 0);
+        let key = level.layout.first(NodeKind::Key).unwrap().position;
+        assert_eq!(key.z.to_bits(), (-0f32).to_bits());
+        assert!(level.layout.trails().flatten().any(|point| point.xz() == key.xz()));
+        assert_eq!(level.check(), [""; 0]);
     }
 
     #[test]
