@@ -20,7 +20,10 @@ pub(super) fn value<'a>(text: &'a str, path: &str) -> Option<&'a str> {
 
 /// The part of `text` between the comments before and after its one value.
 pub(super) fn whole(text: &str) -> Option<&str> {
-    ron::from_str::<&RawValue>(text).ok().map(|value| value.trim().get_ron())
+    // A raw value may not end in a line comment that has no line feed.
+    let closed = format!("{text}\n");
+    let value = ron::from_str::<&RawValue>(&closed).ok()?.trim().get_ron();
+    Some(&text[offset(&closed, value)..][..value.len()])
 }
 
 /// How many bytes of `text` come before `part`, which must be a slice of it.

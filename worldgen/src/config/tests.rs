@@ -63,7 +63,10 @@ fn a_file_reads_the_same_however_it_was_saved() {
 fn the_annotated_printout_reads_back_the_same() {
     let preset = Preset::find("alpine").unwrap();
     let text = preset.annotated();
-    assert!(text.contains("// [metres, from 1 to 64]\n        cell_size_m: 8.0,"), "{text}");
+    assert!(
+        text.contains("// [metres, a power of two from 1 to 64]\n        cell_size_m: 8.0,"),
+        "{text}"
+    );
     assert_eq!(Preset::parse("printout", &text), Ok(preset));
 }
 
