@@ -238,7 +238,7 @@ impl Order {
         }
         let mut world = World::new(Arc::new(level), settings, pool)?.resumed(&save);
         if let Land::Given(_, Some(start)) = self.land {
-            world.teleport(start);
+            world.skeleton().reachable_near(start).into_iter().for_each(|it| world.teleport(it));
         }
         Ok((save.updated(&world), world))
     }

@@ -98,7 +98,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
             "cpu": system.cpus().first().map(|cpu| cpu.brand().trim()),
             "threads": rayon::current_num_threads(),
             "simd": simd::name(),
-            "preset": args.level.preset.to_string_lossy(),
+            "preset": order.save.playthrough.title,
             "seed": order.save.spec.seed,
             "settings": { "stream": settings.stream, "render": settings.render },
         }),

@@ -54,11 +54,10 @@ pub fn run(args: &Args) -> Result<()> {
     };
     if let Some(path) = &args.out {
         let lattice = area.lattice(area.size().max_element() / PIXELS);
-        let name = args.level.preset.file_stem().unwrap_or_default().to_string_lossy();
         let mut sheet = Sheet::new(
             &args.layer.draw(&level, &lattice),
             &lattice,
-            &[&name, &format!("seed {}", order.save.spec.seed)],
+            &[&order.save.playthrough.title, &format!("seed {}", order.save.spec.seed)],
         );
         sheet.outline(&level.window);
         annotate(&mut sheet, &level, lattice.spacing_m < 2.0);

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
 use talweg_world::{
     Replay, Save, TICK_SECONDS, World,
@@ -56,6 +56,10 @@ enum Route {
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<()> {
+    ensure!(
+        args.levels == 1 || matches!(args.route, Route::Quest),
+        "--levels needs --route quest, as no other route goes on to the next level"
+    );
     args.record.iter().chain(&args.save).try_for_each(|path| output::check_target(path))?;
     let store = folders::store();
     args.save.iter().try_for_each(|path| store.replaced_by_writing(path).map(drop))?;
@@ -75,10 +79,7 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
         ticks_left -= walk(args.route, &mut world, ticks_left, &mut report);
         let end = start.updated(&world);
         legs.push(Leg::of(start, &world));
-        if !end.quest.is_finished
-            || !matches!(args.route, Route::Quest)
-            || legs.len() as u32 == args.levels
-        {
+        if !end.quest.is_finished || legs.len() as u32 == args.levels {
             break (world, end);
         }
         order = Order::new(end, Land::Own).onwards();

@@ -119,7 +119,7 @@ mod tests {
         let settings = source.change(&[change("frame_cap", "90"), change("mouse.invert", "true")]);
         let Settings { frame_cap, workers, mouse, .. } = settings.unwrap();
         assert_eq!((frame_cap, workers, mouse.invert), (90, 3, true));
-        let written = "(\n    mouse: (invert: true),\n  frame_cap: 90, // quiet fans\n)";
+        let written = "(\n  frame_cap: 90, // quiet fans\n    mouse: (invert: true),\n)";
         assert_eq!(std::fs::read_to_string(&file).unwrap(), written);
         assert!(source.reread().is_none());
 

@@ -1,9 +1,9 @@
 //! The game, played in a real window.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use talweg_world::{Save, Store};
-use talweg_worldgen::shaping::Pass;
+use talweg_worldgen::{Catalogued, Preset, shaping::Pass};
 
 use crate::{
     display::{Display, until},
@@ -22,6 +22,11 @@ fn left_at(log: &str) -> Vec<f32> {
     place.split(',').map(|part| part.parse().unwrap()).collect()
 }
 
+fn screenshots(sandbox: &Sandbox) -> Vec<PathBuf> {
+    let files = fs::read_dir(sandbox.path("data/talweg/screenshots")).into_iter().flatten();
+    files.map(|file| file.unwrap().path()).collect()
+}
+
 fn saves(sandbox: &Sandbox) -> Vec<Save> {
     let store = Store { folder: sandbox.path("data/talweg"), cache: None };
     store.slots().into_iter().map(|slot| slot.save.unwrap()).collect()
@@ -30,7 +35,7 @@ fn saves(sandbox: &Sandbox) -> Vec<Save> {
 #[test]
 fn the_player_walks_where_the_keys_say_at_any_display_scale_and_window_size() {
     let (display, sandbox) = (Display::start(), Sandbox::new());
-    sandbox.write(SETTINGS, r#"(keys: (back: ["KeyK"]), window: (ui_scale: 2))"#);
+    sandbox.write(SETTINGS, r#"(keys: (forward: [], back: ["KeyK"]), window: (ui_scale: 2))"#);
     for scale in [1.25, 2.0] {
         let window =
             display.open(&sandbox, "play --greybox --set render.view_distance_m=200", scale);
@@ -40,7 +45,14 @@ fn the_player_walks_where_the_keys_say_at_any_display_scale_and_window_size() {
             "windowsize {id} 1 1 sleep 0.5 windowunmap --sync {id} sleep 0.5 windowmap --sync {id}"
         ));
         window.send(&format!("windowsize {id} 241 135 windowfocus --sync {id} sleep 0.5"));
-        window.send("keydown k keydown Left keydown s sleep 3 keyup s keyup k keyup Left");
+        window.send("keydown k keydown Left keydown w");
+        // Each screenshot shows that a frame has gone by.
+        for _ in 0..4 {
+            let before = screenshots(&sandbox).len();
+            window.send("sleep 0.2 key F12");
+            until("a screenshot", || screenshots(&sandbox).len() > before);
+        }
+        window.send("keyup w keyup k keyup Left");
         window.key("Escape", "paused");
         // Resume, Load, Settings, Main menu, and then Quit.
         window.send("sleep 1 key --delay 1000 Down Down Down Down Down Return");
@@ -51,6 +63,9 @@ fn the_player_walks_where_the_keys_say_at_any_display_scale_and_window_size() {
         );
     }
     assert!(saves(&sandbox).is_empty());
+    let picture = image::open(&screenshots(&sandbox)[0]).unwrap().into_rgb8();
+    let image::Rgb([red, _, blue]) = picture[(120, 2)];
+    assert!(picture.dimensions() == (241, 135) && blue > red, "the sky is not blue");
 }
 
 #[test]
@@ -109,7 +124,7 @@ fn a_player_shapes_a_land_walks_it_quits_and_comes_back_to_the_same_spot() {
     window.click(PAUSED_SETTINGS, "settings");
     until("the LOD distance", || {
         window.click([165, 86], "settings");
-        window.click([228, 162], "settings");
+        window.click([255, 163], "settings");
         settings().contains("lod_distances_m")
     });
     assert!(settings().starts_with("// mine\n") && settings().contains("cloud_texels: 128"));
@@ -132,4 +147,49 @@ fn a_player_shapes_a_land_walks_it_quits_and_comes_back_to_the_same_spot() {
     assert_eq!(left_at(&window.ended()), first);
     let [again] = &saves(&sandbox)[..] else { panic!("a playthrough has one autosave") };
     assert_eq!((&again.history, &again.discovery), (&save.history, &save.discovery));
+}
+
+#[test]
+fn a_designer_edits_undoes_saves_reloads_and_plays() {
+    let (display, sandbox) = (Display::start(), Sandbox::new());
+    sandbox.write(SETTINGS, QUICK);
+    sandbox.write("hills.ron", "// Mine.\n(\n    erosion: (steps: 60), // enough\n)\n");
+    let window = display.open(&sandbox, "edit --preset hills.ron --seed 1", 1.0);
+    let settled = |name: &str| until(name, || window.title() == format!("Talweg: editor, {name}"));
+    let (text, forest) = (
+        || fs::read_to_string(sandbox.path("hills.ron")).unwrap(),
+        || Preset::find(sandbox.path("hills.ron")).unwrap().vegetation.forest_beyond,
+    );
+    settled("hills");
+    window.click([150, 66], "editor");
+    window.send("sleep 1 type --delay 50 forest_beyond");
+    window.send("sleep 2");
+    window.click([70, 224], "editor, hills*");
+    window.send("key ctrl+z");
+    settled("hills");
+    window.send("key ctrl+y");
+    settled("hills*");
+    window.send("key ctrl+s");
+    settled("hills");
+    assert!(text().starts_with("// Mine.\n(\n    erosion: (steps: 60), // enough\n"), "{}", text());
+    assert!(forest() < 0.4 && !text().contains("seed"), "{}", text());
+
+    let saved = text();
+    sandbox.write("hills.ron", "(erosion: (stps: 3))");
+    settled("hills, with an error");
+    sandbox.write("hills.ron", saved.replace("60", "61"));
+    settled("hills");
+    window.click([810, 22], "hills, seed 1");
+    window.key("Escape", "paused");
+    window.click([120, 204], "editor, hills");
+
+    // It is as it was, with the edits on disk still to undo.
+    window.send("sleep 1 key ctrl+z");
+    settled("hills*, with an error");
+    window.send("key ctrl+z");
+    settled("hills*");
+    window.click([50, 22], "editor, hills*");
+    window.click([240, 272], "main menu");
+    assert_eq!(text(), saved);
+    assert!(saves(&sandbox).is_empty());
 }

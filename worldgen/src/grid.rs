@@ -121,6 +121,18 @@ impl<T: Clone> Grid<T> {
 }
 
 impl<T: Send> Grid<T> {
+    /// Makes each cell from its column and row, in parallel.
+    pub fn par_from_fn(width: usize, height: usize, cell: impl Fn(usize, usize) -> T + Sync) -> Self
+    where
+        T: Clone + Default,
+    {
+        let mut grid = Self::filled(width, height, T::default());
+        grid.par_rows_mut().for_each(|(row, cells)| {
+            cells.iter_mut().enumerate().for_each(|(column, value)| *value = cell(column, row))
+        });
+        grid
+    }
+
     /// Every row with its number, in parallel.
     pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [T])> {
         let rows_per_task = CELLS_PER_TASK.div_ceil(self.width);

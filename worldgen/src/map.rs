@@ -1,10 +1,14 @@
 //! Top-down pictures of a level.
 
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 
 use crate::{
-    Barrier, CoverKind, Grid, Lattice, Skeleton, layout::suitability, math::saturate,
-    resample::Probe, vegetation::Layer,
+    Barrier, CoverKind, Grid, Lattice, Skeleton,
+    layout::suitability,
+    math::saturate,
+    resample::Probe,
+    vegetation::{Layer, Plant},
 };
 
 /// An sRGB colour.
@@ -61,13 +65,13 @@ impl MapLayer {
     /// Draws the layer with a pixel for each point of `lattice`.
     pub fn draw(self, level: &Skeleton, lattice: &Lattice) -> Map {
         let (heights, is_wet) = ground_and_water(level, lattice);
-        let each = |value: &dyn Fn(Vec2, Vec2) -> f32| {
-            Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
+        let each = |value: &(dyn Fn(Vec2, Vec2) -> f32 + Sync)| {
+            Grid::par_from_fn(lattice.columns, lattice.rows, |column, row| {
                 value(lattice.point(column, row), heights.gradient(column, row) / lattice.spacing_m)
             })
         };
         let graded = |stops: &[(f32, Colour)], values: Grid<f32>| {
-            let level = |&value: &f32| {
+            let level = |value: f32| {
                 stops
                     .windows(2)
                     .map(|pair| saturate((value - pair[0].0) / (pair[1].0 - pair[0].0)))
@@ -75,7 +79,9 @@ impl MapLayer {
             };
             (
                 stops.iter().map(|&(value, colour)| (value.to_string(), colour)).collect(),
-                values.map(level),
+                Grid::par_from_fn(lattice.columns, lattice.rows, |column, row| {
+                    level(values[(column, row)])
+                }),
             )
         };
         let kinds = |legend: &[(&str, Colour)], levels| {
@@ -108,7 +114,7 @@ impl MapLayer {
             }
         };
         let shows_water = !matches!(self, Self::Flow | Self::Passability);
-        let pixels = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
+        let pixels = Grid::par_from_fn(lattice.columns, lattice.rows, |column, row| {
             let rise = heights.gradient(column, row) / lattice.spacing_m;
             let lit =
                 Vec3::new(-rise.x, 1.0, -rise.y).normalize().dot(Vec3::new(-0.55, 0.63, -0.55));
@@ -183,21 +189,21 @@ fn passability(level: &Skeleton, lattice: &Lattice) -> Grid<f32> {
 
 /// Each plant is a disc as wide as it is. A layer far finer than the pixels is left out.
 fn vegetation(level: &Skeleton, lattice: &Lattice) -> Grid<f32> {
-    lattice.par_bands(|band| {
-        let mut kinds = band.grid(Layer::ALL.len() as f32);
-        for (layer, margin_m) in Layer::ALL
-            .into_iter()
-            .zip([16.0, 4.0, 1.0])
-            .filter(|&(_, margin_m)| band.spacing_m < 8.0 * margin_m)
-        {
-            for plant in level.ground.plants(&[layer], &band.bounds().grown(margin_m)) {
-                for cell in band.disc(plant.at, 0.8 * level.ground.flora().radius_m(&plant)) {
-                    kinds[cell] = kinds[cell].min(f32::from(layer as u8));
-                }
-            }
+    let mut kinds = lattice.grid(Layer::ALL.len() as f32);
+    let layers = Layer::ALL.into_iter().zip([16.0, 4.0, 1.0]);
+    for (layer, margin_m) in
+        layers.filter(|&(_, margin_m)| lattice.spacing_m < 8.0 * margin_m).rev()
+    {
+        let disc =
+            |plant: Plant| lattice.disc(plant.at, 0.8 * level.ground.flora().radius_m(&plant));
+        let tiles = level.ground.plants_by_tile(layer, lattice.bounds().grown(margin_m));
+        let covered =
+            tiles.map(|(_, plants)| plants.into_iter().flat_map(disc).collect::<Vec<_>>());
+        for cell in covered.collect::<Vec<_>>().into_iter().flatten() {
+            kinds[cell] = f32::from(layer as u8);
         }
-        kinds
-    })
+    }
+    kinds
 }
 
 /// The colour of a layer of plants on the map of vegetation.

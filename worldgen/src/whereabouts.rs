@@ -1,4 +1,4 @@
-//! Where on the plan a level's faults and detours are, for showing them.
+//! Where on the plan a level's faults, detours and open ground are.
 
 use glam::{Vec2, Vec3Swizzles};
 
@@ -28,6 +28,23 @@ impl Skeleton {
         let node =
             || self.layout.nodes().find(is_numbered).or(self.layout.nodes().find(is_the_one));
         point().or_else(|| Some(node()?.position.xz())).unwrap_or(self.window.centre())
+    }
+
+    /// The point itself if the player could walk there, or else the nearest in its district that they could.
+    pub fn reachable_near(&self, point: Vec2) -> Option<Vec2> {
+        let district =
+            self.layout.districts.iter().find(|district| district.area.contains(point))?;
+        let mask = self.passability(&district.area);
+        let is_reached = mask.reach(district.entry());
+        if mask.allows(point) && is_reached[mask.lattice.nearest(point)] {
+            return Some(point);
+        }
+        let near = |radius_m| {
+            let cells = mask.lattice.disc(point, radius_m).filter(|&cell| is_reached[cell]);
+            let points = cells.map(|(column, row)| mask.lattice.point(column, row));
+            points.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point)))
+        };
+        near(30.0).or_else(|| near(district.area.size().length()))
     }
 
     /// Each tease, with the shortest walk over its district from its one end to the other.
@@ -63,6 +80,15 @@ mod tests {
             assert!(level.place_of(fault).distance(centre.xz()) < 12.0, "{fault}");
         }
         assert_eq!(level.place_of("the trails have no loop"), level.window.centre());
+    }
+
+    #[test]
+    fn a_point_in_a_barrier_moves_to_open_ground_beside_it() {
+        assert_eq!(VALLEY.reachable_near(VALLEY.spawn.xz()), Some(VALLEY.spawn.xz()));
+        let wall = VALLEY.solids[0].centre.xz();
+        let beside = VALLEY.reachable_near(wall).unwrap();
+        assert!((0.5..3.0).contains(&beside.distance(wall)), "{beside} for {wall}");
+        assert_eq!(VALLEY.reachable_near(VALLEY.window.max + 1.0), None);
     }
 
     #[test]

@@ -85,15 +85,10 @@ impl Player {
         Self { feet: ground + Vec3::Y * 0.15, ..Self::default() }
     }
 
-    /// At rest on a level's ground where they are, or at its spawn if they could not have walked there.
+    /// At rest on the nearest ground of their district that could be walked to, or else at the spawn.
     pub(crate) fn set_down(self, level: &Skeleton) -> Self {
         let here = self.feet.xz();
-        let district = level.layout.districts.iter().find(|district| district.area.contains(here));
-        let is_reached = district.is_some_and(|district| {
-            let mask = level.passability(&district.area);
-            mask.allows(here) && mask.reach(district.entry())[mask.lattice.nearest(here)]
-        });
-        let ground = if is_reached { level.ground.point_at(here) } else { level.spawn };
+        let ground = level.reachable_near(here).map_or(level.spawn, |it| level.ground.point_at(it));
         Self { heading: self.heading, walked_m: self.walked_m, ..Self::at(ground) }
     }
 

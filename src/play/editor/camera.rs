@@ -27,11 +27,11 @@ impl Default for Camera {
 
 impl Camera {
     pub fn frame(&mut self, area: &Rect) {
-        (self.focus, self.distance_m) = (area.centre(), 1.6 * area.size().max_element());
+        (self.focus, self.distance_m) = (area.centre(), 1.35 * area.size().max_element());
     }
 
     pub fn visit(&mut self, point: Vec2) {
-        (self.focus, self.distance_m) = (point, 180.0);
+        (self.focus, self.distance_m) = (point, 260.0);
     }
 
     pub fn view(&self, relief: Option<&Plate>) -> Viewpoint {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use egui::{Color32, Ui, vec2};
+use glam::Vec3Swizzles;
 use talweg_worldgen::map::{Map, MapLayer};
 
 use super::{Editor, preview::Mode};
@@ -11,6 +12,8 @@ use crate::play::ui::{fields, theme};
 /// In the order in which they run.
 const STAGES: [&str; 8] =
     ["species", "relief", "erosion", "window", "cover", "water", "layout", "woodland"];
+
+const LISTED_TEASES: u32 = 6;
 
 impl Editor {
     pub(super) fn inspector(&mut self, ui: &mut Ui) {
@@ -72,11 +75,15 @@ impl Editor {
             }
         }
         figure(ui, "Dry land in reach", format!("{:.0} %", 100.0 * level.layout.reach()));
-        figure(
-            ui,
-            "Nodes and teases",
-            format!("{} and {}", level.layout.nodes().count(), level.layout.teases().count()),
-        );
+        for (number, tease) in (1..=LISTED_TEASES).zip(level.layout.teases()) {
+            let words = format!(
+                "Tease {number}: {:.0} m seen, {:.0} m walked",
+                tease.straight_m, tease.walked_m
+            );
+            if ui.add(egui::Button::new(words).frame_when_inactive(false)).clicked() {
+                self.camera.visit(tease.sight_line[0].midpoint(tease.sight_line[1]).xz());
+            }
+        }
     }
 
     fn pace(&self, ui: &mut Ui) {
@@ -144,11 +151,8 @@ fn legend(ui: &mut Ui, map: &Map) {
         ui.horizontal(|ui| {
             for (words, [red, green, blue]) in row {
                 let swatch = ui.allocate_space(vec2(122.0, 16.0)).1;
-                ui.painter().rect_filled(
-                    swatch.with_max_x(swatch.left() + 14.0).shrink(1.0),
-                    2.0,
-                    Color32::from_rgb(*red, *green, *blue),
-                );
+                let (colour, edge) = (Color32::from_rgb(*red, *green, *blue), (0.5, theme::FADED));
+                ui.painter().circle(swatch.left_center() + vec2(7.0, 0.0), 6.0, colour, edge);
                 let font = egui::FontId::proportional(13.0);
                 ui.painter().text(
                     swatch.left_center() + vec2(19.0, 0.0),

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use egui::{Align2, Color32, FontId, Painter, Shape, Stroke, vec2};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3};
 use talweg_worldgen::{Skeleton, Tile};
 
 use super::plates::{Facts, Plate};
@@ -12,6 +12,8 @@ use crate::play::ui::{emblems, projection::Projection, theme};
 pub const TRAIL: Color32 = Color32::from_rgb(120, 60, 15);
 const SIGHT_LINE: Color32 = Color32::from_rgb(230, 30, 130);
 const DETOUR: Color32 = Color32::from_rgb(255, 130, 200);
+
+const NAMED_WITHIN_M: f32 = 1000.0;
 
 /// Which are drawn.
 pub struct Markers {
@@ -50,7 +52,8 @@ impl Pen<'_> {
         };
         let points = (0..=24u8)
             .map(|step| corner(step / 4).lerp(corner(step / 4 + 1), f32::from(step % 4) / 4.0));
-        self.on_the_ground(points, (2.5, Color32::WHITE));
+        self.on_the_ground(points.clone(), (4.5, theme::NIGHT));
+        self.on_the_ground(points, (2.0, theme::GOLD));
     }
 }
 
@@ -70,7 +73,7 @@ impl Markers {
             pen.on_the_ground(way.iter().step_by(3).copied(), (1.5, DETOUR));
             pen.line(*sight_line, (2.5, SIGHT_LINE));
             let ends = pen.sight.of(sight_line[0]).zip(pen.sight.of(sight_line[1]));
-            if let Some((from, to)) = ends.filter(|(from, to)| from.distance(*to) > 30.0) {
+            if let Some((from, to)) = ends.filter(|(from, to)| from.distance(*to) > 170.0) {
                 let words = format!("{straight_m:.0} m seen, {walked_m:.0} walked");
                 label(pen.painter, from.lerp(to, 0.5) - vec2(0.0, 10.0), &words);
             }
@@ -78,9 +81,7 @@ impl Markers {
         for node in level.layout.nodes().filter(|_| self.nodes) {
             let Some(at) = pen.sight.of(node.position) else { continue };
             emblems::paint(pen.painter, at, node.kind);
-            let is_near = pen.sight.view.eye.xz().distance(node.position.xz()) < 900.0
-                && pen.sight.view.eye.distance(node.position) < 1200.0;
-            if is_near {
+            if pen.sight.view.eye.distance(node.position) < NAMED_WITHIN_M {
                 label(
                     pen.painter,
                     at + vec2(0.0, 20.0),

@@ -39,7 +39,7 @@ impl Panel {
         let room = ui.available_height() - self.refusal.as_ref().map_or(0.0, |_| 60.0);
         egui::ScrollArea::vertical().auto_shrink(false).max_height(room).show(ui, |ui| {
             ui.set_width(ui.available_width() - 6.0);
-            ui.spacing_mut().indent = 10.0;
+            ui.spacing_mut().indent = 16.0;
             walk.fields(ui, &draft.root, "", [&draft.reading.values, &draft.reading.inherited]);
         });
         if let Some((path, value)) = walk.edit {

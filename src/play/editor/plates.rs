@@ -70,23 +70,27 @@ impl Plate {
 
 /// One for each plant near a point, in its layer's colour on the map.
 pub fn billboards(level: &Skeleton, round: Vec2) -> Vec<Billboard> {
-    let tiles = Layer::ALL.into_iter().zip(BILLBOARDS_M).flat_map(|(layer, side_m)| {
-        let area = Rect::around(round, Vec2::splat(side_m)).within(&level.window);
-        let lattice = area.lattice(128.0);
-        let corners = (0..lattice.rows * lattice.columns)
-            .map(move |i| lattice.point(i % lattice.columns, i / lattice.columns));
-        corners.map(move |min| (layer, Rect { min, max: min + 128.0 }.within(&area)))
-    });
-    let tile = |(layer, area): (Layer, Rect)| {
-        let (lattice, [r, g, b]) = (area.grown(4.0).lattice(2.0), map::colour_of(layer));
-        let heights = level.ground.heights(&lattice);
-        level.ground.plants(&[layer], &area).into_iter().map(move |plant| Billboard {
-            foot: plant.at.extend(on_triangles(&heights, (plant.at - lattice.origin) / 2.0)).xzy(),
-            size_m: Vec2::new(0.7 * level.ground.flora().radius_m(&plant), plant.height_m()),
-            colour: [r, g, b, 0],
-        })
+    let of_layer = |(layer, side_m)| {
+        let (area, [r, g, b]) = (Rect::around(round, Vec2::splat(side_m)), map::colour_of(layer));
+        level.ground.plants_by_tile(layer, area.within(&level.window)).flat_map_iter(
+            move |(tile, plants)| {
+                let lattice = tile.grown(4.0).lattice(2.0);
+                let heights = level.ground.heights(&lattice);
+                plants.into_iter().map(move |plant| Billboard {
+                    foot: plant
+                        .at
+                        .extend(on_triangles(&heights, (plant.at - lattice.origin) / 2.0))
+                        .xzy(),
+                    size_m: Vec2::new(
+                        0.7 * level.ground.flora().radius_m(&plant),
+                        plant.height_m(),
+                    ),
+                    colour: [r, g, b, 0],
+                })
+            },
+        )
     };
-    tiles.collect::<Vec<_>>().into_par_iter().flat_map_iter(tile).collect()
+    Layer::ALL.into_par_iter().zip(BILLBOARDS_M).flat_map(of_layer).collect()
 }
 
 /// What is measured of a level.

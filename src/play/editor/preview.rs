@@ -156,10 +156,12 @@ impl Preview {
             (sender, self.sketches) = mpsc::channel();
             move |progress: &Progress| {
                 kit.on_workers(|| {
-                    let sketch = workshop.sketch(&recipe.spec, window, &Progress::default())?;
-                    sketch
-                        .into_iter()
-                        .try_for_each(|it| sender.send(Plate::new(&it, layer, true)))?;
+                    if let Some(sketch) =
+                        workshop.sketch(&recipe.spec, window, &Progress::default())?
+                    {
+                        // A send fails only when this work is stale, which `make` finds too.
+                        let _ = sender.send(Plate::new(&sketch, layer, true));
+                    }
                     make(&workshop, &recipe, last, progress)
                 })
             }

@@ -131,7 +131,7 @@ fn prompt(game: &Game, session: &Session, keys: &Keys) -> Option<String> {
             }
         }
         _ if world.quest().is_finished => "The level is finished.".into(),
-        _ if is_at_exit => "The gate is locked. Its key lies at the shrine.".into(),
+        _ if is_at_exit => "The gate is locked, and needs the key.".into(),
         _ if is_new => format!(
             "{} walk  ·  {} runs  ·  {} jumps  ·  {} map  ·  {} changes the ways  ·  Esc menu",
             [Action::Forward, Action::Left, Action::Back, Action::Right].map(key).join(" "),

@@ -23,20 +23,24 @@ pub fn edited(text: &str, path: &str, value: &str) -> String {
 
     let deepest = |(dot, _)| Some((locate::value(text, &path[..dot])?, &path[dot + 1..]));
     let (holder, rest) = path.rmatch_indices('.').find_map(deepest).unwrap_or((root, path));
-    let (opening, inside) = holder.split_at(holder.find('(').map_or(0, |bracket| bracket + 1));
     let line_break = line_break(text, holder, 4);
-    let entry = entry(rest, &indented(&line_break));
-    splice(
-        holder,
-        &match inside.split_once('\n') {
-            // What follows the bracket on its line stays there, unless it is a field.
-            Some((end, others)) if end.trim().is_empty() || end.trim().starts_with("//") => {
-                format!("{opening}{end}{line_break}{entry},\n{others}")
-            }
-            _ if inside.trim() == ")" => format!("{opening}{entry})"),
-            _ => format!("{opening}{entry}, {inside}"),
-        },
-    )
+    splice(holder, &appended(holder, &entry(rest, &indented(&line_break)), &line_break))
+}
+
+/// A struct with one more field at its end, on a line of its own if the closing bracket has one.
+fn appended(holder: &str, entry: &str, line_break: &str) -> String {
+    let open = holder.strip_suffix(')').unwrap_or(holder);
+    let without = |code, comment: &str| {
+        str::strip_suffix(code, comment.trim_end()).map_or(code, str::trim_end)
+    };
+    let code = comments(open).collect::<Vec<_>>().into_iter().rfold(open.trim_end(), without);
+    let (remarks, closing) = open[code.len()..].split_at(open.trim_end().len() - code.len());
+    let comma = if code.ends_with([',', '(']) { "" } else { "," };
+    match closing.contains('\n') {
+        true => format!("{code}{comma}{remarks}{line_break}{entry},{closing})"),
+        false if code.ends_with('(') => format!("{code}{entry}{remarks}{closing})"),
+        false => format!("{code}{comma} {entry}{remarks}{closing})"),
+    }
 }
 
 /// Whether well-formed text gives a value for the field at a path.
@@ -93,9 +97,10 @@ mod tests {
         let text = "// mine (really)\n( // top\n    a: (b: 1), // one\n    c: (),\n)\n// end";
         let with = |path| edited(text, path, "9");
         assert_eq!(with("a.b"), text.replace("b: 1", "b: 9"));
-        assert_eq!(with("a.x"), text.replace("b: 1", "x: 9, b: 1"));
+        assert_eq!(with("a.x"), text.replace("b: 1", "b: 1, x: 9"));
         assert_eq!(with("c.y.z"), text.replace("c: ()", "c: (y: (z: 9))"));
-        assert_eq!(with("d"), text.replace("top\n", "top\n    d: 9,\n"));
+        assert_eq!(with("d"), text.replace("(),\n", "(),\n    d: 9,\n"));
+        assert_eq!(edited("(\n  a: 1 // one\n)", "b", "2"), "(\n  a: 1, // one\n    b: 2,\n)");
         assert_eq!(edited("// empty", "a.b", "2"), "// empty\n(\n    a: (b: 2),\n)\n");
     }
 

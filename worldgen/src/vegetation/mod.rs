@@ -197,6 +197,21 @@ impl Ground {
         smoothstep(0.15, 0.75, hidden) * smoothstep(20.0, 4.0, point.y - self.height_at(point.xz()))
     }
 
+    /// One layer's plants in a large area, made in parallel a tile at a time. Each comes with its tile.
+    pub fn plants_by_tile(
+        &self,
+        layer: Layer,
+        area: Rect,
+    ) -> impl ParallelIterator<Item = (Rect, Vec<Plant>)> {
+        const TILE_M: f32 = 128.0;
+        let corners = area.lattice(TILE_M);
+        (0..corners.columns * corners.rows).into_par_iter().map(move |number| {
+            let min = corners.point(number % corners.columns, number / corners.columns);
+            let tile = Rect { min, max: min + TILE_M }.within(&area);
+            (tile, self.plants(&[layer], &tile))
+        })
+    }
+
     /// The plants of some layers, each from an area's north-western edges up to its others.
     ///
     /// A plant is the same whatever area it is asked for in.

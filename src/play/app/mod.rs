@@ -1,17 +1,18 @@
-//! One frame of the window: input, the level, and the pages over it.
+//! One frame of the window: the level, and the pages over it.
+
+mod commands;
+mod input;
 
 use std::{sync::Arc, time::Instant};
 
 use anyhow::Result;
-use talweg_worldgen::config::ConfigError;
-use winit::{event::WindowEvent, keyboard::KeyCode};
 
 use super::{
     Opening,
-    controls::{Controls, Intent, control_of},
-    editor::{Editor, Exit},
-    game::{Game, Want},
-    gamepad::{self, Gamepads},
+    controls::{Controls, Intent},
+    editor::Editor,
+    game::Game,
+    gamepad::Gamepads,
     kit::Kit,
     meter::Meter,
     pacing::Pacing,
@@ -19,12 +20,11 @@ use super::{
     preferences::Preferences,
     screen::{Frame, Screen},
     session::Role,
-    ui::{Command, Menus, Page, View},
+    ui::{Menus, Page, View},
 };
 use crate::{
-    cli,
     level::{self, Order},
-    settings::{Action, Control, Settings, Trial},
+    settings::{Settings, Trial},
 };
 
 /// The main menu gives way to the demo walk when left alone for this long.
@@ -95,72 +95,6 @@ impl App {
             is_commanded,
             screen,
         }
-    }
-
-    pub fn window_event(&mut self, event: &WindowEvent) {
-        self.pacing.refresh();
-        self.controls.window_event(event);
-        match event {
-            WindowEvent::Focused(is_focused) => self.pacing.is_focused = *is_focused,
-            WindowEvent::CursorMoved { .. } => self.last_input = Instant::now(),
-            _ => {}
-        }
-        let is_taken =
-            control_of(event).is_some_and(|(control, is_down)| self.press(control, is_down));
-        if !is_taken {
-            self.screen.window_event(event);
-        }
-    }
-
-    pub fn poll_gamepads(&mut self) {
-        while let Some((button, is_down)) = self.gamepads.next_button() {
-            if !self.pacing.is_focused {
-                continue;
-            }
-            self.pacing.refresh();
-            let is_for_menus =
-                !self.press(Control::Pad(button), is_down) && is_down && self.menus.is_open();
-            gamepad::menu_key(button)
-                .filter(|_| is_for_menus)
-                .into_iter()
-                .for_each(|key| self.screen.tap(key));
-        }
-        self.controls.sticks = self.gamepads.sticks();
-    }
-
-    /// Returns whether that is all the key does, so that the widgets must not see it.
-    fn press(&mut self, control: Control, is_down: bool) -> bool {
-        let ends_demo = self.is_demo_due() && is_down;
-        self.last_input = Instant::now();
-        let keys = &self.game.kit.settings.keys;
-        let asks = |action| keys.asked_by(control).any(|asked| asked == action);
-        let is_escape = control == Control::Key(KeyCode::Escape);
-        let is_covered = self.menus.is_open() || self.game.loading.is_some();
-        let command = match self.menus.top() {
-            _ if !is_down || ends_demo => None,
-            Some(Page::Settings(page)) if page.is_listening() => Some(page.hear(control, keys)),
-            Some(Page::Editor) if self.game.loading.is_none() => None,
-            top if is_covered => {
-                let closes = match top {
-                    Some(Page::Pause) => asks(Action::Pause),
-                    Some(Page::Map(_)) => asks(Action::Map),
-                    _ => false,
-                };
-                // Esc first closes a list that has dropped down.
-                let goes_back = is_escape && !egui::Popup::is_any_open(self.screen.context());
-                (goes_back || closes || control == Control::Pad(gilrs::Button::East))
-                    .then_some(Command::Back)
-            }
-            _ if is_escape || asks(Action::Pause) => Some(Command::Open(Page::Pause)),
-            _ if asks(Action::Map) => Some(Command::Open(Page::Map(Default::default()))),
-            _ => None,
-        };
-        let is_taken = command.is_some() || ends_demo;
-        if !is_taken && (!is_down || !self.menus.is_open()) {
-            self.controls.set(control, is_down);
-        }
-        command.into_iter().for_each(|command| self.obey(command));
-        is_taken
     }
 
     pub fn watch_files(&mut self) {
@@ -282,21 +216,6 @@ impl App {
         self.menus.is_open() && !self.menus.is_on_settings() && !is_live
     }
 
-    fn use_shortcuts(&mut self, intent: &Intent) {
-        if intent.begins(Action::Screenshot) {
-            self.game.wants.push(Want::Screenshot);
-        }
-        if intent.begins(Action::NextQuality) {
-            let in_force = self.game.kit.settings.render.quality;
-            let after = cli::QUALITIES.iter().cycle().skip_while(|it| it.1 != in_force).nth(1);
-            if let Some(next) = after {
-                self.obey(Command::Change(vec![cli::quality_change(next)]));
-                self.menus.hud.tell(format!("Quality: {}", next.0));
-            }
-        }
-        self.menus.hud.notice(intent);
-    }
-
     /// Takes up a level that is ready, and falls back on the main menu when there is none.
     fn follow_loading(&mut self) -> Result<()> {
         let outcome = self.game.loading.as_mut().and_then(|loading| loading.job.finished());
@@ -327,80 +246,6 @@ impl App {
             self.game.load_backdrop()?;
         }
         Ok(())
-    }
-
-    pub fn obey(&mut self, command: Command) {
-        self.pacing.refresh();
-        match command {
-            Command::Tell(words) => self.menus.hud.tell(words),
-            Command::Open(page) => {
-                if !self.menus.is_open() && matches!(page, Page::Pause) {
-                    self.game.autosave_soon();
-                }
-                self.menus.open(page);
-            }
-            Command::Back => match self.game.loading.take_if(|loading| !loading.is_backdrop) {
-                Some(_) => self.is_commanded = false,
-                None => self.menus.back(),
-            },
-            Command::Play(order) => self.game.load(order.onwards(), Role::Play),
-            Command::Save(name) => {
-                self.game.wants.push(Want::Save(Some(name)));
-                self.menus.back();
-            }
-            Command::Try(order) => self.game.load(*order, Role::Trial),
-            Command::Edit => self.show_editor(),
-            Command::MainMenu => {
-                self.game.end_session();
-                self.menus.editor = None;
-                self.menus.close_all();
-            }
-            Command::Quit => {
-                match self.menus.editor.as_mut().map(|editor| editor.leave(Exit::Quit)) {
-                    Some(None) => self.show_editor(),
-                    _ => self.is_leaving = true,
-                }
-            }
-            Command::Change(changes) if changes.is_empty() => {}
-            Command::Change(changes) => {
-                let changed = self.preferences.change(&changes);
-                self.settle(changed);
-            }
-            Command::ResetSettings => {
-                let reset = self.preferences.reset();
-                self.settle(reset);
-            }
-        }
-    }
-
-    fn show_editor(&mut self) {
-        self.game.end_session();
-        self.game.loading = None;
-        self.menus.editor.get_or_insert_with(|| Box::new(Editor::on_valley(&self.game.kit)));
-        self.menus.close_all();
-        self.menus.open(Page::Editor);
-    }
-
-    fn settle(&mut self, changed: Result<Settings, ConfigError>) {
-        match changed {
-            Ok(settings) => self.apply(settings),
-            Err(error) => self.menus.refuse_setting(&error),
-        }
-    }
-
-    fn apply(&mut self, settings: Settings) {
-        self.preferences.with_trial(Trial::begin);
-        self.meter.restart();
-        self.screen.configure(&settings.window);
-        let Game { kit, session, .. } = &mut self.game;
-        let apply = || {
-            if settings.workers != std::mem::replace(&mut kit.settings, settings.clone()).workers {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.workers as usize);
-                kit.pool = Some(Arc::new(pool.build()?));
-            }
-            session.iter_mut().try_for_each(|session| session.configure(kit))
-        };
-        self.menus.messages.extend({ apply }().err().map(|error| format!("{error:#}")));
     }
 
     fn is_backdrop(&self) -> bool {
