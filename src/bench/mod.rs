@@ -8,6 +8,7 @@ mod flight;
 mod frame;
 mod load;
 mod meshes;
+mod play;
 mod regeneration;
 mod stream;
 
@@ -68,6 +69,8 @@ enum Workload {
     Meshes,
     /// The main thread's streaming work on a flight, with no GPU.
     Stream,
+    /// The main thread's share of play on a run along the trails: ticks, discovery and the map.
+    Play,
     /// Drawing along a flight.
     Frame,
     /// Each of the others.
@@ -115,6 +118,7 @@ fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) 
         Workload::Chunks => chunks::measure(order, &settings.stream),
         Workload::Meshes => meshes::measure(order),
         Workload::Stream => stream::measure(order, &settings.stream, args.speed, args.seconds),
+        Workload::Play => play::measure(order, &settings.stream),
         Workload::Frame => frame::measure(order, settings, args),
         Workload::All => {
             let each =

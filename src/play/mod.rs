@@ -15,7 +15,7 @@ mod photo;
 mod preferences;
 mod screen;
 mod session;
-mod ui;
+pub mod ui;
 
 use std::path::PathBuf;
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use egui::{Event, Key};
 use talweg_render::Gpu;
 use wgpu::CurrentSurfaceTexture;
 use winit::{
@@ -118,8 +119,8 @@ impl Screen {
     }
 
     /// Has the menus take a key as tapped.
-    pub fn tap(&mut self, key: egui::Key) {
-        self.ui.egui_input_mut().events.extend([true, false].map(|pressed| egui::Event::Key {
+    pub fn tap(&mut self, key: Key) {
+        self.ui.egui_input_mut().events.extend([true, false].map(|pressed| Event::Key {
             key,
             physical_key: None,
             pressed,
@@ -190,7 +191,8 @@ impl Screen {
         let zoom = theme::zoom(pixels / self.window.scale_factor() as f32, self.ui_scale);
         context.options_mut(|options| options.zoom_factor = zoom);
         let mut input = self.ui.take_egui_input(&self.window);
-        theme::let_arrows_find_focus(&context, &mut input);
+        self.ui.egui_input_mut().events = split_off_quick_release(&mut input.events);
+        let_arrows_find_focus(&context, &mut input.events);
         let mut output = context.run_ui(input, menus);
         self.ui.handle_platform_output(&self.window, output.platform_output);
 
@@ -229,5 +231,25 @@ impl Screen {
 
         self.window.pre_present_notify();
         queue.present(frame.texture);
+    }
+}
+
+/// A slider sees a button only if it is down during a frame. So a release that follows its press
+/// within one waits for the next, with all that comes after it.
+fn split_off_quick_release(events: &mut Vec<Event>) -> Vec<Event> {
+    let is_button = |event: &Event, is_down| matches!(event, Event::PointerButton { pressed, .. } if *pressed == is_down);
+    let from_press = events.iter().enumerate().skip_while(|(_, event)| !is_button(event, true));
+    let release = { from_press }.find(|(_, event)| is_button(event, false)).map(|(place, _)| place);
+    events.split_off(release.unwrap_or(events.len()))
+}
+
+/// Arrows move the focus only once something has it, so until then they stand for Tab.
+fn let_arrows_find_focus(context: &egui::Context, events: &mut [Event]) {
+    for event in events {
+        if let Event::Key { key: key @ (Key::ArrowDown | Key::ArrowUp), .. } = event
+            && context.memory(|memory| memory.focused().is_none())
+        {
+            *key = Key::Tab;
+        }
     }
 }

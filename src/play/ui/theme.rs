@@ -1,8 +1,8 @@
 //! How every page looks, and the pieces that pages are made of.
 
 use egui::{
-    Align, Align2, Color32, Context, CornerRadius, FontId, Key, Layout, Pos2, Rect, Response,
-    RichText, Sense, Stroke, StrokeKind, TextStyle, TextureHandle, Ui, UiBuilder, Vec2, pos2, vec2,
+    Align, Align2, Color32, Context, CornerRadius, FontId, Layout, Pos2, Rect, Response, RichText,
+    Sense, Stroke, StrokeKind, TextStyle, TextureHandle, Ui, UiBuilder, Vec2, pos2, vec2,
 };
 
 pub const NIGHT: Color32 = Color32::from_rgb(16, 22, 25);
@@ -23,7 +23,11 @@ const USUAL_HEIGHT: f32 = 900.0;
 pub fn context() -> Context {
     let context = Context::default();
     context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A click is one however slowly frames come.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.global_style_mut(|style| {
         let sizes = [
             (TextStyle::Small, 13.0),
@@ -65,17 +69,6 @@ pub fn context() -> Context {
 pub fn zoom(window: Vec2, ui_scale: f32) -> f32 {
     let wanted = ui_scale * (window.y / USUAL_HEIGHT).max(1.0);
     wanted.min((window / LEAST_ROOM).min_elem()).max(0.25)
-}
-
-/// Arrows move the focus only once something has it, so until then they stand for Tab.
-pub fn let_arrows_find_focus(context: &Context, input: &mut egui::RawInput) {
-    for event in &mut input.events {
-        if let egui::Event::Key { key: key @ (Key::ArrowDown | Key::ArrowUp), .. } = event
-            && context.memory(|memory| memory.focused().is_none())
-        {
-            *key = Key::Tab;
-        }
-    }
 }
 
 /// The same words with a capital letter.

@@ -59,11 +59,15 @@ impl Store {
     ///
     /// An autosave that does not open is left as it is, and another is begun beside it.
     pub fn slot_for(&self, save: &Save) -> PathBuf {
-        let id = save.playthrough.id;
-        let autosaves = (0..).map(|n| self.saves_folder().join(format!("auto-{id:08x}-{n}.ron")));
-        let mut free = autosaves.filter(|path| !path.exists() || Save::read(path).is_ok());
-        let named = save.name.as_deref().map(|name| self.named_slot(name));
-        named.or_else(|| free.next()).unwrap_or_default()
+        if let Some(name) = &save.name {
+            return self.named_slot(name);
+        }
+        let (folder, id) = (self.saves_folder(), save.playthrough.id);
+        let autosave = |number: usize| folder.join(format!("auto-{id:08x}-{number}.ron"));
+        let files = newest_first(&folder).into_iter().map(|(path, ..)| path);
+        let is_ours = |path: &PathBuf| (0..16).any(|number| *path == autosave(number));
+        let good = files.filter(is_ours).find(|path| Save::read(path).is_ok());
+        good.unwrap_or_else(|| autosave((0..).take_while(|&n| autosave(n).exists()).count()))
     }
 
     /// The save that is at a path, if any. A file that does not open as one may not be overwritten.
