@@ -42,14 +42,16 @@ fn light(in: Fullscreen) -> @location(0) vec4f {
     let depth = textureLoad(depths, pixel, 0);
     let ray = view_ray(in.uv - frame.jitter / frame.size);
     let noise = dither(in.pixel.xy);
+    let relative = ray * NEAR_M / max(depth, 1e-9);
+    var seen: vec3f;
     if depth == 0.0 {
-        let direction = normalize(ray);
-        return vec4f(compress(through_wood(heavens(direction), direction, frame.view_distance_m, noise)), 0.0);
+        seen = heavens(normalize(ray));
+    } else {
+        var surface = unpack(textureLoad(albedos, pixel, 0), textureLoad(surface_normals, pixel, 0));
+        let open = contact(in.pixel.xy, depth, noise);
+        surface.openness *= open;
+        surface.albedo *= 0.6 + 0.4 * open;
+        seen = through_air(shade(surface, relative, noise), relative, noise);
     }
-    let relative = ray * NEAR_M / depth;
-    var surface = unpack(textureLoad(albedos, pixel, 0), textureLoad(surface_normals, pixel, 0));
-    let open = contact(in.pixel.xy, depth, noise);
-    surface.openness *= open;
-    surface.albedo *= 0.6 + 0.4 * open;
-    return vec4f(compress(through_air(shade(surface, relative, noise), relative, noise)), 1000.0 * depth);
+    return vec4f(compress(through_wood(seen, normalize(ray), length(relative), noise)), 1000.0 * depth);
 }

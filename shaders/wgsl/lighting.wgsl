@@ -108,17 +108,17 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
     return Lit(colour + surface.albedo * around, visibility);
 }
 
-// The sky with its clouds, over `beyond`.
-fn clouded(beyond: vec3f, direction: vec3f) -> vec3f {
-    // The dome was drawn from another point, and is read where the same cloud lies in it.
+// Where a direction's clouds lie in the dome, which was drawn from another point.
+fn cloud_uv(direction: vec3f) -> vec2f {
     let height_m = day.cloud_base_m + 0.3 * CLOUD_DEPTH_M;
     let up = max(direction.y, 1e-4);
     let plan = (frame.eye.xz - frame.cloud_anchor) * up + direction.xz * max(height_m - frame.eye.y, 0.3 * height_m);
-    let uv = dome_uv(normalize(vec3f(plan.x, height_m * up, plan.y)));
-    // Each square of four texels starts its marches at four depths, and this is their mean.
-    let half = vec2f(0.5, -0.5) / f32(textureDimensions(clouds).x);
-    let cloud = 0.25 * (textureSampleLevel(clouds, clamped, uv + half.xx, 0.0) + textureSampleLevel(clouds, clamped, uv + half.xy, 0.0)
-        + textureSampleLevel(clouds, clamped, uv + half.yx, 0.0) + textureSampleLevel(clouds, clamped, uv + half.yy, 0.0));
+    return dome_uv(normalize(vec3f(plan.x, height_m * up, plan.y)));
+}
+
+// The sky with its clouds, over `beyond`.
+fn clouded(beyond: vec3f, uv: vec2f) -> vec3f {
+    let cloud = textureSampleLevel(clouds, clamped, uv, 0.0);
     return beyond * cloud.a + cloud.rgb;
 }
 
@@ -126,7 +126,7 @@ fn clouded(beyond: vec3f, direction: vec3f) -> vec3f {
 fn backdrop(direction: vec3f) -> vec3f {
     const LOWLAND = vec3f(0.07, 0.09, 0.06);
     if direction.y >= 0.0 {
-        return clouded(clear_sky(direction), direction);
+        return clouded(clear_sky(direction), cloud_uv(direction));
     }
     let distance_m = min(max(frame.eye.y, 1.0) / -direction.y + 0.3 * frame.view_distance_m, 4e4);
     let plain = through_haze(LOWLAND * (day.ambient + day.light * day.towards_light.y / PI), direction, distance_m, 1.0);
@@ -157,7 +157,7 @@ fn through_air(lit: Lit, relative: vec3f, noise: f32) -> vec3f {
     let distance_m = length(relative);
     let direction = relative / distance_m;
     if distance_m < 12.0 {
-        return through_wood(lit.colour, direction, distance_m, noise);
+        return lit.colour;
     }
     var share = lit.visibility;
     var thickness = 1.0;
@@ -171,10 +171,10 @@ fn through_air(lit: Lit, relative: vec3f, noise: f32) -> vec3f {
         // Banks of mist lie on low ground, and must not be seen printed on a mountainside.
         thickness = mix(1.0, 2.4 * smoothstep(0.3, 0.8, bank), far * ramp(150.0, 50.0, frame.eye.y + relative.y - day.mist_floor_m));
     }
-    var seen = through_mist(through_haze(lit.colour, direction, distance_m, 0.25 + 0.75 * share), direction, distance_m, share, thickness);
+    let seen = through_mist(through_haze(lit.colour, direction, distance_m, 0.25 + 0.75 * share), direction, distance_m, share, thickness);
     let end = smoothstep(0.7, 1.0, length(relative.xz) / frame.view_distance_m);
-    if end > 0.0 {
-        seen = mix(seen, backdrop(direction), end);
+    if end == 0.0 {
+        return seen;
     }
-    return through_wood(seen, direction, distance_m, noise);
+    return mix(seen, backdrop(direction), end);
 }

@@ -19,5 +19,8 @@ fn heavens(direction: vec3f) -> vec3f {
     if day.night > 0.0 {
         beyond += day.night * stars(direction);
     }
-    return clouded(beyond, direction);
+    // Each square of four texels starts its marches at four depths, and this is their mean.
+    let uv = cloud_uv(direction);
+    let half = vec2f(0.5, -0.5) / f32(textureDimensions(clouds).x);
+    return 0.25 * (clouded(beyond, uv + half.xx) + clouded(beyond, uv + half.xy) + clouded(beyond, uv + half.yx) + clouded(beyond, uv + half.yy));
 }

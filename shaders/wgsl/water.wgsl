@@ -121,5 +121,5 @@ fn water_fragment(in: Shaded) -> @location(0) vec4f {
     let shore = mirrored(in.relative, upwards, noise);
     let fresnel = (0.04 + 0.8 * pow(1.0 - saturate(-dot(direction, normal)), 4.0)) * (1.0 - foam);
     lit.colour = mix(lit.colour, mix(backdrop(upwards), shore.rgb, shore.a), fresnel);
-    return vec4f(compress(through_air(lit, in.relative, noise)), 1.0) * smoothstep(0.0, 0.04, deep_m);
+    return vec4f(compress(through_wood(through_air(lit, in.relative, noise), direction, distance_m, noise)), 1.0) * smoothstep(0.0, 0.04, deep_m);
 }
