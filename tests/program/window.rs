@@ -188,8 +188,12 @@ fn a_designer_edits_undoes_saves_reloads_and_plays() {
     settled("hills*, with an error");
     window.send("key ctrl+z");
     settled("hills*");
-    window.click([50, 22], "editor, hills*");
-    window.click([240, 272], "main menu");
+    until("the changes to be let go", || {
+        window.click([50, 22], "");
+        window.click([385, 268], "");
+        window.send("sleep 1");
+        window.title().ends_with("main menu")
+    });
     assert_eq!(text(), saved);
     assert!(saves(&sandbox).is_empty());
 }

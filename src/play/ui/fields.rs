@@ -80,7 +80,8 @@ fn number(
     let held = ui.data(|data| data.get_temp(id)).unwrap_or(value);
     let mut place = if steps == Steps::Doubling { held.log2() } else { held };
     // A range that is wide beside its values would put them all at one end.
-    let is_wide = min >= 0.0 && (max > 300.0 || min > 0.0 && max > 40.0 * min || max < 0.1);
+    let is_wide = min >= 0.0
+        && (max >= if whole { 300.0 } else { 100.0 } || min > 0.0 && max > 40.0 * min || max < 0.1);
     let slider = match steps {
         Steps::Any if whole => Slider::new(&mut place, min..=max).integer().logarithmic(is_wide),
         Steps::Any => Slider::new(&mut place, min..=max)
