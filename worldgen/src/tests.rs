@@ -232,6 +232,20 @@ fn presets_at_the_ends_of_their_ranges_give_finite_land_or_a_reason() {
 }
 
 #[test]
+fn the_long_stages_stop_and_no_other_begins_once_generation_is_called_off() {
+    let (progress, Preset { water, layout, .. }) = (Progress::default(), &VALLEY.spec.preset);
+    progress.cancel();
+    assert_eq!(Skeleton::generate(&VALLEY.spec, &progress).err(), Some(Cancelled.into()));
+    assert_eq!(progress.stages(), []);
+
+    let lakes = (&VALLEY.cover.lattice, &VALLEY.cover.lattice.grid(false));
+    let creeks = water::Water::new(&VALLEY.ground, lakes, water, Seed(1), &progress);
+    assert_eq!(creeks.err(), Some(Cancelled));
+    let land = VALLEY.land(&VALLEY.ground, layout).unwrap();
+    assert_eq!(layout::Layout::plan(&land, Seed(1), &progress).err(), Some(Cancelled.into()));
+}
+
+#[test]
 fn the_palette_never_changes_the_land() {
     let named = Preset { palette: "alpine".into(), ..Preset::default() };
     let repainted =

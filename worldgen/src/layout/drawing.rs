@@ -9,7 +9,7 @@ use super::{
     District, Earthworks, Land, Node, NodeKind, Tease, audit, founding, placing::Placing, ravine,
     regenerate::Pin, router::Router, sites, teases::Scout, trails,
 };
-use crate::{Seed, Tile, passability::WalkGraph};
+use crate::{Cancelled, Progress, Seed, Tile, passability::WalkGraph};
 
 /// The draws with each concession, before the next is made.
 const DRAWS_EACH: i64 = 3;
@@ -64,7 +64,13 @@ pub(super) struct Mover {
 }
 
 /// A district's first layout, with a ravine if it can have its teases in no other way.
-pub(super) fn first(land: &Land<'_>, mut brief: Brief, seed: Seed) -> District {
+pub(super) fn first(
+    land: &Land<'_>,
+    mut brief: Brief,
+    seed: Seed,
+    progress: &Progress,
+) -> Result<District, Cancelled> {
+    progress.check()?;
     let (mut found, settings) = (best(land, &brief, seed), &land.settings.teases);
     brief
         .district
@@ -75,12 +81,13 @@ pub(super) fn first(land: &Land<'_>, mut brief: Brief, seed: Seed) -> District {
         if found.faults.is_empty() || is_hopeless(land, &found) {
             break;
         }
+        progress.check()?;
         brief.district.ravine = ravine::trace(land, &brief.district, seed);
         brief.district.earthworks = Earthworks::of(&brief.district);
         let cut = brief.district.ravine.is_some().then(|| best(land, &brief, seed));
         found = cut.filter(|cut| cut.faults.len() < found.faults.len()).unwrap_or(found);
     }
-    found
+    Ok(found)
 }
 
 /// The first draw that is all that was asked for, or else the one that falls least short.

@@ -4,14 +4,14 @@ use glam::{Vec2, Vec3};
 use rayon::prelude::*;
 
 use super::{District, Land, router::Router};
-use crate::Rect;
+use crate::{Cancelled, Progress, Rect};
 
 /// Gates are looked for this far apart along a district's side, and this far from its corners.
 const STEP_M: f32 = 12.0;
 const CORNER_M: f32 = 80.0;
 
 /// Each district with its area and its gates, row by row from the north-west.
-pub(super) fn divide(land: &Land<'_>) -> Vec<District> {
+pub(super) fn divide(land: &Land<'_>, progress: &Progress) -> Result<Vec<District>, Cancelled> {
     let counts = (land.window.size() / land.settings.district_m).round().max(Vec2::ONE);
     let (columns, rows) = (counts.x as usize, counts.y as usize);
     let corner = |column: usize, row: usize| {
@@ -25,7 +25,7 @@ pub(super) fn divide(land: &Land<'_>) -> Vec<District> {
     let mut districts: Vec<_> =
         (0..columns * rows).map(|i| District { area: area(i), ..District::default() }).collect();
     if districts.len() == 1 {
-        return districts;
+        return Ok(districts);
     }
 
     // For the west, east, north and south side of each, the cost of a gate at each step along it.
@@ -47,7 +47,10 @@ pub(super) fn divide(land: &Land<'_>) -> Vec<District> {
             (0..((length_m - 2.0 * CORNER_M) / STEP_M) as u16).map(spot).collect::<Vec<_>>()
         })
     };
-    let costs: Vec<_> = districts.par_iter().map(costs).collect();
+    let costs: Vec<_> = districts
+        .par_iter()
+        .map(|district| progress.check().map(|()| costs(district)))
+        .collect::<Result<_, _>>()?;
     for here in 0..districts.len() {
         let neighbours = [
             (here % columns + 1 < columns, here + 1, 0),
@@ -70,5 +73,5 @@ pub(super) fn divide(land: &Land<'_>) -> Vec<District> {
     districts.iter_mut().for_each(|district| {
         district.gates.sort_by(|a, b| from_centre(a).total_cmp(&from_centre(b)))
     });
-    districts
+    Ok(districts)
 }

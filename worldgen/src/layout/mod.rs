@@ -30,7 +30,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Board, Boundary, Cover, Ground, Rect, Seed, Solid, passability::Terrain, props::Prop};
+use crate::{
+    Board, Boundary, Cover, GenerateError, Ground, Progress, Rect, Seed, Solid,
+    passability::Terrain, props::Prop,
+};
 pub(crate) use audit::{CUT_OFF, audit, of_shaped};
 pub use boulders::Boulder;
 pub(crate) use earthworks::Earthworks;
@@ -262,18 +265,24 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub(crate) fn plan(land: &Land<'_>, seed: Seed) -> Result<Self, LayoutError> {
+    pub(crate) fn plan(
+        land: &Land<'_>,
+        seed: Seed,
+        progress: &Progress,
+    ) -> Result<Self, GenerateError> {
         let seed = seed.stream("layout");
-        let plots = gates::divide(land);
+        let plots = gates::divide(land, progress)?;
         let roles = founding::Roles::deal(&plots, land, seed);
         let district = |(number, plot): (usize, District)| {
             let seed = seed.nth(number as i64);
+            progress.check()?;
             let brief = founding::found(land, plot, number, &roles, seed)?;
-            Ok(Arc::new(furnishing::furnish(land, drawing::first(land, brief, seed))))
+            let drawn = drawing::first(land, brief, seed, progress)?;
+            Ok(Arc::new(furnishing::furnish(land, drawn)))
         };
         let districts: Vec<_> = plots.into_par_iter().enumerate().map(district).collect();
         Ok(Self {
-            districts: districts.into_iter().collect::<Result<_, _>>()?,
+            districts: districts.into_iter().collect::<Result<_, GenerateError>>()?,
             history: Vec::new(),
         })
     }

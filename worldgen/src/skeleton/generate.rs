@@ -50,7 +50,7 @@ impl Skeleton {
     /// does either, the level is the one that breaks the fewest, and [`Skeleton::shortfalls`]
     /// lists them.
     pub fn generate(spec: &LevelSpec, progress: &Progress) -> Result<Self, GenerateError> {
-        Self::staged(spec, Stages { workshop: None, progress })
+        Self::staged(spec, Stages { job: None, progress })
     }
 
     pub(super) fn staged(spec: &LevelSpec, stages: Stages<'_>) -> Result<Self, GenerateError> {
@@ -62,14 +62,15 @@ impl Skeleton {
         let land = land.and(&(detail, water, cover, boundary, layout));
         let plants = (&spec.preset.vegetation, &spec.species);
 
-        let kinds = stages.run("species", Key::of(&plants), || Kind::all(spec))?;
+        let kinds = stages.run("species", Key::of(&plants), || Ok(Kind::all(spec)?))?;
         let bare = stages.keep(land, || match spec.field() {
             Some(field) => Self::shaped(spec, &field, stages),
             None => Self::unshaped(spec, stages),
         })?;
         let with_spec =
             |level| Self { spec: Arc::new(spec.clone()), look: Look::draw(spec), ..level };
-        let level = stages.run("woodland", land.and(&plants), || with_spec(bare).planted(kinds));
+        let level =
+            stages.run("woodland", land.and(&plants), || Ok(with_spec(bare).planted(kinds)))?;
         stages.progress.advance(1.0)?;
         Ok(with_spec(level))
     }
@@ -80,13 +81,13 @@ impl Skeleton {
         let windows = ((MOST_KM2[0] / area_km2) as usize).clamp(1, MOST_WINDOWS);
         let lands = ((MOST_KM2[1] / area_km2) as usize / windows).clamp(1, MOST_LANDS);
 
-        let (mut tried, mut fewest, mut best) = (0.0, usize::MAX, Err(LayoutError::NoSpawn));
+        let (mut tried, mut fewest, mut best) = (0.0, usize::MAX, Err(LayoutError::NoSpawn.into()));
         'search: for land in 0..lands as i64 {
             let (key, region) = erode(spec, land, None, stages)?;
             let candidates =
                 stages.run("window", key.and(&(&preset.window, &preset.water)), || {
-                    window::candidates(region.finest(), &preset.window, &preset.water)
-                });
+                    Ok(window::candidates(region.finest(), &preset.window, &preset.water))
+                })?;
             // A preset that fails twice may be too steep, so later lands are also tried lower.
             let flattened = candidates
                 .first()
@@ -103,6 +104,7 @@ impl Skeleton {
                 tried += 1.0;
                 progress.advance(1.0 - (1.0 - EROSION_SHARE) / tried)?;
                 let level = Self::in_window(spec, (key, &region), &candidate, stages);
+                progress.check()?;
                 let shortfalls =
                     level.as_ref().map_or(usize::MAX, |level| level.shortfalls().len());
                 if tried == 1.0 || shortfalls < fewest {
@@ -113,7 +115,7 @@ impl Skeleton {
                 }
             }
         }
-        Ok(best?)
+        best
     }
 
     fn in_window(
@@ -121,20 +123,21 @@ impl Skeleton {
         (key, region): (Key, &Arc<Region>),
         &Candidate { window, stretch, .. }: &Candidate,
         stages: Stages<'_>,
-    ) -> Result<Self, LayoutError> {
+    ) -> Result<Self, GenerateError> {
         let &LevelSpec { ref preset, seed, .. } = spec;
         let key = key.and(&(window.min, window.max, stretch, &preset.cover));
         let (region, cover) = stages.run("cover", key, || {
             let stretched = (stretch != 1.0).then(|| Arc::new(region.stretched(stretch, &window)));
             let region = stretched.unwrap_or_else(|| Arc::clone(region));
             let cover = Arc::new(Cover::new(&region, &window, &preset.cover, seed));
-            (region, cover)
-        });
+            Ok((region, cover))
+        })?;
         let ground = stages.run("water", key.and(&(&preset.detail, &preset.water)), || {
             let ground = Ground::new(region, Arc::clone(&cover), &preset.detail, seed);
             let is_lake = cover.kinds.map(|&kind| kind == CoverKind::Water);
-            ground.with_water(Water::new(&ground, (&cover.lattice, &is_lake), &preset.water, seed))
-        });
+            let lakes = (&cover.lattice, &is_lake);
+            Ok(ground.with_water(Water::new(&ground, lakes, &preset.water, seed, stages.progress)?))
+        })?;
         Self::laid_out(spec, &ground, window, None, stages.progress)
     }
 
@@ -145,7 +148,7 @@ impl Skeleton {
         window: Rect,
         ends: Option<[Rect; 2]>,
         progress: &Progress,
-    ) -> Result<Self, LayoutError> {
+    ) -> Result<Self, GenerateError> {
         let (preset, seed) = (spec.working_preset(), spec.seed);
         let land = Land {
             ground,
@@ -156,7 +159,7 @@ impl Skeleton {
             neighbours: &[],
             ends,
         };
-        let layout = progress.stage("layout", || Layout::plan(&land, seed))?;
+        let layout = progress.stage("layout", || Layout::plan(&land, seed, progress))?;
         let spawn = layout.first(NodeKind::Spawn).ok_or(LayoutError::NoSpawn)?.position;
         let heading = layout.heading_at(spawn);
         Ok(Self::assemble(spec, ground, window, layout, (spawn, heading)))

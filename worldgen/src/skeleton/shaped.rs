@@ -45,9 +45,10 @@ impl Skeleton {
             let is_lake = mould.shore_m.map(|&shore_m| shore_m < 0.0);
             for (tried, water) in (1u8..).zip(&waters) {
                 progress.advance(1.0 - (1.0 - EROSION_SHARE) / f32::from(tried))?;
-                let water = || Water::new(&dry, (&mould.lattice, &is_lake), water, seed);
-                let ground = dry.with_water(progress.stage("water", water));
+                let water = || Water::new(&dry, (&mould.lattice, &is_lake), water, seed, progress);
+                let ground = dry.with_water(progress.stage("water", water)?);
                 let level = Self::laid_out(spec, &ground, window, Some(ends), progress);
+                progress.check()?;
                 if let Some(level) = level.ok().filter(|level| level.shortfalls().is_empty()) {
                     return Ok(level);
                 }

@@ -4,8 +4,7 @@
 
 use std::{
     any::Any,
-    collections::BTreeMap,
-    convert::Infallible,
+    cell::RefCell,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -21,7 +20,7 @@ use crate::{
 const SKETCH_CELLS: u32 = 256;
 
 /// Names all that a stage's result follows from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Key(i64);
 
 impl Key {
@@ -35,11 +34,38 @@ impl Key {
     }
 }
 
+/// What a stage made.
+#[derive(Clone)]
+struct Kept {
+    key: Key,
+    result: Arc<dyn Any + Send + Sync>,
+    /// How many of those before it in its list are stages inside it.
+    parts: usize,
+}
+
+/// The stages that a level used, each listed as it ended.
 #[derive(Default)]
 struct Shelf {
-    /// Each result, with the number of levels that were finished before it was last used.
-    results: BTreeMap<Key, (Arc<dyn Any + Send + Sync>, u64)>,
-    finished: u64,
+    last: Vec<Kept>,
+    before_last: Vec<Kept>,
+    /// Drafts that were called off must not pile up, nor push out the levels before them.
+    last_draft: Vec<Kept>,
+}
+
+impl Shelf {
+    /// A stage, after those inside it.
+    fn find(&self, key: Key) -> Option<&[Kept]> {
+        [&self.last, &self.before_last, &self.last_draft].into_iter().find_map(|list| {
+            let place = list.iter().position(|kept| kept.key == key)?;
+            Some(&list[place - list[place].parts..=place])
+        })
+    }
+}
+
+/// The making of one level in a workshop.
+pub(super) struct Job<'a> {
+    workshop: &'a Workshop,
+    used: RefCell<Vec<Kept>>,
 }
 
 /// Makes levels with the same bytes as [`Skeleton::generate`], and reuses what they share.
@@ -55,13 +81,13 @@ impl Workshop {
         spec: &LevelSpec,
         progress: &Progress,
     ) -> Result<Skeleton, GenerateError> {
-        let level = Skeleton::staged(spec, Stages { workshop: Some(self), progress });
-        let mut shelf = self.shelf();
-        // Drafts that were called off must not pile up, nor push out the level before them.
-        let oldest = shelf.finished.saturating_sub(1);
-        if progress.check().is_ok() {
-            shelf.results.retain(|_, &mut (_, used)| used >= oldest);
-            shelf.finished += 1;
+        let job = Job { workshop: self, used: RefCell::default() };
+        let level = Skeleton::staged(spec, Stages { job: Some(&job), progress });
+        let (mut shelf, used) = (self.shelf(), job.used.into_inner());
+        match level {
+            Err(GenerateError::Refused(_)) => {}
+            Err(GenerateError::Cancelled(_)) => shelf.last_draft = used,
+            _ => shelf.before_last = std::mem::replace(&mut shelf.last, used),
         }
         level
     }
@@ -82,11 +108,11 @@ impl Workshop {
         while *cells > SKETCH_CELLS && cells.is_multiple_of(256) {
             (*cells, *cell_size_m) = (*cells / 2, *cell_size_m * 2.0);
         }
-        let is_eroded = self.shelf().results.contains_key(&land_key(spec, 0, None));
+        let is_eroded = self.shelf().find(land_key(spec, 0, None)).is_some();
         if is_eroded || spec.shape.is_some() || rough == *spec {
             return Ok(None);
         }
-        let region = erode(&rough, 0, None, Stages { workshop: None, progress })?.1;
+        let region = erode(&rough, 0, None, Stages { job: None, progress })?.1;
         let ground =
             Ground::new(region, Arc::new(Cover::plain(&window)), &spec.preset.detail, spec.seed);
         let spawn = (ground.point_at(window.centre()), 0.0);
@@ -101,21 +127,20 @@ impl Workshop {
 /// Runs stages, or finds their results in a workshop.
 #[derive(Clone, Copy)]
 pub(super) struct Stages<'a> {
-    pub workshop: Option<&'a Workshop>,
+    pub job: Option<&'a Job<'a>>,
     pub progress: &'a Progress,
 }
 
 impl Stages<'_> {
-    /// The result of one timed stage.
+    /// The result of one timed stage, which does not begin once generation has been called off.
     pub fn run<T: Clone + Send + Sync + 'static>(
         self,
         name: &'static str,
         key: Key,
-        work: impl FnOnce() -> T,
-    ) -> T {
-        let Ok(result) =
-            self.keep(key.and(&name), || Ok::<_, Infallible>(self.progress.stage(name, work)));
-        result
+        work: impl FnOnce() -> Result<T, GenerateError>,
+    ) -> Result<T, GenerateError> {
+        self.progress.check()?;
+        self.keep(key.and(&name), || self.progress.stage(name, work))
     }
 
     /// The result of work that may fail, and that times its own stages.
@@ -124,13 +149,18 @@ impl Stages<'_> {
         key: Key,
         work: impl FnOnce() -> Result<T, E>,
     ) -> Result<T, E> {
-        let Some(workshop) = self.workshop else { return work() };
-        let kept =
-            workshop.shelf().results.get(&key).and_then(|(it, _)| it.downcast_ref().cloned());
-        let result: T = kept.map_or_else(work, Ok)?;
-        let mut shelf = workshop.shelf();
-        let used = shelf.finished;
-        shelf.results.insert(key, (Arc::new(result.clone()), used));
+        let Some(Job { workshop, used }) = self.job else { return work() };
+        if let Some(stages @ [.., kept]) = workshop.shelf().find(key)
+            && let Some(result) = kept.result.downcast_ref::<T>()
+        {
+            // Those inside it stay too, for the next change that needs only some of them.
+            used.borrow_mut().extend_from_slice(stages);
+            return Ok(result.clone());
+        }
+        let first = used.borrow().len();
+        let result = work()?;
+        let parts = used.borrow().len() - first;
+        used.borrow_mut().push(Kept { key, result: Arc::new(result.clone()), parts });
         Ok(result)
     }
 }

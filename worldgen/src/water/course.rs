@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{Creek, CreekPoint, WaterSettings};
 use crate::{
-    Layer, Seed,
+    Cancelled, Layer, Progress, Seed,
     curve::{resampled, smooth, tangent},
     flow::Receiver,
     math::{pow, smoothstep},
@@ -21,7 +21,12 @@ const SHORTEST_M: f32 = 50.0;
 type Cell = (usize, usize);
 
 /// The creeks of a layer's core, with no levels yet. Each comes after the one that it joins.
-pub(super) fn trace(land: &Layer, settings: &WaterSettings, seed: Seed) -> Vec<Creek> {
+pub(super) fn trace(
+    land: &Layer,
+    settings: &WaterSettings,
+    seed: Seed,
+    progress: &Progress,
+) -> Result<Vec<Creek>, Cancelled> {
     let (columns, rows) = land.lattice.span(&land.core());
     let is_creek = |cell: Cell| {
         columns.contains(&cell.0)
@@ -43,6 +48,7 @@ pub(super) fn trace(land: &Layer, settings: &WaterSettings, seed: Seed) -> Vec<C
 
     let mut creeks: Vec<Creek> = Vec::new();
     while let Some((mouth, parent)) = mouths.pop() {
+        progress.check()?;
         // The stem follows the largest donor upstream, and the others become its tributaries.
         let (mut stem, mut tributaries) = (vec![below(mouth), mouth], Vec::new());
         while let Some(&cell) = stem.last() {
@@ -63,7 +69,7 @@ pub(super) fn trace(land: &Layer, settings: &WaterSettings, seed: Seed) -> Vec<C
             creeks.push(creek);
         }
     }
-    creeks
+    Ok(creeks)
 }
 
 fn shape(

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::{Creek, Lake, WaterSettings, course::STEP_M};
 use crate::{
-    Ground, Rect, Seed,
+    Cancelled, Ground, Progress, Rect, Seed,
     curve::{Index, smooth, tangent},
     math::{mix, smoothstep},
 };
@@ -22,11 +22,12 @@ pub(super) fn settle(
     ground: &Ground,
     settings: &WaterSettings,
     seed: Seed,
-) {
+    progress: &Progress,
+) -> Result<(), Cancelled> {
     let lands: Vec<_> = creeks
         .par_iter_mut()
-        .map(|creek| lower_below_banks(creek, ground, settings.bank_m))
-        .collect();
+        .map(|creek| progress.check().map(|()| lower_below_banks(creek, ground, settings.bank_m)))
+        .collect::<Result<_, _>>()?;
     let in_lake = |creek: &Creek| -> Vec<_> {
         let lake_at =
             |point: &super::CreekPoint| lakes.iter().position(|lake| lake.shore_m(point.at) < 2.0);
@@ -37,13 +38,17 @@ pub(super) fn settle(
             .filter_map(|(i, point)| Some((i, lake_at(point)?)))
             .collect()
     };
-    let submerged: Vec<_> = creeks.iter().map(in_lake).collect();
+    let submerged: Vec<_> = creeks
+        .iter()
+        .map(|creek| progress.check().map(|()| in_lake(creek)))
+        .collect::<Result<_, _>>()?;
     let shallows = choose_shallows(creeks, lakes, &lands, settings, seed);
     creeks.iter_mut().zip(shallows).for_each(|(creek, shallows)| open_shallows(creek, shallows));
 
     // Each rule only ever lowers water, so this ends. A lake sinks to the creek that leaves it.
     let mut lowered = true;
     while std::mem::take(&mut lowered) {
+        progress.check()?;
         let mut lower = |level: &mut f32, to: f32| {
             lowered |= to < *level;
             *level = level.min(to);
@@ -75,6 +80,7 @@ pub(super) fn settle(
             }
         }
     }
+    Ok(())
 }
 
 /// Returns the height of the land that the creek is cut into, at each point.

@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Grid, Ground, Lattice, Seed, curve::Index, noise::Fbm};
+use crate::{Cancelled, Grid, Ground, Lattice, Progress, Seed, curve::Index, noise::Fbm};
 pub use carve::Wet;
 pub use lakes::Lake;
 pub use surface::WaterVertex;
@@ -120,12 +120,13 @@ impl Water {
         is_lake: (&Lattice, &Grid<bool>),
         settings: &WaterSettings,
         seed: Seed,
-    ) -> Self {
+        progress: &Progress,
+    ) -> Result<Self, Cancelled> {
         let seed = seed.stream("water");
         let mut lakes = lakes::fill(ground, is_lake, seed);
-        let mut creeks = course::trace(ground.region().finest(), settings, seed);
-        levels::settle(&mut creeks, &mut lakes, ground, settings, seed);
-        Self::of(creeks, lakes, settings.dry)
+        let mut creeks = course::trace(ground.region().finest(), settings, seed, progress)?;
+        levels::settle(&mut creeks, &mut lakes, ground, settings, seed, progress)?;
+        Ok(Self::of(creeks, lakes, settings.dry))
     }
 
     /// Indexes creeks and lakes that are settled.
