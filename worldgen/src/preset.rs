@@ -109,6 +109,7 @@ impl Document for Preset {
         self.vegetation.check()?;
         self.layout.props.check()?;
         self.discovery.check()?;
+        self.water.check(&self.region)?;
 
         let RegionSettings { cells, cell_size_m } = self.region;
         let room_m = self.region.core_width_m().floor();

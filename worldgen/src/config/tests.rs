@@ -27,6 +27,16 @@ fn values_that_are_no_number_are_refused() {
 }
 
 #[test]
+fn a_vast_region_may_not_be_filled_with_creeks() {
+    let text =
+        |cell_m| format!("(region: (cells: 8192, cell_size_m: {cell_m}), water: (source_ha: 5))");
+    assert!(Preset::parse("wide", &text(8)).is_ok());
+    let expected =
+        "water.source_ha is 5; it must be at least 7080 in a region of 8192 cells of 64 m";
+    assert!(error(&text(64)).ends_with(expected), "{}", error(&text(64)));
+}
+
+#[test]
 fn a_misspelt_field_gets_a_suggestion() {
     assert_eq!(
         error("(relief: (\n    amplitude: 5,\n))"),

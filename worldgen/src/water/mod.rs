@@ -10,16 +10,22 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cancelled, Grid, Ground, Lattice, Progress, Seed, curve::Index, noise::Fbm};
+use crate::{
+    Cancelled, Grid, Ground, Lattice, Progress, RegionSettings, Seed, config::Refusal,
+    curve::Index, noise::Fbm,
+};
 pub use carve::Wet;
 pub use lakes::Lake;
 pub use surface::WaterVertex;
+
+/// About the greatest length of all a region's creeks.
+const MOST_CREEKS_KM: f32 = 25_000.0;
 
 /// Creeks and lakes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct WaterSettings {
-    /// A creek starts where this much land drains.
+    /// A creek starts where this much land drains. Regions over 85 km wide need more than 5.
     #[schemars(range(min = 5.0, max = 100_000.0), extend("unit" = "hectares"))]
     pub source_ha: f32,
     /// A river that drains more than this is too large to cross, and windows avoid it.
@@ -52,6 +58,21 @@ impl Default for WaterSettings {
             shallows_apart_m: [300.0, 520.0],
             dry: false,
         }
+    }
+}
+
+impl WaterSettings {
+    /// Refuses sources so small that the region's creeks would fill the memory.
+    ///
+    /// A network is about as long as its area over the square root of what drains to each source.
+    pub(crate) fn check(&self, region: &RegionSettings) -> Result<(), Refusal> {
+        let width_km = region.core_width_m() / 1e3;
+        let apart_km = width_km * width_km / MOST_CREEKS_KM;
+        let least_ha = (100.0 * apart_km * apart_km).ceil();
+        let RegionSettings { cells, cell_size_m } = region;
+        let accepted =
+            format_args!("at least {least_ha} in a region of {cells} cells of {cell_size_m} m");
+        Refusal::unless(self.source_ha >= least_ha, "water.source_ha", self.source_ha, accepted)
     }
 }
 
