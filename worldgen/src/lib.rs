@@ -90,4 +90,6 @@ pub use viewpoint::Viewpoint;
 pub use window::{WindowSettings, WindowWeights};
 
 #[cfg(test)]
+mod extremes;
+#[cfg(test)]
 mod tests;
