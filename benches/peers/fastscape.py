@@ -7,6 +7,7 @@ Needs conda-forge's fastscapelib-f2py and tifffile.
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -83,14 +84,20 @@ def main() -> None:
     if len(results) != 1:
         sys.exit("one and two threads gave different bytes")
 
+    def report(what: str, seconds: float) -> None:
+        print(f"{what}: {seconds:.2f} s, {seconds / step_seconds:.2f} FastScape steps")
+
+    bench = [talweg, "--threads=2", "bench"]
     for preset in ("valley", "alpine"):
-        seconds = median_of(
-            "seconds", [talweg, "bench", "load", f"--preset={preset}", "--threads=2"]
-        )
-        print(
-            f"loading {preset} on two threads: {seconds:.2f} s, "
-            f"{seconds / step_seconds:.1f} FastScape steps"
-        )
+        report(f"loading {preset}", median_of("seconds", [*bench, "load", f"--preset={preset}"]))
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_DATA_HOME"] = folder
+        save = str(Path(folder, "save.ron"))
+        subprocess.check_output([talweg, "walk", "--seed=1", "--minutes=1", f"--save={save}"])
+        report("continuing valley", median_of("seconds", [*bench, "load", f"--load={save}"]))
+    edits = json.loads(subprocess.check_output([*bench, "edit", "--json"]))
+    for change in ("vegetation", "layout", "erosion_sketch", "erosion"):
+        report(f"editing, {change}", edits[f"{change}_ms"]["p50"] / 1e3)
 
 
 if __name__ == "__main__":

@@ -99,7 +99,10 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
     // What hides the sky nearby is mostly leaves, and those pass some of the light on.
     let passed_on = vec3f(0.05, 0.052, 0.026) * day.light * (0.35 + 0.65 * visibility) * (0.15 + day.towards_light.y) + 0.55 * day.ambient;
     around = mix(passed_on, around * mix(0.4, 1.0, land.y), surface.openness);
-    for (var i = 0u; i < frame.light_count; i++) {
+    // No branch that water shares may hang on uniforms alone: Mesa 22's software adapter then
+    // compiles it anew for each frame, and keeps the memory.
+    let light_count = select(0u, frame.light_count, length(relative) < frame.view_distance_m);
+    for (var i = 0u; i < light_count; i++) {
         let towards = lights[i].relative - relative;
         let distance_m = max(length(towards), 0.1);
         let falloff = (1.0 - smoothstep(0.0, lights[i].reach_m, distance_m)) / (distance_m * distance_m);
@@ -136,7 +139,7 @@ fn backdrop(direction: vec3f) -> vec3f {
 // The damp air of a wood, which shows the beams of light between the trunks.
 fn through_wood(colour: vec3f, direction: vec3f, distance_m: f32, noise: f32) -> vec3f {
     const DEEPEST_M = 55.0;
-    if frame.shelter < 0.01 {
+    if frame.shelter * min(distance_m, 1.0) < 0.01 {
         return colour;
     }
     let way_m = min(distance_m, DEEPEST_M);

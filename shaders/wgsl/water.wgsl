@@ -54,7 +54,7 @@ fn mirrored(relative: vec3f, direction: vec3f, noise: f32) -> vec4f {
             span_m = vec2f(tried_m, select(tried_m * growth, span_m.y, is_hit));
         }
     }
-    if !is_hit || frame.history_weight == 0.0 {
+    if f32(is_hit) * frame.history_weight == 0.0 {
         return vec4f(0.0);
     }
     let then = frame.previous_clip_from_relative * vec4f(relative + direction * span_m.y, 1.0);

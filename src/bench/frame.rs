@@ -73,6 +73,7 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
         "triangles": triangles,
     "plants_in_range": in_range,
     "slowest_frame": times.iter().max_by(|a, b| a.total_ms.total_cmp(&b.total_ms)).map(|frame| median_passes(std::slice::from_ref(frame))),
+        "peak_rss_mb": super::stream::peak_rss_mb(),
         "gpu_memory_mb": scenery.renderer.memory_bytes() as f64 / f64::from(1 << 20),
     }))
 }

@@ -17,7 +17,7 @@ use super::{
     photo::Photo,
     session::{Role, Session},
 };
-use crate::level::{Land, Order};
+use crate::level::{Land, Order, draw_number};
 
 /// A minute.
 const AUTOSAVE_TICKS: u64 = (60.0 / TICK_SECONDS) as u64;
@@ -73,6 +73,17 @@ impl Game {
         let wanted = order.clone();
         let job = Job::start(move |progress| Ok(Session::new(role, kit.load(&wanted, progress)?)));
         self.loading = Some(Loading { order, job, is_backdrop });
+    }
+
+    /// Goes on from a save. One from before its autosave begins a playthrough of its own, so that
+    /// the later game is kept.
+    pub fn play(&mut self, mut order: Order) {
+        self.keep();
+        self.keeper.catch_up();
+        if self.kit.store().is_behind(&order.save) {
+            order.save.playthrough.id = draw_number();
+        }
+        self.load(order.onwards(), Role::Play);
     }
 
     /// Loads the landscape behind the main menu.

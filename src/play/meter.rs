@@ -66,6 +66,11 @@ impl Meter {
         }
     }
 
+    /// Whether the cost has had time to follow a change, with the chunks that came after it.
+    pub fn is_settled(&self) -> bool {
+        self.fresh >= 3 * FRAMES_OF_COST
+    }
+
     /// Leaves the frames so far out of the cost.
     pub fn restart(&mut self) {
         self.fresh = 0;

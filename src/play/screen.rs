@@ -24,6 +24,8 @@ pub struct Screen {
     pub gpu: Gpu,
     /// The time between the pictures that the display shows.
     pub refresh_seconds: f32,
+    /// Whether the page on show is one that the arrows go through.
+    pub has_menu: bool,
     instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
@@ -85,6 +87,7 @@ impl Screen {
             window,
             gpu,
             refresh_seconds: 0.0,
+            has_menu: false,
             instance,
             surface,
             config,
@@ -192,7 +195,9 @@ impl Screen {
         context.options_mut(|options| options.zoom_factor = zoom);
         let mut input = self.ui.take_egui_input(&self.window);
         self.ui.egui_input_mut().events = split_off_quick_release(&mut input.events);
-        let_arrows_find_focus(&context, &mut input.events);
+        if self.has_menu {
+            walk_by_arrows(&mut input.events);
+        }
         let mut output = context.run_ui(input, menus);
         self.ui.handle_platform_output(&self.window, output.platform_output);
 
@@ -243,13 +248,11 @@ fn split_off_quick_release(events: &mut Vec<Event>) -> Vec<Event> {
     events.split_off(release.unwrap_or(events.len()))
 }
 
-/// Arrows move the focus only once something has it, so until then they stand for Tab.
-fn let_arrows_find_focus(context: &egui::Context, events: &mut [Event]) {
+/// Up and down go through a page's widgets in order, as Tab does. By position, they would skip some.
+fn walk_by_arrows(events: &mut [Event]) {
     for event in events {
-        if let Event::Key { key: key @ (Key::ArrowDown | Key::ArrowUp), .. } = event
-            && context.memory(|memory| memory.focused().is_none())
-        {
-            *key = Key::Tab;
+        if let Event::Key { key: key @ (Key::ArrowDown | Key::ArrowUp), modifiers, .. } = event {
+            (modifiers.shift, *key) = (*key == Key::ArrowUp, Key::Tab);
         }
     }
 }

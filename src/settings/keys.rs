@@ -29,9 +29,22 @@ impl Control {
         variant(name).map(Self::Key).or_else(mouse).or_else(pad)
     }
 
-    /// Its name as a player reads it: "W", "Shift left", "Pad south".
+    /// Its name as a player reads it: "W", "Left shift", "Pad south".
     pub fn label(self) -> String {
-        let name = self.to_string();
+        let name = self
+            .to_string()
+            .replace("Trigger2", "Pull")
+            .replace("Trigger", "Bumper")
+            .replace("Pull", "Trigger");
+        // "ShiftLeft" reads better the other way round.
+        let sided = |side| {
+            Some(format!(
+                "{side}{}",
+                name.strip_suffix(side)
+                    .filter(|it| ["Shift", "Control", "Alt", "Bracket"].contains(it))?
+            ))
+        };
+        let name = sided("Left").or(sided("Right")).unwrap_or(name);
         let mut letters = name.trim_start_matches("Key").trim_start_matches("Digit").chars();
         let first = String::from_iter(letters.next());
         letters.fold(first, |label, letter| match letter.is_uppercase() {

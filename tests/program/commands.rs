@@ -261,3 +261,16 @@ fn benchmarks_report_their_keys() {
     assert!((number(&results["erosion"]["mean_height_m"]) - 323.0).abs() < 6.0);
     assert_eq!(results["stream"]["holes"], 0);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_stays_level_while_a_still_scene_is_drawn() {
+    let flags = "--size 64x36 --quality low --speed 0 --set render.detail.tree_distance_m=0";
+    let peak_mb = |frames| {
+        number(
+            &Sandbox::new().json(&format!("bench frame {flags} --frames {frames}"))["peak_rss_mb"],
+        )
+    };
+    let (soon, later) = (peak_mb(10), peak_mb(160));
+    assert!(later < soon + 100.0, "{soon} MB, and then {later}");
+}

@@ -3,14 +3,15 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::{
-    Skeleton,
+    Grid, Skeleton,
     layout::{Node, NodeKind, Tease},
     passability::WalkGraph,
+    patches::patches,
 };
 
 impl Skeleton {
     /// The place that one of the faults from [`Skeleton::check`] speaks of: the point or the node
-    /// that it names, or else the window's middle.
+    /// that it names, the largest piece of land that is out of reach, or else the window's middle.
     pub fn place_of(&self, fault: &str) -> Vec2 {
         let point = || {
             let (x, z) = fault.split_once('[')?.1.split_once(']')?.0.split_once(", ")?;
@@ -27,7 +28,28 @@ impl Skeleton {
         };
         let node =
             || self.layout.nodes().find(is_numbered).or(self.layout.nodes().find(is_the_one));
-        point().or_else(|| Some(node()?.position.xz())).unwrap_or(self.window.centre())
+        let cut_off = || fault.contains("dry land").then(|| self.largest_cut_off()).flatten();
+        point()
+            .or_else(|| Some(node()?.position.xz()))
+            .or_else(cut_off)
+            .unwrap_or(self.window.centre())
+    }
+
+    /// A point of the largest such piece in the district that has the most of it.
+    fn largest_cut_off(&self) -> Option<Vec2> {
+        let district = self
+            .layout
+            .districts
+            .iter()
+            .max_by_key(|it| it.reach_m2[1].saturating_sub(it.reach_m2[0]))?;
+        let mask = self.passability(&district.area);
+        let (is_reached, lattice) = (mask.reach(district.entry()), mask.lattice);
+        let is_cut_off = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
+            mask.is_dry[(column, row)] && !is_reached[(column, row)]
+        });
+        let pieces = patches(&is_cut_off).into_iter().filter(|piece| is_cut_off.cells()[piece[0]]);
+        let cell = pieces.max_by_key(Vec::len).map(|piece| piece[piece.len() / 2])?;
+        Some(lattice.point(cell % lattice.columns, cell / lattice.columns))
     }
 
     /// The point itself if the player could walk there, or else the nearest in its district that they could.
@@ -79,6 +101,8 @@ mod tests {
             let fault = faults.iter().find(|fault| fault.contains(words)).unwrap();
             assert!(level.place_of(fault).distance(centre.xz()) < 12.0, "{fault}");
         }
+        let cut_off = VALLEY.place_of("only 60.0 % of the dry land can be reached");
+        assert_ne!(VALLEY.reachable_near(cut_off), Some(cut_off));
         assert_eq!(level.place_of("the trails have no loop"), level.window.centre());
     }
 

@@ -116,7 +116,7 @@ details! {
     /// The side of the maps that shade and shadow far land.
     [range(min = 256, max = 4096), extend("doubling" = true)]
     land_texels: u32 = 1024, [1024, 2048, 2048, 4096];
-    /// How many samples keep a texture sharp at a low angle. 1 in software.
+    /// How many samples keep a texture sharp at a low angle. Always 1 in software.
     [range(min = 1, max = 16), extend("doubling" = true)]
     anisotropy: u32 = 1, [2, 2, 4, 8];
 }
@@ -125,16 +125,14 @@ impl RenderSettings {
     /// The details that these settings give on a kind of adapter.
     pub fn detail(&self, adapter: DeviceType) -> Detail {
         match (self.quality, adapter) {
-            (Quality::Auto, DeviceType::Cpu) => self.detail.over(0),
+            // There, anisotropic filtering makes a frame take minutes.
+            (quality, DeviceType::Cpu) => {
+                Detail { anisotropy: 1, ..self.detail.over(quality as usize) }
+            }
             (Quality::Auto, DeviceType::DiscreteGpu) => self.detail.over(Quality::High as usize),
             (Quality::Auto, _) => Detail {
                 automatic_scale: self.detail.automatic_scale.unwrap_or(true),
                 ..self.detail.over(Quality::Low as usize)
-            },
-            // There, anisotropic filtering would take most of the frame.
-            (quality, DeviceType::Cpu) => Detail {
-                anisotropy: self.detail.anisotropy.unwrap_or(1),
-                ..self.detail.over(quality as usize)
             },
             (quality, _) => self.detail.over(quality as usize),
         }
@@ -152,6 +150,7 @@ mod tests {
         let low = on("(quality: low)", DeviceType::IntegratedGpu);
         assert_eq!(on("()", DeviceType::IntegratedGpu), Detail { automatic_scale: true, ..low });
         assert_eq!(on("()", DeviceType::Cpu).render_scale, 50);
+        assert_eq!(on("(detail: (anisotropy: 8))", DeviceType::Cpu).anisotropy, 1);
         let chosen = on("(quality: low, detail: (shadow_texels: 3000))", DeviceType::Other);
         assert_eq!(chosen, Detail { shadow_texels: 3000, ..low });
     }

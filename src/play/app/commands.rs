@@ -30,7 +30,7 @@ impl App {
                 Some(_) => self.is_commanded = false,
                 None => self.menus.back(),
             },
-            Command::Play(order) => self.game.load(order.onwards(), Role::Play),
+            Command::Play(order) => self.game.play(*order),
             Command::Save(name) => {
                 self.game.wants.push(Want::Save(Some(name)));
                 self.menus.back();

@@ -64,7 +64,7 @@ impl App {
             Opening::Menu => {}
             Opening::Play(order, record) => {
                 game.recording = record.map(|path| (path, Vec::new()));
-                game.load(order.onwards(), Role::Play);
+                game.play(*order);
             }
             Opening::Greybox(time) => {
                 let mut order = Order::greybox();
@@ -148,6 +148,7 @@ impl App {
         }
 
         self.screen.set_title(self.menus.window_title(&self.game));
+        self.screen.has_menu = !matches!(self.menus.top(), Some(Page::Map(_) | Page::Editor));
         let mut commands = Vec::new();
         let mut view = View { game: &mut self.game, meter: &self.meter };
         let menus = &mut self.menus;

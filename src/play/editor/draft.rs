@@ -32,6 +32,8 @@ pub struct Draft {
     pub reading: Reading,
     /// What is wrong with the text as it is now, or with a file that it names.
     pub fault: Option<ConfigError>,
+    /// Why the last edit was not made, until the next.
+    pub refusal: Option<ConfigError>,
     text: String,
     saved: String,
     undone: Vec<String>,
@@ -79,8 +81,18 @@ impl Draft {
         let reading = read(&text, path.as_deref())?;
         let (saved, root) = (text.clone(), Field::of::<Preset>());
         let (undone, earlier, times) = Default::default();
-        let mut draft =
-            Self { root, path, reading, fault: None, text, saved, undone, earlier, times };
+        let mut draft = Self {
+            root,
+            path,
+            reading,
+            fault: None,
+            refusal: None,
+            text,
+            saved,
+            undone,
+            earlier,
+            times,
+        };
         draft.note_times();
         Ok(draft)
     }
@@ -233,6 +245,7 @@ impl Draft {
     }
 
     fn reread(&mut self) {
+        self.refusal = None;
         self.fault = read(&self.text, self.path.as_deref()).map(|good| self.reading = good).err();
         self.note_times();
     }

@@ -23,6 +23,10 @@ impl Editor {
             ui.spacing_mut().button_padding = vec2(7.0, 2.0);
             ui.style_mut().override_font_id = Some(egui::FontId::proportional(14.0));
             self.views(ui);
+            // Figures that may be those of an earlier level are faint.
+            if self.preview.is_working() {
+                ui.multiply_opacity(0.3);
+            }
             self.guarantees(ui);
             self.pace(ui);
             self.times(ui);
@@ -72,6 +76,7 @@ impl Editor {
             let words_shown = egui::RichText::new(theme::sentence(words)).color(colour);
             if ui.add(egui::Button::new(words_shown).wrap().frame_when_inactive(false)).clicked() {
                 self.camera.visit(level.place_of(words));
+                self.mode = Mode::Map(MapLayer::Passability);
             }
         }
         figure(ui, "Dry land in reach", format!("{:.0} %", 100.0 * level.layout.reach()));

@@ -162,6 +162,10 @@ impl Editor {
             return None;
         }
         self.picked.take_if(|_| is_escaped);
+        // What is being typed is settled before it is saved.
+        if ui.input(|input| input.events.iter().any(|it| matches!(it, egui::Event::Key { key: Key::S, modifiers, pressed: true, .. } if modifiers.command))) {
+            ui.memory_mut(|memory| memory.stop_text_input());
+        }
 
         let (bar, below) = ui.max_rect().split_top_bottom_at_y(TOOLBAR_HEIGHT);
         let (left, rest) = below.split_left_right_at_x(PANEL_WIDTHS[0]);
@@ -285,11 +289,16 @@ impl Editor {
         let others =
             [&made.fault, &refusal, &self.seed_fault, &self.shader_fault, &rendering.fault]
                 .map(Clone::clone);
-        self.draft.fault.iter().map(ToString::to_string).chain(others.into_iter().flatten())
+        self.draft
+            .fault
+            .iter()
+            .chain(&self.draft.refusal)
+            .map(ToString::to_string)
+            .chain(others.into_iter().flatten())
     }
 
     fn set_seed(&mut self, seed: Seed) {
-        (self.typed_seed, self.seed_fault) = (seed.to_string(), None);
+        (self.typed_seed, self.seed_fault, self.draft.refusal) = (seed.to_string(), None, None);
         if std::mem::replace(&mut self.recipe.spec.seed, seed) != seed {
             (self.recipe.history, self.framed, self.picked) = (Vec::new(), None, None);
         }

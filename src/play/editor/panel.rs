@@ -2,7 +2,11 @@
 
 use egui::{Align, CollapsingHeader, Layout, Ui, vec2};
 use serde_json::Value;
-use talweg_worldgen::config::{Field, Kind};
+use talweg_worldgen::{
+    Catalogued, Palette, Preset,
+    config::{Field, Kind},
+    species::Species,
+};
 
 use super::{curve, draft::Draft};
 use crate::play::ui::{fields, theme};
@@ -10,8 +14,6 @@ use crate::play::ui::{fields, theme};
 #[derive(Default)]
 pub struct Panel {
     search: String,
-    /// Why the last edit was not made.
-    refusal: Option<String>,
 }
 
 /// One pass over the fields.
@@ -36,16 +38,14 @@ impl Panel {
             .map(String::from)
             .collect();
         let mut walk = Walk { draft, words, edit: None };
-        let room = ui.available_height() - self.refusal.as_ref().map_or(0.0, |_| 60.0);
-        egui::ScrollArea::vertical().auto_shrink(false).max_height(room).show(ui, |ui| {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.set_width(ui.available_width() - 6.0);
             ui.spacing_mut().indent = 16.0;
             walk.fields(ui, &draft.root, "", [&draft.reading.values, &draft.reading.inherited]);
         });
-        if let Some((path, value)) = walk.edit {
-            self.refusal = draft.set(&path, &value).err().map(|error| error.to_string());
-        }
-        self.refusal.iter().for_each(|refusal| drop(ui.label(theme::warning(refusal))));
+        walk.edit
+            .into_iter()
+            .for_each(|(path, value)| draft.refusal = draft.set(&path, &value).err());
     }
 }
 
@@ -103,17 +103,26 @@ impl Walk<'_> {
                     (&Kind::List { max, .. }, Some(span)) => {
                         curve::edit(ui, value, span as f32, max as usize)
                     }
-                    (Kind::Text, _) => fields::edit(
-                        ui,
-                        field,
-                        &self.draft.relative(value.as_str().unwrap_or_default()).into(),
-                    ),
+                    (Kind::Text, _) => ui.horizontal(|ui| self.name(ui, field, value)).inner,
                     _ => ui.horizontal_wrapped(|ui| fields::edit(ui, field, value)).inner,
                 };
                 self.ask(path, edited);
                 ui.add_space(6.0);
             }
         }
+    }
+
+    /// The name of something built in, which can be picked from a list, or of a file.
+    fn name(&self, ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
+        ui.spacing_mut().text_edit_width = ui.available_width() - 80.0;
+        let typed = fields::edit(ui, field, &self.draft.relative(value.as_str()?).into());
+        let names = match &*field.name {
+            "base" => Preset::names(),
+            "palette" => [vec![Palette::ROLLED], Palette::names()].concat(),
+            _ => Species::names(),
+        };
+        let list = |ui: &mut Ui| names.into_iter().filter(|name| ui.button(*name).clicked()).last();
+        typed.or(ui.menu_button("Pick", list).inner.flatten().map(Value::from))
     }
 
     /// A group is open during a search, and gold if anything in it is changed.

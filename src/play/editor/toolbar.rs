@@ -65,7 +65,7 @@ impl Editor {
             let layer = if let Mode::Map(layer) = self.mode { layer } else { MapLayer::Cover };
             self.contact_sheet = Some(ContactSheet::start(kit, &self.recipe.spec, layer));
         }
-        if ui.button("Draw").on_hover_text("Another seed").clicked() {
+        if ui.button("Other").on_hover_text("Draw another seed").clicked() {
             self.set_seed(Seed(draw_number().into()));
         }
         let field = egui::TextEdit::singleline(&mut self.typed_seed)

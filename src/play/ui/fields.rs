@@ -48,7 +48,7 @@ pub fn edit(ui: &mut Ui, field: &Field, value: &Value) -> Option<Value> {
         &Kind::Number { whole, steps, min, max } => {
             let chosen = number(ui, value.as_f64()?, (whole, steps), [min, max]);
             ui.label(theme::faded(field.unit.as_deref().unwrap_or_default()));
-            chosen.map(|chosen| if whole { json!(chosen as i64) } else { json!(chosen) })
+            chosen
         }
         Kind::List { item, min, max, .. } => {
             let mut item = Field::clone(item);
@@ -70,13 +70,14 @@ fn text(ui: &mut Ui, value: &str) -> Option<String> {
     (field.lost_focus() && typed.trim() != value).then(|| typed.trim().into())
 }
 
+/// What is typed is passed on as it is, even if it is no number, to be refused with the reason.
 fn number(
     ui: &mut Ui,
     value: f64,
     (whole, steps): (bool, Steps),
     [min, max]: [f64; 2],
-) -> Option<f64> {
-    let id = ui.next_auto_id();
+) -> Option<Value> {
+    let (id, typed) = (ui.next_auto_id(), std::cell::Cell::new(None));
     let held = ui.data(|data| data.get_temp(id)).unwrap_or(value);
     let mut place = if steps == Steps::Doubling { held.log2() } else { held };
     // A range that is wide beside its values would put them all at one end.
@@ -91,17 +92,27 @@ fn number(
         Steps::Every(step) => Slider::new(&mut place, min..=max).integer().step_by(step as f64),
         Steps::Doubling => Slider::new(&mut place, min.log2()..=max.log2())
             .integer()
-            .custom_formatter(|power, _| power.exp2().to_string())
-            .custom_parser(|text| Some(text.trim().parse::<f64>().ok()?.log2().round())),
+            .custom_formatter(|power, _| power.exp2().to_string()),
     };
-    let response = ui.add(slider.update_while_editing(false).clamping(egui::SliderClamping::Edits));
+    let note_typed = |text: &str| {
+        typed.set(Some(text.trim().to_owned()));
+        None
+    };
+    let slider = slider.custom_parser(note_typed).update_while_editing(false);
+    let response = ui.add(slider.clamping(egui::SliderClamping::Edits));
     let chosen = if steps == Steps::Doubling { place.exp2() } else { place };
     if response.dragged() || response.is_pointer_button_down_on() {
         ui.data_mut(|data| data.insert_temp(id, chosen));
         return None;
     }
     ui.data_mut(|data| data.remove::<f64>(id));
-    (chosen as f32 != value as f32).then_some(chosen)
+    let read = |text: String| text.parse().ok().filter(|it: &f64| it.is_finite()).ok_or(text);
+    match typed.take().map_or(Ok(chosen), read) {
+        Ok(chosen) if chosen as f32 == value as f32 => None,
+        Ok(chosen) if whole && chosen.fract() == 0.0 => Some(json!(chosen as i64)),
+        Ok(chosen) => Some(json!(chosen)),
+        Err(text) => Some(text.into()),
+    }
 }
 
 /// A list of numbers. A new item is twice the last.

@@ -62,10 +62,12 @@ impl Hud {
         self.is_winding = intent.axis(Action::Later, Action::Earlier) != 0.0;
     }
 
-    pub fn show_notices(&mut self, ui: &Ui) {
+    /// Over a page they stand low, clear of its heading.
+    pub fn show_notices(&mut self, ui: &Ui, is_over_page: bool) {
         let left = |since: &Instant| NOTICE_SECONDS - since.elapsed().as_secs_f32();
         self.notices.retain(|(_, since)| left(since) > 0.0);
-        let mut at = ui.max_rect().center_top() + vec2(0.0, 68.0);
+        let mut at = ui.max_rect().center_top()
+            + vec2(0.0, if is_over_page { ui.max_rect().height() - 170.0 } else { 68.0 });
         for (words, since) in self.notices.iter().rev().take(3) {
             at.y =
                 theme::tag(ui, at, Align2::CENTER_TOP, words, left(since).min(1.0)).bottom() + 6.0;

@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, loading: &Loading) -> Option<Command> {
     if let Some(palette) = unlocked.filter(|_| save.motion.is_none()) {
         line(
             -140.0,
-            &format!("Level {index} is finished. From now on a land may be {palette}."),
+            &format!("Level {index} is finished. The {palette} palette is unlocked."),
             18.0,
             GOLD,
         );

@@ -165,7 +165,7 @@ impl Menus {
     }
 
     pub fn refuse_setting(&mut self, error: &ConfigError) {
-        let words = if error.name.is_empty() { error.cause.clone() } else { error.to_string() };
+        let words = error.to_string();
         match self.pages.last_mut() {
             Some(Page::Settings(page)) => page.refuse(words),
             _ => self.hud.tell(words),
@@ -212,7 +212,7 @@ impl Menus {
             Some(Page::Map(page)) => page.show(ui, view.game),
             Some(Page::LandGone(save, words)) => slots::offer_new_land(ui, save, words),
         };
-        self.hud.show_notices(ui);
+        self.hud.show_notices(ui, !self.pages.is_empty());
         let is_read = self.messages.first().and_then(|words| theme::ask(ui, words, &["OK"]));
         command.or(is_read.map(|_| Command::Back))
     }

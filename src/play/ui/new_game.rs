@@ -82,14 +82,27 @@ impl NewGame {
         ui.add_space(6.0);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (row, choices) in page.choices.chunks(4).enumerate() {
-                ui.horizontal_top(|ui| {
+                let cards = |ui: &mut Ui| {
                     for (number, choice) in (4 * row..).zip(choices) {
                         ui.vertical(|ui| {
                             ui.set_width(CARD.x);
-                            if theme::card(ui, choice.picture.as_ref(), CARD, number == page.chosen)
-                                .clicked()
-                            {
+                            let card = theme::card(
+                                ui,
+                                choice.picture.as_ref(),
+                                CARD,
+                                number == page.chosen,
+                            );
+                            if card.clicked() {
                                 page.chosen = number;
+                            }
+                            if choice.picture.is_none() && choice.spec.is_ok() {
+                                theme::tag(
+                                    ui,
+                                    card.rect.center(),
+                                    egui::Align2::CENTER_CENTER,
+                                    "Drawing…",
+                                    0.5,
+                                );
                             }
                             let colour =
                                 if choice.spec.is_ok() { theme::PAPER } else { theme::EMBER };
@@ -102,7 +115,8 @@ impl NewGame {
                             );
                         });
                     }
-                });
+                };
+                theme::reachable(ui, |ui| ui.horizontal_top(cards));
             }
         });
     }

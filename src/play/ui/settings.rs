@@ -6,7 +6,7 @@ use egui::{Align, Layout, Ui, vec2};
 use serde_json::Value;
 use talweg_world::StreamSettings;
 use talweg_worldgen::config::{Field, Kind, at, value_of};
-use winit::keyboard::KeyCode;
+use winit::{event::MouseButton, keyboard::KeyCode};
 
 use super::{Command, View, fields, theme};
 use crate::{
@@ -23,16 +23,19 @@ const TABS: [(&str, &[&str]); 5] = [
     ("Keys", &["keys"]),
 ];
 
+/// The settings that change what a frame takes.
+const COSTLY: [&str; 4] = ["render", "stream", "workers", "window.mode"];
+
 const LABEL_WIDTH: f32 = 170.0;
 
 pub struct SettingsPage {
     root: Field,
     defaults: Value,
     tab: usize,
-    /// The path that was changed last, and what frames cost before that.
-    changed: Option<(String, Cost)>,
-    /// What each change came to, by its path.
-    costs: BTreeMap<String, String>,
+    /// The last change while its cost is being measured, and what frames cost before it.
+    changed: Option<(Change, Cost)>,
+    /// What each change came to, by its path and the value that it gave.
+    costs: BTreeMap<(String, String), String>,
     refusal: Option<String>,
     /// The action, and the place in its list, that the next key is for.
     listening: Option<(Action, usize)>,
@@ -89,9 +92,17 @@ impl SettingsPage {
 
     /// Gives a key to the action that waits for one, and takes it from any other.
     ///
-    /// Esc leaves things as they are, and Delete empties the place.
+    /// Esc or a left click leaves things as they are, and Delete empties the place.
     pub fn hear(&mut self, control: Control, keys: &Keys) -> Command {
-        let listening = self.listening.take().filter(|_| control != Control::Key(KeyCode::Escape));
+        let ways_out = [Control::Key(KeyCode::Escape), Control::Mouse(MouseButton::Left)];
+        let listening = self.listening.take().filter(|_| !ways_out.contains(&control));
+        let mut losers = Action::ALL.iter().filter(|&&(_, action)| {
+            listening.is_some_and(|(wanted, _)| wanted != action)
+                && keys.of(action).any(|it| it == control)
+        });
+        self.refusal = losers.next().map(|(name, _)| {
+            format!("{} no longer does “{}”.", control.label(), fields::label(name))
+        });
         let change = |&(name, action): &(&str, Action)| -> Option<Change> {
             let (wanted, place) = listening?;
             let (before, mut after): (Vec<_>, Vec<_>) = keys.of(action).map(|it| (it, it)).unzip();
@@ -110,11 +121,12 @@ impl SettingsPage {
 
     pub fn show(&mut self, ui: &mut Ui, view: &View<'_>) -> Option<Command> {
         let cost = view.meter.cost;
-        if let Some((path, before)) = &self.changed {
+        if let Some((change, before)) = &self.changed {
             let (time, memory) =
                 (cost.frame_ms - before.frame_ms, cost.memory_mb() - before.memory_mb());
-            self.costs.insert(path.clone(), format!("{time:+.1} ms, {memory:+.0} MB"));
+            self.costs.insert(change.clone(), format!("{time:+.1} ms, {memory:+.0} MB"));
         }
+        self.changed.take_if(|_| view.meter.is_settled());
         let foot = |ui: &mut Ui, page: &mut Self| {
             page.asks_to_reset |= ui.button("Reset all").clicked();
             let Cost { frame_ms, gpu_mb, process_mb } = cost;
@@ -156,9 +168,9 @@ impl SettingsPage {
         let scroll = egui::ScrollArea::vertical().id_salt(self.tab).auto_shrink(false);
         scroll.max_height(ui.available_height() - 48.0).show(ui, |ui| {
             for (path, field) in &rows {
-                let row = ui.push_id(path, |ui| {
-                    ui.horizontal_top(|ui| self.row(ui, (path, field), [&values, &in_force], view))
-                });
+                let cells = |ui: &mut Ui| self.row(ui, (path, field), [&values, &in_force], view);
+                let row =
+                    theme::reachable(ui, |ui| ui.push_id(path, |ui| ui.horizontal_top(cells)));
                 if ui.rect_contains_pointer(row.response.rect) {
                     self.help = fields::help(field);
                 }
@@ -203,15 +215,20 @@ impl SettingsPage {
                     egui::Button::new(theme::faded("Reset")).frame_when_inactive(false),
                 );
                 ui.label(
-                    theme::faded(self.costs.get(path).map_or("", String::as_str))
-                        .color(theme::GOLD),
+                    theme::faded(
+                        self.costs
+                            .get(&(path.into(), field.ron(at(values, path))))
+                            .map_or("", String::as_str),
+                    )
+                    .color(theme::GOLD),
                 );
                 button.clicked().then(|| default.clone())
             });
         if let Some(value) = widget.inner.or(reset.inner) {
+            let change = (path.to_owned(), field.ron(&value));
+            let has_cost = COSTLY.iter().any(|group| path.starts_with(group));
             (self.changed, self.refusal) =
-                (action.is_none().then(|| (path.into(), view.meter.cost)), None);
-            let change = (path.into(), field.ron(&value));
+                (has_cost.then(|| (change.clone(), view.meter.cost)), None);
             let room = room_for_rings(values, path, value);
             self.command = Some(Command::Change([change].into_iter().chain(room).collect()));
         }
@@ -222,7 +239,10 @@ impl SettingsPage {
         for (place, label) in labels.enumerate() {
             let is_waiting = self.listening == Some((action, place));
             if ui
-                .add(egui::Button::new(if is_waiting { "…" } else { &label }).selected(is_waiting))
+                .add(
+                    egui::Button::new(if is_waiting { "Press a key" } else { &label })
+                        .selected(is_waiting),
+                )
                 .clicked()
             {
                 self.listening = Some((action, place));

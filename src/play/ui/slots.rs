@@ -33,6 +33,7 @@ pub struct Slots {
     rows: Vec<Row>,
     /// The name being typed, if this is for saving.
     name: Option<String>,
+    is_new: bool,
     question: Option<Question>,
     command: Option<Command>,
 }
@@ -47,6 +48,7 @@ impl Slots {
         Self {
             rows: game.slots().into_iter().map(row).collect(),
             name: None,
+            is_new: true,
             question: None,
             command: None,
         }
@@ -96,6 +98,9 @@ impl Slots {
                 .margin(vec2(8.0, 5.0))
                 .char_limit(80),
         );
+        if std::mem::take(&mut page.is_new) {
+            field.request_focus();
+        }
         ui.label("Name");
         let is_entered =
             field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
@@ -114,11 +119,13 @@ impl Slots {
         let scroll = egui::ScrollArea::vertical().auto_shrink(false);
         scroll.show_rows(ui, PICTURE.y, page.rows.len(), |ui, shown| {
             for number in shown {
-                ui.allocate_ui_with_layout(
+                let (size, line) = (
                     vec2(ui.available_width() - 8.0, PICTURE.y),
                     Layout::left_to_right(Align::Center),
-                    |ui| page.row(ui, number),
                 );
+                theme::reachable(ui, |ui| {
+                    ui.allocate_ui_with_layout(size, line, |ui| page.row(ui, number))
+                });
             }
         });
     }

@@ -144,6 +144,20 @@ pub fn column<R>(ui: &mut Ui, heading: &str, entries: impl FnOnce(&mut Ui) -> R)
     column.inner
 }
 
+/// A part of what scrolls, which comes into view when the keys reach a widget in it.
+pub fn reachable<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> egui::InnerResponse<R> {
+    let focus = |ui: &Ui| ui.memory(|memory| memory.focused());
+    let before = focus(ui);
+    let part = ui.scope(contents);
+    // Tab gives the focus while a widget is added, and Shift-Tab at the start of the next frame.
+    let widget = focus(ui).and_then(|id| ui.ctx().read_response(id));
+    let is_ours = |it: &Response| part.response.rect.contains_rect(it.rect) && it.gained_focus();
+    if focus(ui) != before || widget.is_some_and(|it| is_ours(&it)) {
+        ui.scroll_to_rect(part.response.rect.expand(8.0), None);
+    }
+    part
+}
+
 /// One entry of a column. Returns whether it was chosen.
 pub fn entry(ui: &mut Ui, words: &str) -> bool {
     let (place, response) = ui.allocate_exact_size(vec2(300.0, 40.0), Sense::click());
@@ -193,7 +207,7 @@ pub fn tag_within(
 ) -> Rect {
     let words = painter.layout(words.into(), FontId::proportional(15.0), colour, width);
     let place = anchor.anchor_size(at, words.size() + vec2(20.0, 10.0));
-    painter.rect_filled(place, 6.0, NIGHT.gamma_multiply(0.7));
+    painter.rect_filled(place, 6.0, NIGHT.gamma_multiply(0.85));
     painter.galley(place.min + vec2(10.0, 5.0), words, colour);
     place
 }

@@ -134,7 +134,7 @@ impl Refusal {
 /// What is wrong with a file, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ConfigError {
-    /// The file or flag.
+    /// The file or flag. Text that has neither is spoken of with no place.
     pub name: String,
     /// The line and column, from 1.
     pub place: Option<(usize, usize)>,
@@ -152,6 +152,7 @@ impl ConfigError {
 impl fmt::Display for ConfigError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.place {
+            _ if self.name.is_empty() => write!(f, "{}", self.cause),
             Some((line, column)) => write!(f, "{}:{line}:{column}: {}", self.name, self.cause),
             None => write!(f, "{}: {}", self.name, self.cause),
         }

@@ -91,7 +91,7 @@ pub(super) fn inline(field: &Field, value: &Value) -> String {
                 items.iter().map(|value| inline(item, value)).collect::<Vec<_>>().join(", ");
             if *fixed { format!("({items})") } else { format!("[{items}]") }
         }
-        (Kind::Number { whole: false, .. }, _) => {
+        (Kind::Number { whole: false, .. }, Value::Number(_) | Value::Null) => {
             format!("{:?}", value.as_f64().unwrap_or(f64::NAN) as f32)
         }
         (Kind::Choice(_), Value::String(choice)) => choice.clone(),

@@ -70,6 +70,13 @@ impl Store {
         good.unwrap_or_else(|| autosave((0..).take_while(|&n| autosave(n).exists()).count()))
     }
 
+    /// Whether its playthrough's autosave is further on, so that playing on from it would undo that.
+    pub fn is_behind(&self, save: &Save) -> bool {
+        let reached = |save: &Save| (save.playthrough.level_index, save.motion.map(|it| it.ticks));
+        let autosave = Save::read(&self.slot_for(&Save { name: None, ..save.clone() }));
+        autosave.is_ok_and(|autosave| reached(&autosave) > reached(save))
+    }
+
     /// The save that is at a path, if any. A file that does not open as one may not be overwritten.
     pub fn replaced_by_writing(&self, path: &Path) -> Result<Option<Save>, ConfigError> {
         let is_there = path.metadata().is_ok_and(|file| file.len() > 0);

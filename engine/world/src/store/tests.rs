@@ -83,6 +83,10 @@ fn the_previous_save_is_kept_and_only_skeletons_that_nothing_needs_go() {
     store.write(&auto, &later, world.skeleton()).unwrap();
     assert_eq!(store.slots()[0].previous().unwrap().quest, new_game().quest);
     assert_eq!((store.slots().len(), count(&skeletons)), (1, 2));
+    assert_eq!(
+        [new_game(), later.clone(), later.next_level()].map(|it| store.is_behind(&it)),
+        [true, false, false]
+    );
 
     let named = Save { name: Some("../Ærø: \"one\"".into()), ..new_game() };
     store.write(&store.slot_for(&named), &named, &VALLEY).unwrap();
