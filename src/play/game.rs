@@ -140,6 +140,11 @@ impl Game {
         words
     }
 
+    /// Whether something is on its way that frames must look out for, even in an idle window.
+    pub fn is_working(&self) -> bool {
+        self.loading.is_some() || self.session.as_ref().is_some_and(Session::is_restreaming)
+    }
+
     /// Every save, once those on their way are written.
     pub fn slots(&self) -> Vec<Slot> {
         self.keeper.catch_up();

@@ -125,12 +125,7 @@ impl App {
         let is_steering = shows_level && !self.menus.is_open();
         self.controls.hold_mouse(&self.screen.window, is_steering && self.pacing.is_focused);
         self.pacing.is_paused = self.is_still() && !self.menus.is_animated();
-        let is_restreaming = self.game.session.as_ref().is_some_and(|it| it.is_restreaming());
-        if self.game.loading.is_some() || is_restreaming || self.menus.hud.has_notices() {
-            self.pacing.refresh();
-        }
-
-        if self.menus.is_animated() && shows_editor {
+        if self.game.is_working() || self.menus.is_working() {
             self.pacing.refresh();
         }
 

@@ -111,11 +111,14 @@ impl Editor {
         )
     }
 
-    /// Whether the picture changes by itself.
-    pub fn is_animated(&self) -> bool {
+    pub fn is_working(&self) -> bool {
         self.preview.is_working()
-            || self.mode == Mode::Rendered
             || self.contact_sheet.as_ref().is_some_and(ContactSheet::is_working)
+    }
+
+    /// Whether the picture moves by itself.
+    pub fn is_animated(&self) -> bool {
+        self.mode == Mode::Rendered
     }
 
     /// Takes in files that have changed on disk, and returns whether any had.

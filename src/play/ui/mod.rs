@@ -119,6 +119,11 @@ impl Menus {
         }
     }
 
+    /// Whether something on show will change by itself before long, even in an idle window.
+    pub fn is_working(&mut self) -> bool {
+        self.hud.has_notices() || self.editor_on_show().is_some_and(|editor| editor.is_working())
+    }
+
     /// The editor, if it is on show.
     pub fn editor_on_show(&mut self) -> Option<&mut Editor> {
         self.editor.as_deref_mut().filter(|_| matches!(self.pages.last(), Some(Page::Editor)))
