@@ -174,10 +174,10 @@ fn a_designer_edits_undoes_saves_reloads_and_plays() {
     assert!(text().starts_with("// Mine.\n(\n    erosion: (steps: 60), // enough\n"), "{}", text());
     assert!(forest() < 0.4 && !text().contains("seed"), "{}", text());
 
-    let saved = text();
+    let by_hand = text().replace("60", "61");
     sandbox.write("hills.ron", "(erosion: (stps: 3))");
     settled("hills, with an error");
-    sandbox.write("hills.ron", saved.replace("60", "61"));
+    sandbox.write("hills.ron", &by_hand);
     settled("hills");
     window.click([810, 22], "hills, seed 1");
     window.key("Escape", "paused");
@@ -194,6 +194,6 @@ fn a_designer_edits_undoes_saves_reloads_and_plays() {
         window.send("sleep 1");
         window.title().ends_with("main menu")
     });
-    assert_eq!(text(), saved);
+    assert_eq!(text(), by_hand);
     assert!(saves(&sandbox).is_empty());
 }
