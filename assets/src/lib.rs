@@ -1,4 +1,4 @@
-//! The presets, palettes and species built into Talweg, each as its name and its RON text.
+//! The presets, palettes, kits and species built into Talweg, each as its name and its RON text.
 
 macro_rules! embedded {
     ($folder:literal: $($name:literal),*) => {
@@ -7,11 +7,15 @@ macro_rules! embedded {
 }
 
 /// The presets.
-pub const PRESETS: &[(&str, &str)] = embedded!("presets": "valley", "alpine", "lakes", "desert");
+pub const PRESETS: &[(&str, &str)] =
+    embedded!("presets": "valley", "alpine", "lakes", "basin", "desert");
 
 /// The palettes.
 pub const PALETTES: &[(&str, &str)] =
     embedded!("palettes": "temperate", "alpine", "autumn", "desert");
+
+/// The tile kits.
+pub const KITS: &[(&str, &str)] = embedded!("kits": "town", "rooms", "dungeon");
 
 /// The species.
 pub const SPECIES: &[(&str, &str)] = embedded!("species":

@@ -56,6 +56,10 @@ struct Frame {
     inspect: u32,
     // How deep in a wood the eye is, from 0 to 1.
     shelter: f32,
+    // 1, or 0 in a space of its own.
+    outdoors: f32,
+    // How far windows and street lamps are lit, from 0 to 1.
+    dusk: f32,
 }
 
 // The light of one time of day, already exposed.

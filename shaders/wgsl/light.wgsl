@@ -35,23 +35,60 @@ fn contact(pixel: vec2f, depth: f32, noise: f32) -> f32 {
     return 1.0 - 0.9 * hidden / f32(frame.contact_pairs) * smoothstep(CONTACT_REACH_M, 0.5 * CONTACT_REACH_M, distance_m);
 }
 
+struct Seen {
+    surface: Surface,
+    // Its own light.
+    glow: vec3f,
+}
+
+// A pixel's surface in its contact shade. One that glows is, besides, dark glass.
+fn seen_at(pixel: vec2f, depth: f32, noise: f32) -> Seen {
+    var surface = unpack(textureLoad(albedos, vec2i(pixel), 0), textureLoad(surface_normals, vec2i(pixel), 0));
+    if is_glowing(surface) {
+        let is_lit = select(frame.dusk, 1.0, surface.roughness < GLOWS_ALWAYS);
+        return Seen(Surface(vec3f(0.035, 0.045, 0.06), surface.normal, 0.35, 1.0, 0.0), 2.2 * is_lit * surface.albedo);
+    }
+    let open = contact(pixel, depth, noise);
+    surface.openness *= open;
+    surface.albedo *= 0.6 + 0.4 * open;
+    return Seen(surface, vec3f(0.0));
+}
+
 // Compressed light, and in alpha the depth times 1,000, which a half float holds well.
 @fragment
 fn light(in: Fullscreen) -> @location(0) vec4f {
-    let pixel = vec2i(in.pixel.xy);
-    let depth = textureLoad(depths, pixel, 0);
+    let depth = textureLoad(depths, vec2i(in.pixel.xy), 0);
     let ray = view_ray(in.uv - frame.jitter / frame.size);
     let noise = dither(in.pixel.xy);
     let relative = ray * NEAR_M / max(depth, 1e-9);
-    var seen: vec3f;
+    var colour: vec3f;
     if depth == 0.0 {
-        seen = heavens(normalize(ray));
+        colour = heavens(normalize(ray));
     } else {
-        var surface = unpack(textureLoad(albedos, pixel, 0), textureLoad(surface_normals, pixel, 0));
-        let open = contact(in.pixel.xy, depth, noise);
-        surface.openness *= open;
-        surface.albedo *= 0.6 + 0.4 * open;
-        seen = through_air(shade(surface, relative, noise), relative, noise);
+        let seen = seen_at(in.pixel.xy, depth, noise);
+        var lit = shade(seen.surface, relative, noise);
+        lit.colour += seen.glow;
+        colour = through_air(lit, relative, noise);
     }
-    return vec4f(compress(through_wood(seen, normalize(ray), length(relative), noise)), 1000.0 * depth);
+    return vec4f(compress(through_wood(colour, normalize(ray), length(relative), noise)), 1000.0 * depth);
+}
+
+// The same in a space of its own: lamps, what they leave bouncing about, and darkness beyond.
+@fragment
+fn light_indoors(in: Fullscreen) -> @location(0) vec4f {
+    const DARK = vec3f(0.006, 0.007, 0.01);
+    let depth = textureLoad(depths, vec2i(in.pixel.xy), 0);
+    if depth == 0.0 {
+        return vec4f(DARK, 0.0);
+    }
+    let relative = view_ray(in.uv - frame.jitter / frame.size) * NEAR_M / depth;
+    let seen = seen_at(in.pixel.xy, depth, dither(in.pixel.xy));
+    var bounced = vec3f(0.07, 0.085, 0.125);
+    for (var i = 0u; i < frame.light_count; i++) {
+        let left = saturate(1.0 - distance(lights[i].relative, relative) / lights[i].reach_m);
+        bounced += 0.03 * lights[i].intensity * left * left;
+    }
+    let around = 2.0 * lamplight(seen.surface.normal, relative) + bounced * seen.surface.openness * seen.surface.openness;
+    let colour = mix(DARK, seen.surface.albedo * around + seen.glow, exp2(-0.02 * length(relative)));
+    return vec4f(compress(colour), 1000.0 * depth);
 }

@@ -73,6 +73,21 @@ fn highlight(normal: vec3f, direction: vec3f, roughness: f32) -> f32 {
     return 0.01 * width / (PI * lobe * lobe * edge * edge);
 }
 
+// What the local lights give to a white surface. A lamp is a little broad, so it wraps round edges.
+fn lamplight(normal: vec3f, relative: vec3f) -> vec3f {
+    // No branch that water shares may hang on uniforms alone: Mesa 22's software adapter then
+    // compiles it anew for each frame, and keeps the memory.
+    let light_count = select(0u, frame.light_count, length(relative) < frame.view_distance_m);
+    var sum = vec3f(0.0);
+    for (var i = 0u; i < light_count; i++) {
+        let towards = lights[i].relative - relative;
+        let distance_m = max(length(towards), 0.1);
+        let falloff = (1.0 - smoothstep(0.3, 1.0, distance_m / lights[i].reach_m)) / (0.6 + distance_m * distance_m);
+        sum += lights[i].intensity * falloff * saturate(0.9 * dot(normal, towards) / distance_m + 0.1);
+    }
+    return sum / PI;
+}
+
 struct Lit {
     colour: vec3f,
     // How much of the light reaches the air round it.
@@ -99,16 +114,7 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
     // What hides the sky nearby is mostly leaves, and those pass some of the light on.
     let passed_on = vec3f(0.05, 0.052, 0.026) * day.light * (0.35 + 0.65 * visibility) * (0.15 + day.towards_light.y) + 0.55 * day.ambient;
     around = mix(passed_on, around * mix(0.4, 1.0, land.y), surface.openness);
-    // No branch that water shares may hang on uniforms alone: Mesa 22's software adapter then
-    // compiles it anew for each frame, and keeps the memory.
-    let light_count = select(0u, frame.light_count, length(relative) < frame.view_distance_m);
-    for (var i = 0u; i < light_count; i++) {
-        let towards = lights[i].relative - relative;
-        let distance_m = max(length(towards), 0.1);
-        let falloff = (1.0 - smoothstep(0.0, lights[i].reach_m, distance_m)) / (distance_m * distance_m);
-        around += lights[i].intensity * falloff * saturate(dot(surface.normal, towards) / distance_m) / PI;
-    }
-    return Lit(colour + surface.albedo * around, visibility);
+    return Lit(colour + surface.albedo * (around + lamplight(surface.normal, relative)), visibility);
 }
 
 // Where a direction's clouds lie in the dome, which was drawn from another point.

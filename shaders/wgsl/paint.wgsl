@@ -39,7 +39,7 @@ struct Painted {
     @location(3) albedo_and_openness: vec4f,
     // The share of its pixels that are kept. Below 0, it is those that the same share above 0 drops.
     @location(4) kept: f32,
-    // The pattern, and from bit 8 up the colour of any petals.
+    // The pattern, and from bit 8 up the colour of any petals, or how an object glows.
     @location(5) @interpolate(flat) pattern: i32,
 }
 

@@ -10,6 +10,15 @@ struct Surface {
     translucency: f32,
 }
 
+// A surface that glows is wholly translucent, and smoother than any other. Under the first of these it
+// glows always, and under the second after dusk.
+const GLOWS_ALWAYS = 0.02;
+const GLOWS = 0.06;
+
+fn is_glowing(surface: Surface) -> bool {
+    return surface.translucency > 0.9 && surface.roughness < GLOWS;
+}
+
 struct Packed {
     @location(0) albedo: vec4f,
     @location(1) normal: vec4f,

@@ -8,6 +8,7 @@ mod flight;
 mod frame;
 mod load;
 mod meshes;
+mod places;
 mod play;
 mod regeneration;
 mod stream;
@@ -67,6 +68,8 @@ enum Workload {
     Chunks,
     /// Growing each species, and a small forest.
     Meshes,
+    /// Laying out roads, towns, dungeons and rooms, on one thread.
+    Places,
     /// The main thread's streaming work on a flight, with no GPU.
     Stream,
     /// The main thread's share of play on a run along the trails: ticks, discovery and the map.
@@ -117,6 +120,7 @@ fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) 
         Workload::Edit => edit::measure(order),
         Workload::Chunks => chunks::measure(order, &settings.stream),
         Workload::Meshes => meshes::measure(order),
+        Workload::Places => places::measure(),
         Workload::Stream => stream::measure(order, &settings.stream, args.speed, args.seconds),
         Workload::Play => play::measure(order, &settings.stream),
         Workload::Frame => frame::measure(order, settings, args),

@@ -169,8 +169,7 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
         output::bar("drawing", count.into()).wrap_iter((0..).zip(&exhibits))
     {
         let placement = Affine3A::from_translation(STAGE);
-        let objects =
-            &[Object { mesh: renderer.add_mesh(mesh), placement, previous_placement: placement }];
+        let objects = &[Object::still(renderer.add_mesh(mesh), placement)];
         let scene = Scene {
             view: framing(mesh),
             viewer: STAGE.xz(),

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use talweg_worldgen::{
     LevelSpec, Skeleton, Tile,
     layout::{Node, Pace, Tease, Times},
+    places::{Door, Place},
     shaping::{Field, Way},
     vegetation::Layer,
 };
@@ -49,7 +50,12 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(shape) = shape(&order.save.spec, args.json) {
         facts["shape"] = shape;
     }
-    for (name, items) in lists(&level) {
+    if let Some(track) = level.ground.estate().and_then(|estate| estate.track.as_ref()) {
+        let (start, checkpoints) = (track.frames[0].position.to_array(), track.checkpoints());
+        facts["track"] =
+            json!({ "start": start, "length_m": track.length_m, "checkpoints": checkpoints });
+    }
+    for (name, items) in lists(&level, args.json) {
         // Thousands of points are of use only to a program.
         facts[name] = if args.json || !matches!(name, "trails" | "creeks" | "boulders") {
             items.into()
@@ -74,7 +80,7 @@ fn shape(spec: &LevelSpec, in_full: bool) -> Option<Value> {
     )
 }
 
-fn lists(level: &Skeleton) -> [(&str, Vec<Value>); 6] {
+fn lists(level: &Skeleton, in_full: bool) -> [(&str, Vec<Value>); 7] {
     let (layout, water) = (&level.layout, level.ground.water());
     let line = |points: &mut dyn Iterator<Item = Vec3>| {
         json!(points.map(|point| point.to_array()).collect::<Vec<_>>())
@@ -91,6 +97,18 @@ fn lists(level: &Skeleton) -> [(&str, Vec<Value>); 6] {
         })
     };
     let tease = |Tease { from, to, straight_m, walked_m, .. }: &Tease| json!({ "from": from, "to": to, "straight_m": straight_m, "walked_m": walked_m });
+    let place = |place: &Place| {
+        let door =
+            |it: &Door| json!({ "position": it.anchor.position.to_array(), "opens": it.opens() });
+        json!({
+            "kind": place.kind.name(),
+            "id": place.id,
+            "position": place.centre.to_array(),
+            "tiles": place.tiles.len(),
+            "villagers": place.villagers,
+            "doors": if in_full { place.doors.iter().map(door).collect() } else { json!(place.doors.len()) },
+        })
+    };
     let runs = water
         .creeks
         .iter()
@@ -98,6 +116,7 @@ fn lists(level: &Skeleton) -> [(&str, Vec<Value>); 6] {
     [
         ("lakes", water.lakes.iter().map(|lake| json!({ "level_m": lake.level_m, "area_ha": lake.area_ha })).collect()),
         ("nodes", layout.nodes().map(node).collect()),
+        ("places", level.places.all.iter().map(place).collect()),
         ("teases", layout.teases().map(tease).collect()),
         ("trails", layout.trails().map(|trail| line(&mut trail.iter().copied())).collect()),
         ("creeks", runs.filter(|run| run.len() > 1).map(|run| line(&mut run.iter().map(|point| point.surface()))).collect()),

@@ -10,4 +10,5 @@ pub mod map;
 pub mod print;
 pub mod replay;
 pub mod shot;
+mod views;
 pub mod walk;

@@ -8,9 +8,10 @@ use std::{
 use anyhow::{Result, ensure};
 use glam::{UVec2, Vec3, Vec3Swizzles};
 use talweg_render::{Gpu, Picture, TimeOfDay};
-use talweg_world::{Input, OrbitCamera, Viewer, World};
-use talweg_worldgen::{Skeleton, Viewpoint, layout::NodeKind, vista};
+use talweg_world::{Input, Viewer, World};
+use talweg_worldgen::{Skeleton, Viewpoint, places::Space};
 
+use super::views::View;
 use crate::{cli, level::LevelArgs, output, scenery::Scenery, settings::Settings};
 
 /// Frames drawn before the first picture, for anti-aliasing to settle.
@@ -48,22 +49,6 @@ pub struct Args {
     graphics: cli::GraphicsArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum View {
-    /// What the player first sees.
-    Spawn,
-    /// From the window's highest point.
-    Overlook,
-    /// Along a trail, where the most trees stand round it.
-    Forest,
-    /// From above the spawn towards the region's highest peak.
-    Landmark,
-    /// Down the main creek, towards a crossing.
-    Creek,
-    /// The window from the air.
-    Aerial,
-}
-
 pub fn run(args: &Args, settings: Settings) -> Result<()> {
     output::check_target(&args.out)?;
     let settings = args.graphics.apply_fixed(settings);
@@ -76,10 +61,13 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
         Some([x, y, z, yaw, pitch]) => {
             Viewpoint { eye: Vec3::new(x, y, z), yaw: yaw.to_radians(), pitch: pitch.to_radians() }
         }
-        None => args.view.viewpoint(&world),
+        None => args.view.stage(&mut world)?,
     };
 
-    let ground_m = world.skeleton().ground.height_at(view.eye.xz());
+    let is_indoors = world.player().space != Space::Outdoors;
+    let floor =
+        |world: &World, at| if is_indoors { 0.0 } else { world.skeleton().ground.height_at(at) };
+    let ground_m = floor(&world, view.eye.xz());
     ensure!(
         view.eye.y > ground_m,
         "--camera is underground; the ground there is at a height of {ground_m:.1} m"
@@ -96,9 +84,8 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
     );
     let total = SETTLING_FRAMES + args.frames.unwrap_or(1);
     for frame in output::bar("drawing", total.into()).wrap_iter(0..total) {
-        world
-            .streamer_mut()
-            .wait(&[Viewer { position: view.eye.xz(), ..Viewer::default() }], |_| false);
+        let viewer = Viewer { position: view.eye.xz(), ..Viewer::default() };
+        world.streamer_mut().wait(&[viewer], |_| is_indoors);
         scenery.draw(&mut world, view, view.eye.xz(), picture.view());
         gpu.finish()?;
         if let Some(number) = frame.checked_sub(SETTLING_FRAMES) {
@@ -107,7 +94,7 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
             output::write_png(&path, &read(&picture, &gpu)?)?;
             scenery.seconds += 1.0 / 60.0;
             view.eye += view.forward() * SEQUENCE_STEP_M;
-            view.eye.y = view.eye.y.max(world.skeleton().ground.height_at(view.eye.xz()) + 0.5);
+            view.eye.y = view.eye.y.max(floor(&world, view.eye.xz()) + 0.5);
         }
     }
     Ok(())
@@ -121,35 +108,4 @@ fn numbered(path: &Path, number: u32) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("-{number:04}.png"));
     path.with_file_name(name)
-}
-
-impl View {
-    fn viewpoint(self, world: &World) -> Viewpoint {
-        let Skeleton { ground, window, spawn, spawn_heading, layout, .. } = &**world.skeleton();
-        let over_the_trees = |point, least_m| vista::over_the_trees(ground, point, least_m);
-        match self {
-            Self::Spawn => OrbitCamera::new(*spawn_heading).follow(world, 0.0),
-            Self::Overlook => {
-                let eye = over_the_trees(vista::summit(ground, window), window.size().x / 60.0);
-                Viewpoint {
-                    pitch: -0.1 - 0.5e-4 * (eye.y - spawn.y),
-                    ..Viewpoint::towards(eye, *spawn)
-                }
-            }
-            Self::Forest => {
-                let (at, ahead) = vista::deepest_wood(world.skeleton());
-                Viewpoint::towards(at + Vec3::Y * 1.8, ahead + Vec3::Y * 2.6)
-            }
-            Self::Landmark => {
-                let peak = vista::summit(ground, &ground.region().finest().lattice.bounds());
-                let view = Viewpoint::towards(over_the_trees(*spawn, 25.0), peak);
-                Viewpoint { pitch: view.pitch / 2.0, ..view }
-            }
-            Self::Creek => {
-                let crossing = layout.first(NodeKind::Crossing);
-                vista::down_the_creek(ground, crossing.map_or(*spawn, |node| node.position))
-            }
-            Self::Aerial => vista::from_the_air(ground, window),
-        }
-    }
 }

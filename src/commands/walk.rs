@@ -9,6 +9,7 @@ use talweg_world::{
     bot::{Bot, Report},
     replay::Leg,
 };
+use talweg_worldgen::places::Space;
 
 use crate::{
     cli, folders,
@@ -53,6 +54,8 @@ enum Route {
     Barriers,
     /// To the key and then to the exit, and on into the next level.
     Quest,
+    /// Into a house and out, through the dungeon, and round the track in the car.
+    Places,
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<()> {
@@ -101,6 +104,7 @@ fn walk(route: Route, world: &mut World, most_ticks: u64, report: &mut Report) -
         Route::Tour => bot.tour(),
         Route::Barriers => bot.charge_barriers(),
         Route::Quest => bot.quest(),
+        Route::Places => bot.errands(),
     }
     let ticks = bot.ticks().min(most_ticks);
     *report = bot.report;
@@ -117,6 +121,10 @@ fn results(world: &World, end: &Save, report: &Report) -> serde_json::Value {
         "regenerations": end.history.len(),
         "inventory": end.quest.inventory,
         "barriers_tried": report.barriers_tried,
+        "interiors": report.interiors,
+        "is_indoors": world.player().space != Space::Outdoors,
+        "laps": world.car().map_or(0, |car| car.laps.done),
+        "best_lap_seconds": world.car().and_then(|car| car.laps.best).map(|it| it as f32 * TICK_SECONDS),
         "falls": report.falls,
         "stuck": report.stuck,
         "breaches": report.breaches,

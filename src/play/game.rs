@@ -217,6 +217,7 @@ fn words_for(event: WorldEvent) -> Option<String> {
         WorldEvent::NotRegenerated(error) => super::ui::theme::sentence(&error.to_string()),
         WorldEvent::Took(items) => format!("You take the {}", items.join(" and the ")),
         WorldEvent::Feared => "Fear stirs".into(),
-        WorldEvent::Finished => return None,
+        WorldEvent::Lapped(ticks) => format!("A lap in {}", super::ui::hud::lap_time(ticks)),
+        WorldEvent::Finished | WorldEvent::Entered(_) => return None,
     })
 }

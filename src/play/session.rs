@@ -9,7 +9,7 @@ use talweg_world::{
     bot::{self, Guide},
     replay::Playback,
 };
-use talweg_worldgen::{Viewpoint, layout::RegenerationKind, vista};
+use talweg_worldgen::{Viewpoint, layout::RegenerationKind, places::Space, vista};
 
 use super::{controls::Intent, job::Job, kit::Kit, photo::Photo, ui::chart::Chart};
 use crate::{scenery::Scenery, settings::Action};
@@ -20,8 +20,8 @@ const HOURS_PER_SECOND: f32 = 1.5;
 const FLYING_SPEEDS: [f32; 2] = [15.0, 90.0];
 /// Radians a second.
 const PANNING_RATE: f32 = 0.012;
-/// The time constant with which the camera swings in behind a player whom nobody steers.
-const TRAILING_SECONDS: f32 = 1.2;
+/// The time constant with which the camera swings in behind a player whom nobody steers, and behind the car.
+const TRAILING_SECONDS: [f32; 2] = [1.2, 0.25];
 
 /// What a level is open for.
 pub enum Role {
@@ -144,10 +144,14 @@ impl Session {
         let hours = intent.axis(Action::Later, Action::Earlier) * HOURS_PER_SECOND * step_seconds;
         self.scenery.time = self.scenery.time.later(hours);
 
+        let is_driving = self.world.car().is_some_and(|car| car.is_driven);
+        let walking = ahead * intent.movement.y + ahead.perp() * intent.movement.x;
         let input = Input {
-            direction: ahead * intent.movement.y + ahead.perp() * intent.movement.x,
+            direction: if is_driving { Vec2::ZERO } else { walking },
             sprint: intent.holds(Action::Sprint),
             jump: intent.holds(Action::Jump),
+            interact: intent.begins(Action::Interact),
+            drive: if is_driving { intent.movement } else { Vec2::ZERO },
             regenerate: intent.begins(Action::Regenerate).then_some(RegenerationKind::Here),
         };
         let is_steered = self.free_camera.is_none()
@@ -168,8 +172,11 @@ impl Session {
                 self.world.frame(seconds, if is_steered { input } else { Input::default() }, ahead)
             }
         };
-        if !is_steered && self.free_camera.is_none() && self.world.gait().speed > 0.5 {
-            let share = 1.0 - (-step_seconds / TRAILING_SECONDS).exp();
+        if (is_driving || !is_steered)
+            && self.free_camera.is_none()
+            && self.world.gait().speed > 0.5
+        {
+            let share = 1.0 - (-step_seconds / TRAILING_SECONDS[usize::from(is_driving)]).exp();
             self.camera.turn_towards(self.world.gait().heading, share);
         }
     }
@@ -194,13 +201,17 @@ impl Session {
         let speed = FLYING_SPEEDS[usize::from(intent.holds(Action::Sprint))];
         let (eye, ground) = (view.eye + way * speed * seconds, &self.world.skeleton().ground);
         let floor = ground.point_at(ground.region().bounds().nearest(eye.xz()));
+        let floor =
+            if self.world.player().space == Space::Outdoors { floor } else { eye.with_y(0.0) };
         view.eye = floor.with_y(eye.y.max(floor.y + 0.5));
     }
 
     fn rings_centre(&self) -> Vec2 {
         let is_panning = matches!(self.role, Role::Backdrop(None));
         let elsewhere = self.free_camera.or(is_panning.then_some(self.panorama));
-        let eye = elsewhere.map(|view| view.eye.xz());
+        let eye = elsewhere
+            .filter(|_| self.world.player().space == Space::Outdoors)
+            .map(|view| view.eye.xz());
         self.frozen_at.or(eye).unwrap_or(self.world.viewer().position)
     }
 

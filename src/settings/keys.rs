@@ -114,6 +114,8 @@ actions! {
     Sprint, sprint = ["ShiftLeft", "ShiftRight", "PadRightTrigger2"];
     /// Jump. The free camera rises.
     Jump, jump = ["Space", "PadSouth"];
+    /// Open a door or a chest, or get into the car or out of it.
+    Interact, interact = ["KeyF", "Enter", "PadRightTrigger"];
     /// Turn the camera to the left.
     TurnLeft, turn_left = ["KeyQ"];
     /// Turn the camera to the right.

@@ -8,6 +8,7 @@ const CONTOUR_M: f32 = 10.0;
 const MEADOW: Vec3 = Vec3::new(214.0, 214.0, 168.0);
 const FOREST: Vec3 = Vec3::new(128.0, 164.0, 116.0);
 const ROCK: Vec3 = Vec3::new(196.0, 188.0, 178.0);
+const PAVED: Vec3 = Vec3::new(150.0, 140.0, 130.0);
 const WATER: [Vec3; 2] = [Vec3::new(140.0, 190.0, 212.0), Vec3::new(82.0, 138.0, 184.0)];
 
 /// A pixel for each point of `lattice`. It shows no trail or pad, as a regeneration moves those.
@@ -26,7 +27,10 @@ pub fn draw(level: &Skeleton, lattice: &Lattice) -> Grid<Colour> {
         let light = 0.55 + 0.65 * normal.dot(Vec3::new(-0.55, 0.63, -0.55)).max(0.0);
         let off_contour_m = ((height_m / CONTOUR_M + 0.5).rem_euclid(1.0) - 0.5).abs() * CONTOUR_M;
         let ink = 0.16 * saturate(1.0 - off_contour_m / rise.length().max(1e-3));
-        let land = tint * light * (1.0 - ink);
+        // A regeneration leaves streets and the track where they are.
+        let paved =
+            surface.trail_m.as_ref().map_or(0.0, |it| saturate(0.5 - it[cell] / lattice.spacing_m));
+        let land = (tint * light * (1.0 - ink)).lerp(PAVED, paved);
 
         let colour = wet.as_ref().map_or(land, |wet| {
             let water = WATER[0].lerp(WATER[1], saturate((wet.level_m[cell] - height_m) / 4.0));

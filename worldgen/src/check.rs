@@ -49,6 +49,12 @@ impl Skeleton {
             faults.extend(layout::of_shaped(&self.layout, &self.window, settings));
         }
         faults.extend(self.cover_faults());
+        let places = &self.spec.preset.places;
+        let is_unbuilt =
+            (places.town.build || places.track.build) && self.ground.estate().is_none();
+        faults.extend(
+            is_unbuilt.then(|| "no dry land is level enough for the town or the track".into()),
+        );
         let third = Rect::around(self.window.centre(), self.window.size() / 3.0);
         let is_open =
             third.contains(self.spawn.xz()) && self.cover.at(self.spawn.xz()) == CoverKind::Plain;

@@ -15,6 +15,7 @@ use crate::{
     layout::{Clearing, Earthworks, Layout},
     math::{at_least, mix, saturate, smoothstep, split},
     noise::Fbm,
+    places::Estate,
     simd::vectorised,
     vegetation::Flora,
     water::{Water, Wet},
@@ -72,7 +73,7 @@ impl DetailSettings {
 }
 
 /// The height of the land anywhere: the region, read cubically, plus escarpments, gullies and fine
-/// noise, and then the beds of lakes and creeks, and then pads and trails.
+/// noise, and then the level ground of a town, the beds of lakes and creeks, and pads and trails.
 #[derive(Clone, Debug)]
 pub struct Ground {
     region: Arc<Region>,
@@ -81,6 +82,7 @@ pub struct Ground {
     gullies: Gullies,
     cover: Arc<Cover>,
     water: Arc<Water>,
+    estate: Option<Arc<Estate>>,
     earthworks: Vec<Arc<Earthworks>>,
     /// What each district keeps clear of plants, with the rectangle round that.
     clearings: Vec<(Rect, Arc<[Clearing]>)>,
@@ -117,6 +119,7 @@ impl Ground {
             noise: detail.noise(seed),
             gullies: Gullies::new(seed, detail.gullies),
             water: Arc::default(),
+            estate: None,
             earthworks: Vec::new(),
             clearings: Vec::new(),
             flora: Arc::default(),
@@ -125,6 +128,15 @@ impl Ground {
 
     pub(crate) fn with_water(&self, water: Water) -> Self {
         Self { water: Arc::new(water), ..self.clone() }
+    }
+
+    pub(crate) fn with_estate(&self, estate: Option<Estate>) -> Self {
+        Self { estate: estate.map(Arc::new), ..self.clone() }
+    }
+
+    /// The town and the track that it is levelled for.
+    pub fn estate(&self) -> Option<&Estate> {
+        self.estate.as_deref()
     }
 
     pub(crate) fn with_earthworks(&self, earthworks: Vec<Arc<Earthworks>>) -> Self {
@@ -137,10 +149,9 @@ impl Ground {
                 clearings.iter().map(Clearing::bounds).flat_map(|bounds| [bounds.min, bounds.max]),
             )
         };
-        let clearings = layout
-            .districts
-            .iter()
-            .map(|district| (reach(&district.clearings), Arc::clone(&district.clearings)));
+        let districts = layout.districts.iter().map(|district| &district.clearings);
+        let all = districts.chain(self.estate().map(|estate| &estate.clearings));
+        let clearings = all.map(|clearings| (reach(clearings), Arc::clone(clearings)));
         Self { clearings: clearings.collect(), ..self.with_earthworks(layout.earthworks()) }
     }
 
@@ -184,8 +195,10 @@ impl Ground {
     /// Those heights, with the distances to water and trails that shaped them.
     pub fn surface(&self, lattice: &Lattice) -> Surface {
         let mut heights = self.untouched(lattice);
+        self.estate.iter().for_each(|estate| estate.level(lattice, &mut heights));
         let wet = self.water.carve(lattice, &mut heights);
-        let trail_m = Earthworks::carve(&self.earthworks, lattice, &mut heights, wet.as_ref());
+        let earthworks = self.earthworks.iter().chain(self.estate().map(|it| &it.earthworks));
+        let trail_m = Earthworks::carve(earthworks, lattice, &mut heights, wet.as_ref());
         Surface { heights, wet, trail_m }
     }
 

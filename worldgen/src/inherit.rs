@@ -27,9 +27,10 @@ impl Preset {
         compose(name, text, folder, MOST_BASES)
     }
 
-    /// The palette's and the species' files that it names.
+    /// The files of the palette, species and kits that it names.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let names = self.vegetation.species().map(|(_, name)| name).chain([&*self.palette]);
+        let names = names.chain(self.places.kits().map(|(_, name, _)| name));
         names.filter(|name| Self::is_path(name)).map(Path::new)
     }
 

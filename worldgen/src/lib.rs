@@ -14,8 +14,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod anchor;
 mod board;
 mod boundary;
+mod carpentry;
 mod catalogue;
 pub mod chart;
 mod check;
@@ -32,15 +34,18 @@ mod grid;
 mod ground;
 mod gullies;
 mod inherit;
+pub mod kit;
 pub mod layout;
 mod look;
 pub mod map;
 pub mod math;
 mod mesh;
+pub mod model;
 pub mod noise;
 pub mod panorama;
 pub mod passability;
 mod patches;
+pub mod places;
 mod plan;
 mod preset;
 mod progress;
@@ -65,6 +70,7 @@ pub mod water;
 mod whereabouts;
 mod window;
 
+pub use anchor::Anchor;
 pub use board::{Board, Tile};
 pub use boundary::{Boundary, BoundarySettings};
 pub use catalogue::Catalogued;
@@ -85,7 +91,7 @@ pub use region::{Layer, Region, RegionSettings, Sampler};
 pub use seed::{Seed, SeedError};
 pub use skeleton::{GENERATOR_VERSION, GenerateError, Skeleton, SkeletonFileError, Workshop};
 pub use spec::LevelSpec;
-pub use vertex::{Paint, Vertex};
+pub use vertex::{Glow, Paint, Vertex};
 pub use viewpoint::Viewpoint;
 pub use window::{WindowSettings, WindowWeights};
 

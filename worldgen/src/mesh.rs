@@ -1,8 +1,10 @@
 //! Triangle meshes built by code.
 
-use glam::{Affine3A, Quat, Vec2, Vec3};
+use std::f32::consts::TAU;
 
-use crate::{Paint, Vertex, texture::Pattern};
+use glam::{Affine3A, Mat3, Quat, Vec2, Vec3, vec3};
+
+use crate::{Paint, Vertex, model::Bounds, texture::Pattern};
 
 /// The length after which the pattern on a box repeats.
 const PERIOD_M: f32 = 1.8;
@@ -31,6 +33,51 @@ impl Mesh {
         });
     }
 
+    /// Adds a tube through rings from the bottom up, each as its height, half width, half depth and z.
+    pub fn add_turned(&mut self, placement: Affine3A, paint: Paint, rings: &[[f32; 4]]) {
+        const SIDES: u32 = 14;
+        let point = |ring: usize, side: f32| {
+            let ([y, width, depth, z], way) =
+                (rings[ring.min(rings.len() - 1)], Vec2::from_angle(side * TAU / SIDES as f32));
+            placement.transform_point3(vec3(width * way.x, y, z - depth * way.y))
+        };
+        for (ring, side) in
+            (0..rings.len()).flat_map(|ring| (0..=SIDES).map(move |side| (ring, side)))
+        {
+            let (here, at) = (self.vertices.len() as u32, side as f32);
+            let round = |ring: usize| point(ring, at + 0.5) - point(ring, at - 0.5);
+            let normal = (round(ring) + round(ring + 1) + round(ring.saturating_sub(1)))
+                .cross(point(ring + 1, at) - point(ring.saturating_sub(1), at));
+            self.vertices.push(Vertex::new(
+                point(ring, at),
+                normal,
+                Vec2::new(at / SIDES as f32, 1.5 * rings[ring][0]),
+                paint,
+            ));
+            if ring + 1 < rings.len() && side < SIDES {
+                let above = here + SIDES + 1;
+                self.indices.extend([here, here + 1, above + 1, here, above + 1, above]);
+            }
+        }
+    }
+
+    /// Adds a flat, convex face. Its corners run anticlockwise, and its pattern's courses lie level.
+    pub fn add_face(&mut self, corners: &[Vec3], paint: Paint) {
+        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Y);
+        let axes = if normal.y.abs() > 0.95 {
+            [Vec3::X, Vec3::Z]
+        } else {
+            let right = Vec3::Y.cross(normal).normalize();
+            [right, normal.cross(right)]
+        };
+        let uv = |corner: Vec3| Vec2::from(axes.map(|axis| corner.dot(axis))) / PERIOD_M;
+        let (first, whole) = (self.vertices.len() as u32, uv(corners[0]).floor());
+        self.vertices
+            .extend(corners.iter().map(|&it| Vertex::new(it, normal, uv(it) - whole, paint)));
+        self.indices
+            .extend((2..corners.len() as u32).flat_map(|i| [first, first + i - 1, first + i]));
+    }
+
     /// The space that it holds, if it is closed.
     pub fn volume(&self) -> f32 {
         let corner = |index: u32| self.vertices[index as usize].position;
@@ -40,17 +87,21 @@ impl Mesh {
             .sum()
     }
 
-    /// Adds another mesh, moved by `placement`, which must scale evenly.
-    pub fn add(&mut self, other: &Self, placement: Affine3A) {
+    /// Adds another mesh where it is.
+    pub fn append(&mut self, other: &Self) {
         let first = self.vertices.len() as u32;
         self.indices.extend(other.indices.iter().map(|index| first + index));
-        self.vertices.extend(other.vertices.iter().map(|vertex| {
-            vertex.at(
-                placement.transform_point3(vertex.position),
-                placement.transform_vector3(vertex.normal()),
-                vertex.uv(),
-            )
-        }));
+        self.vertices.extend(&other.vertices);
+    }
+
+    /// Adds another mesh, moved by `placement`, which must scale evenly.
+    pub fn add(&mut self, other: &Self, placement: Affine3A) {
+        let first = self.vertices.len();
+        self.append(other);
+        for vertex in &mut self.vertices[first..] {
+            let normal = placement.transform_vector3(vertex.normal());
+            *vertex = vertex.turned(placement.transform_point3(vertex.position), normal);
+        }
     }
 
     /// Adds a cube's six sides, each as a grid whose points `shape` turns into position and normal.
@@ -112,6 +163,14 @@ pub struct Solid {
     pub rotation: Quat,
     /// What it is covered with.
     pub paint: Paint,
+}
+
+impl Solid {
+    /// The box along the axes that holds it.
+    pub fn bounds(&self) -> Bounds {
+        let reach = Mat3::from_quat(self.rotation).abs() * self.half_size;
+        Bounds { min: self.centre - reach, max: self.centre + reach }
+    }
 }
 
 impl FromIterator<Solid> for Mesh {

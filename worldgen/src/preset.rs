@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::{
     BoundarySettings, CoverSettings, DetailSettings, Palette, RegionSettings, WindowSettings,
     catalogue::Catalogued,
-    config::{ConfigError, Document, Refusal},
+    config::{ConfigError, Document, Refusal, anchor_path},
     discovery::DiscoverySettings,
     erosion::ErosionSettings,
     layout::LayoutSettings,
+    model::ModelSettings,
+    places::PlaceSettings,
     relief::ReliefSettings,
     vegetation::VegetationSettings,
     water::WaterSettings,
@@ -45,6 +47,11 @@ pub struct Preset {
     pub boundary: BoundarySettings,
     /// Where there is to go, and the ways there. Counts are for each district.
     pub layout: LayoutSettings,
+    /// Hamlets, a town, rooms, a dungeon and a race track. A kit is the name of a built-in one, or the
+    /// path from this file to a kit's.
+    pub places: PlaceSettings,
+    /// glTF or GLB files in place of what is built in. Each path leads from this file.
+    pub models: ModelSettings,
     /// What grows where. It never changes the land or the layout.
     pub vegetation: VegetationSettings,
     /// What the player's map comes to show. It never changes the level.
@@ -65,6 +72,8 @@ impl Default for Preset {
             cover: CoverSettings::default(),
             boundary: BoundarySettings::default(),
             layout: LayoutSettings::default(),
+            places: PlaceSettings::default(),
+            models: ModelSettings::default(),
             vegetation: VegetationSettings::default(),
             discovery: DiscoverySettings::default(),
         }
@@ -94,11 +103,9 @@ impl Document for Preset {
             .into_iter()
             .flatten()
             .map(|share| &mut share.species);
-        for name in
-            species.chain([&mut self.palette, &mut self.base]).filter(|name| Self::is_path(name))
-        {
-            *name = folder.join(&name).to_string_lossy().into();
-        }
+        let own = self.places.kits_mut().into_iter().chain(self.models.files_mut());
+        let names = species.chain(own).chain([&mut self.palette, &mut self.base]);
+        names.for_each(|name| anchor_path(name, folder));
     }
 
     fn check_together(&self) -> Result<(), Refusal> {
@@ -108,6 +115,8 @@ impl Document for Preset {
         })?;
         self.vegetation.check()?;
         self.layout.props.check()?;
+        self.places.check()?;
+        self.models.check()?;
         self.discovery.check()?;
         self.water.check(&self.region)?;
 

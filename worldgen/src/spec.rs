@@ -8,14 +8,16 @@ use sha2::{Digest, Sha256};
 use crate::{
     Catalogued, Document, GENERATOR_VERSION, Palette, Preset, Seed,
     config::{ConfigError, Refusal},
+    kit::{Kit, KitTile},
+    model::{Measures, Model, Puppet, Source},
     shaping::{self, Field, PASSES, Pass},
     species::Species,
 };
 
 /// All that a level is made from: the key of its cached skeleton, and the head of its saves.
 ///
-/// It holds copies of the palettes and species that its preset names, so no later edit of their
-/// files changes it.
+/// It holds copies of the palettes, species and kits that its preset names, and the measures of its
+/// models, so no later edit of their files changes it. Only a model's triangles stay in its file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct LevelSpec {
@@ -33,16 +35,39 @@ pub struct LevelSpec {
     pub variants: Vec<(String, Palette)>,
     /// The species, by the names that the preset gives them.
     pub species: BTreeMap<String, Species>,
+    /// The kits that the preset names by their files.
+    #[serde(default)]
+    pub kits: BTreeMap<String, Kit>,
+    /// The measures of each glTF file that the preset, its kits and its species name.
+    #[serde(default)]
+    pub models: Vec<(Source, Measures)>,
 }
 
 impl LevelSpec {
-    /// An unshaped level with nothing unlocked. Reads the palette and species that the preset names.
+    /// An unshaped level with nothing unlocked. Reads the files that the preset names.
     pub fn new(preset: Preset, seed: Seed) -> Result<Self, ConfigError> {
         let palette = Palette::find(preset.base_palette())?;
         let names = preset.vegetation.species();
         let species = names.map(|(_, name)| Ok((name.to_owned(), Species::find(name)?)));
-        let species = species.collect::<Result<_, ConfigError>>()?;
-        Ok(Self { seed, shape: None, preset, palette, variants: Vec::new(), species })
+        let species: BTreeMap<_, _> = species.collect::<Result<_, ConfigError>>()?;
+        let files = preset.places.kits().into_iter().filter(|(_, name, _)| Preset::is_path(name));
+        let kits = files.map(|(_, name, _)| Ok((name.to_owned(), Kit::find(name)?)));
+        let kits: BTreeMap<_, _> = kits.collect::<Result<_, ConfigError>>()?;
+
+        let tiles = kits.values().flat_map(|kit| &kit.tiles).filter_map(KitTile::source);
+        let plants = species.values().filter_map(Species::source);
+        let mut models: Vec<(Source, Measures)> = Vec::new();
+        for source in preset.models.sources().chain(tiles).chain(plants) {
+            if models.iter().all(|(known, _)| *known != source) {
+                let (model, player) = (Model::read(&source)?, &preset.models.player);
+                let measures = model.measures();
+                if player.source().as_ref() == Some(&source) {
+                    Puppet::new(model, player)?;
+                }
+                models.push((source, measures));
+            }
+        }
+        Ok(Self { seed, shape: None, preset, palette, variants: Vec::new(), species, kits, models })
     }
 
     /// The same with the first `count` of [`Palette::VARIANTS`] unlocked, or all if there are fewer.
@@ -68,6 +93,14 @@ impl LevelSpec {
         for (name, species) in &self.species {
             species.check().map_err(inside(format!("species[{name:?}]")))?;
         }
+        for (name, kit) in &self.kits {
+            kit.check().map_err(inside(format!("kits[{name:?}]")))?;
+        }
+        for (i, (_, Measures { bounds, floor_y, wheels })) in self.models.iter().enumerate() {
+            let is_sound =
+                bounds.is_sound() && floor_y.is_finite() && wheels.iter().all(|it| it.1.is_sound());
+            Refusal::unless(is_sound, &format!("models[{i}]"), "of no size", "a model's measures")?;
+        }
         self.preset.vegetation.species().try_for_each(|(_, name)| self.species(name).map(drop))
     }
 
@@ -88,6 +121,17 @@ impl LevelSpec {
             Some(_) => Cow::Owned(shaping::adapted(&self.preset)),
             None => Cow::Borrowed(&self.preset),
         }
+    }
+
+    /// Its measures of a model.
+    pub fn measures(&self, source: &Source) -> Option<&Measures> {
+        self.models.iter().find(|(known, _)| known == source).map(|(_, measures)| measures)
+    }
+
+    /// A built-in kit, or its copy of a file's.
+    pub(crate) fn kit(&self, name: &str) -> Kit {
+        let built_in = || Kit::names().contains(&name).then(|| Kit::find(name).ok())?;
+        self.kits.get(name).cloned().or_else(built_in).unwrap_or_default()
     }
 
     /// Its copy of a species that the preset names.

@@ -43,10 +43,27 @@ impl Paint {
         self.roots
     }
 
+    /// Its linear albedo.
+    pub fn albedo(self) -> Vec3 {
+        let roots = Vec3::from(self.roots.map(f32::from)) / 255.0;
+        roots * roots
+    }
+
     /// Its pattern, if it has one.
     pub fn pattern(self) -> Option<Pattern> {
         Pattern::ALL.get(usize::from(self.pattern)).copied()
     }
+}
+
+/// When a surface shines in its own colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Glow {
+    /// Never.
+    Never,
+    /// After dusk. By day it is dark glass.
+    ByNight,
+    /// Always.
+    Always,
 }
 
 /// One corner of a triangle.
@@ -83,11 +100,18 @@ impl Vertex {
     #[inline]
     #[must_use]
     pub fn at(self, position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        self.turned(position, normal).moved(position, uv)
+    }
+
+    /// The same paint, weights and texture coordinates at another point.
+    #[inline]
+    #[must_use]
+    pub fn turned(self, position: Vec3, normal: Vec3) -> Self {
         let plan = normal.xz() * (1.0 / (normal.abs().element_sum() + 1e-20));
         let folded = if normal.y < 0.0 { (1.0 - plan.yx().abs()).copysign(plan) } else { plan };
         let share = 0.5 + 0.5 * folded;
-        Self { normal: [quantise(share.x, 255.0) as u8, quantise(share.y, 255.0) as u8], ..self }
-            .moved(position, uv)
+        let normal = [quantise(share.x, 255.0) as u8, quantise(share.y, 255.0) as u8];
+        Self { position, normal, ..self }
     }
 
     /// The same paint, weights and normal at another point.
@@ -109,6 +133,13 @@ impl Vertex {
     pub fn swaying(self, openness: f32, growth: f32, flex: f32) -> Self {
         let weights = (quantise(growth, 15.0) << 4 | quantise(flex, 15.0)) as u8;
         Self { openness: quantise(openness, 255.0) as u8, weights, ..self }
+    }
+
+    /// The same as part of an object, which has no use for those weights: with how it glows, and
+    /// with the share of its object's dye that it takes.
+    #[must_use]
+    pub fn finished(self, glow: Glow, dye: f32) -> Self {
+        self.swaying(f32::from(self.openness) / 255.0, f32::from(glow as u8) / 2.0, dye)
     }
 
     /// Its texture coordinates.

@@ -54,7 +54,9 @@ shader_struct! {
         anisotropy: f32,
         inspect: u32,
         shelter: f32,
-        _padding: [f32; 3],
+        outdoors: f32,
+        dusk: f32,
+        _padding: f32,
     }
 }
 
@@ -149,6 +151,8 @@ impl Timeline {
             plant_reach: lens.detail.plant_detail as f32 / 100.0,
             anisotropy: lens.detail.anisotropy as f32,
             inspect: scene.inspect.bits(),
+            dusk: scene.time.dusk(),
+            outdoors: f32::from(!scene.is_indoors),
             shelter: self.previous.map_or(lens.shelter, |before| {
                 lens.shelter + (before.shelter - lens.shelter) * unadapted
             }),

@@ -27,6 +27,7 @@ mod views;
 
 pub use diorama::{Billboard, Diorama, Sheet};
 pub use gpu::{Gpu, GpuError};
+pub use lighting::MAX_LIGHTS;
 pub use passes::plants::PlantStats;
 pub use readback::Picture;
 pub use renderer::{FrameStats, Renderer};

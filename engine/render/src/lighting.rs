@@ -16,7 +16,8 @@ use crate::{
     views::Views,
 };
 
-pub(crate) const MAX_LIGHTS: usize = 16;
+/// The most local lights that a frame uses.
+pub const MAX_LIGHTS: usize = 16;
 
 shader_struct! {
     struct LocalLight {

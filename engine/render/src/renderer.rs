@@ -1,7 +1,7 @@
 //! The frame, as a list of passes.
 
 use glam::{UVec2, Vec3Swizzles};
-use talweg_worldgen::{ChunkEvent, ChunkPool, Mesh, Skeleton};
+use talweg_worldgen::{ChunkEvent, ChunkPool, Mesh, Skeleton, model::Part};
 use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
     },
     pipeline::Phase,
     targets::{self, Targets},
-    views::{CAMERA, Views},
+    views::{CAMERA, VIEWS, Views},
 };
 
 const SHADOW_PASSES: [&str; CASCADES] = ["shadows 0", "shadows 1", "shadows 2"];
@@ -120,7 +120,17 @@ impl Renderer {
 
     /// Takes a mesh onto the GPU for good.
     pub fn add_mesh(&mut self, mesh: &Mesh) -> MeshId {
-        self.objects.add(&self.gpu, mesh)
+        self.objects.add(&self.gpu, mesh, None)
+    }
+
+    /// The same for a part of a model, with its picture.
+    pub fn add_part(&mut self, part: &Part) -> MeshId {
+        self.objects.add(&self.gpu, &part.mesh, part.picture.as_ref())
+    }
+
+    /// Moves a mesh's vertices to those of another with as many. Do so in every frame that draws it.
+    pub fn bend_mesh(&mut self, id: MeshId, mesh: &Mesh) {
+        self.objects.bend(&self.gpu, id, mesh);
     }
 
     /// Draws a frame over all of `target`.
@@ -135,34 +145,53 @@ impl Renderer {
         let (camera, surfaces) = (&views.groups[CAMERA], targets.surface.each_ref());
         let lit = [camera, &lighting.bind(gpu, &self.clouds.dome)];
 
-        self.clouds.record(&mut recorder, camera, &frame);
-        plants.iter_mut().for_each(|plants| {
-            plants.sow(gpu, &mut recorder, camera, ground, self.detail.impostor_texels)
-        });
-        for (view, (name, map)) in (1..).zip(SHADOW_PASSES.into_iter().zip(&lighting.shadow_maps)) {
-            recorder.pass(name, &views.groups[view], Output::Fresh(&[], Some(map)), |pass| {
-                ground.draw(pass, Phase::Shadow, view);
-                objects.draw(pass, Phase::Shadow, view);
-                plants.iter().for_each(|plants| plants.draw(pass, Phase::Shadow, view));
+        if scene.is_indoors {
+            recorder.pass(
+                "objects",
+                camera,
+                Output::Fresh(&surfaces, Some(&targets.depth)),
+                |pass| {
+                    objects.draw(pass, Phase::Surface, CAMERA);
+                },
+            );
+            self.light.record(gpu, &mut recorder, lit, targets, true);
+        } else {
+            self.clouds.record(&mut recorder, camera, &frame);
+            plants.iter_mut().for_each(|plants| {
+                plants.sow(gpu, &mut recorder, camera, ground, self.detail.impostor_texels)
             });
+            for (view, (name, map)) in
+                (1..).zip(SHADOW_PASSES.into_iter().zip(&lighting.shadow_maps))
+            {
+                recorder.pass(name, &views.groups[view], Output::Fresh(&[], Some(map)), |pass| {
+                    ground.draw(pass, Phase::Shadow, view);
+                    objects.draw(pass, Phase::Shadow, view);
+                    plants.iter().for_each(|plants| plants.draw(pass, Phase::Shadow, view));
+                });
+            }
+            // The ground has the dearest pixels, so all that can hide them comes first.
+            recorder.pass(
+                "objects",
+                camera,
+                Output::Fresh(&surfaces, Some(&targets.depth)),
+                |pass| {
+                    objects.draw(pass, Phase::Surface, CAMERA);
+                },
+            );
+            if let Some(plants) = plants {
+                recorder.pass("grass", camera, Output::More(&surfaces, &targets.depth), |pass| {
+                    plants.draw_grass(pass)
+                });
+                recorder.pass("plants", camera, Output::More(&surfaces, &targets.depth), |pass| {
+                    plants.draw(pass, Phase::Surface, CAMERA)
+                });
+            }
+            recorder.pass("ground", camera, Output::More(&surfaces, &targets.depth), |pass| {
+                ground.draw(pass, Phase::Surface, CAMERA);
+            });
+            self.light.record(gpu, &mut recorder, lit, targets, false);
+            self.water.record(gpu, &mut recorder, lit, targets);
         }
-        // The ground has the dearest pixels, so all that can hide them comes first.
-        recorder.pass("objects", camera, Output::Fresh(&surfaces, Some(&targets.depth)), |pass| {
-            objects.draw(pass, Phase::Surface, CAMERA);
-        });
-        if let Some(plants) = plants {
-            recorder.pass("grass", camera, Output::More(&surfaces, &targets.depth), |pass| {
-                plants.draw_grass(pass)
-            });
-            recorder.pass("plants", camera, Output::More(&surfaces, &targets.depth), |pass| {
-                plants.draw(pass, Phase::Surface, CAMERA)
-            });
-        }
-        recorder.pass("ground", camera, Output::More(&surfaces, &targets.depth), |pass| {
-            ground.draw(pass, Phase::Surface, CAMERA);
-        });
-        self.light.record(gpu, &mut recorder, lit, targets);
-        self.water.record(gpu, &mut recorder, lit, targets);
         self.resolve.record(gpu, &mut recorder, camera, targets, target);
 
         let Recorder { encoder, stats, .. } = recorder;
@@ -236,7 +265,7 @@ impl Renderer {
             size,
             shown_size,
             towards_light: self.lighting.towards_light,
-            shelter: self.level.ground.shelter(scene.view.eye),
+            shelter: if scene.is_indoors { 0.0 } else { self.level.ground.shelter(scene.view.eye) },
         };
         let land = self.level.ground.region().bounds().size();
         let to_edge_m = (land / 2.0 - scene.view.eye.xz().abs()).min_element();
@@ -248,10 +277,13 @@ impl Renderer {
             ..self.timeline.next(scene, &lens)
         };
         self.views.write(gpu, &frame);
+        self.objects.prepare(gpu, &frame, scene.objects, if scene.is_indoors { 1 } else { VIEWS });
+        if scene.is_indoors {
+            return frame;
+        }
         self.clouds.prepare(gpu, &frame, detail.cloud_texels, has_new_light);
         let patches = self.ground.prepare(gpu, &frame, scene.patches);
         self.plants.iter_mut().for_each(|plants| plants.prepare(gpu, &frame, &patches));
-        self.objects.prepare(&self.gpu, &frame, scene.objects);
         frame
     }
 

@@ -18,8 +18,10 @@ pub struct Scene<'a> {
     pub objects: &'a [Object],
     /// The player's feet, which grass bends away from. Leaves between there and the eye thin out.
     pub walker: Option<Vec3>,
-    /// Lights besides the sun and the sky. The first 16 are used.
+    /// Lights besides the sun and the sky. The first [`MAX_LIGHTS`](crate::MAX_LIGHTS) are used.
     pub lights: &'a [LocalLight],
+    /// Whether it is a space of its own, which has only its objects and its lights.
+    pub is_indoors: bool,
     /// Where the sun stands.
     pub time: TimeOfDay,
     /// A clock for what moves by itself: clouds, water and wind.
@@ -49,7 +51,7 @@ impl Inspect {
 }
 
 /// A mesh that a renderer holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct MeshId(pub(crate) usize);
 
 /// One copy of a mesh.
@@ -61,6 +63,15 @@ pub struct Object {
     pub placement: Affine3A,
     /// The same in the previous frame.
     pub previous_placement: Affine3A,
+    /// What multiplies the colour of those of its vertices that take a dye.
+    pub dye: Vec3,
+}
+
+impl Object {
+    /// One that has not moved, and is not dyed.
+    pub fn still(mesh: MeshId, placement: Affine3A) -> Self {
+        Self { mesh, placement, previous_placement: placement, dye: Vec3::ONE }
+    }
 }
 
 /// A point light that casts no shadow.

@@ -32,6 +32,11 @@ impl TimeOfDay {
         Self { hours: (self.hours + hours).rem_euclid(24.0) }
     }
 
+    /// How far windows and street lamps are lit: 0 by day, and 1 once the sun is down.
+    pub fn dusk(self) -> f32 {
+        talweg_worldgen::math::smoothstep(0.12, -0.03, self.towards_sun().y)
+    }
+
     /// The unit direction towards the sun.
     pub fn towards_sun(self) -> Vec3 {
         let (latitude, declination) = (46f32.to_radians(), 15f32.to_radians());

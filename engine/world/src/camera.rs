@@ -3,9 +3,9 @@
 use glam::{Vec2, Vec3};
 use rapier3d::geometry::Ball;
 use serde::{Deserialize, Serialize};
-use talweg_worldgen::Viewpoint;
+use talweg_worldgen::{Viewpoint, places::Space};
 
-use crate::{World, physics};
+use crate::{Player, World, physics};
 
 /// The height above the feet of the point that the camera orbits.
 const PIVOT_HEIGHT_M: f32 = 1.5;
@@ -16,6 +16,9 @@ const CLEARANCE_M: f32 = 0.3;
 const ZOOM_M: (f32, f32) = (1.5, physics::RADIUS_M - 2.0);
 const PITCH_DEG: (f32, f32) = (-85.0, 50.0);
 const EXTEND_SECONDS: f32 = 0.2;
+/// The share of the boom that is used indoors, and what is added to it behind the car.
+const INDOORS: f32 = 0.7;
+const DRIVING_M: f32 = 2.5;
 
 /// Where a camera stands to the player.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,11 +47,20 @@ pub struct OrbitCamera {
     zoom_m: f32,
     /// The boom's length and the pivot's height, once there has been a frame.
     eased: Option<(f32, f32)>,
+    /// What the player was in then.
+    space: Space,
 }
 
 impl From<Orbit> for OrbitCamera {
     fn from(Orbit { yaw, pitch, zoom_m }: Orbit) -> Self {
-        let mut camera = Self { smoothing_seconds: 0.1, yaw, pitch, zoom_m, eased: None };
+        let mut camera = Self {
+            smoothing_seconds: 0.1,
+            yaw,
+            pitch,
+            zoom_m,
+            eased: None,
+            space: Space::Outdoors,
+        };
         camera.orbit(0.0, 0.0);
         camera.zoom(1.0);
         camera
@@ -91,13 +103,25 @@ impl OrbitCamera {
     pub fn follow(&mut self, world: &World, seconds: f32) -> Viewpoint {
         let ease = |from: f32, to: f32, time: f32| to + (from - to) * libm::expf(-seconds / time);
         let mut pivot = world.gait().feet + Vec3::Y * PIVOT_HEIGHT_M;
-        let (boom_m, height_m) = self.eased.unwrap_or((self.zoom_m, pivot.y));
+        // Beyond a door it starts afresh, behind the player.
+        let Player { space, heading, .. } = *world.player();
+        if std::mem::replace(&mut self.space, space) != space && self.eased.take().is_some() {
+            (self.yaw, self.pitch) = (heading, -0.22);
+        }
+        let zoom_m = match space {
+            Space::Behind(_) => INDOORS * self.zoom_m,
+            _ if world.car().is_some_and(|car| car.is_driven) => {
+                (self.zoom_m + DRIVING_M).min(ZOOM_M.1)
+            }
+            _ => self.zoom_m,
+        };
+        let (boom_m, height_m) = self.eased.unwrap_or((zoom_m, pivot.y));
         pivot.y = ease(height_m, pivot.y, self.smoothing_seconds.max(1e-6))
             .clamp(pivot.y - PIVOT_SLACK_M, pivot.y + PIVOT_SLACK_M);
 
         let mut view = Viewpoint { eye: pivot, yaw: self.yaw, pitch: self.pitch };
-        let wanted_m = ease(boom_m, self.zoom_m, EXTEND_SECONDS);
-        let hit = world.physics.sweep(&Ball::new(CLEARANCE_M), pivot, -view.forward(), wanted_m);
+        let wanted_m = ease(boom_m, zoom_m, EXTEND_SECONDS);
+        let hit = world.physics().sweep(&Ball::new(CLEARANCE_M), pivot, -view.forward(), wanted_m);
         let boom_m = hit.map_or(wanted_m, |(free_m, _)| free_m);
         self.eased = Some((boom_m, pivot.y));
         view.eye -= view.forward() * boom_m;

@@ -1,4 +1,5 @@
-//! A running Talweg level with no screen: streaming, physics, the player, saves and replays.
+//! A running Talweg level with no screen: streaming, physics, the player, villagers, the car, saves
+//! and replays.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -15,6 +16,8 @@
 
 pub mod bot;
 mod camera;
+pub mod car;
+mod doors;
 mod outline;
 mod physics;
 pub mod player;
@@ -24,9 +27,11 @@ pub mod replay;
 mod save;
 pub mod store;
 pub mod stream;
+pub mod villagers;
 mod world;
 
 pub use camera::{Orbit, OrbitCamera};
+pub use doors::Use;
 pub use physics::build_colliders;
 pub use player::{Input, Player};
 pub use quest::Quest;
@@ -37,6 +42,8 @@ pub use store::Store;
 pub use stream::{StreamSettings, Streamer, Viewer};
 pub use world::{TICK_SECONDS, World, WorldEvent};
 
+#[cfg(test)]
+mod place_tests;
 #[cfg(test)]
 mod quest_tests;
 #[cfg(test)]

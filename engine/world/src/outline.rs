@@ -12,7 +12,7 @@ impl World {
     /// The edges of what the player can meet within `reach_m`.
     pub fn collider_lines(&self, reach_m: f32) -> Vec<[Vec3; 2]> {
         let (feet, mut lines) = (self.player().feet, Vec::new());
-        for collider in self.physics.colliders() {
+        for collider in self.physics().colliders() {
             let (shape, pose) = (collider.shape().as_typed_shape(), collider.position());
             let (points, edges) = match shape {
                 TypedShape::HeightField(ground) => {

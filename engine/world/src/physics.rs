@@ -8,7 +8,7 @@ use rapier3d::{
     prelude::*,
 };
 use talweg_worldgen::{
-    ChunkKey, Passability, Rect, Skeleton, Solid, layout::Boulder, props::Prop, vegetation::Layer,
+    ChunkKey, Passability, Rect, Skeleton, Solid, layout::Boulder, places::Track, vegetation::Layer,
 };
 
 /// Metres, and so cells, along the side of a heightfield. No setting changes it.
@@ -27,7 +27,7 @@ pub(crate) fn cells_round(point: Vec2) -> impl Iterator<Item = ChunkKey> {
 
 /// All that the player meets in one square.
 pub(crate) struct Slab {
-    /// The true ground, boulders, props and trunks, each with its place.
+    /// The true ground, boulders, props, buildings, the track and trunks, each with its place.
     shapes: Vec<(Pose, SharedShape)>,
     mask: Passability,
 }
@@ -60,19 +60,22 @@ impl Slab {
                     .props
                     .iter()
                     .filter(|prop| is_here(prop.position))
-                    .flat_map(Prop::solids)
+                    .flat_map(|prop| level.prop_solids(prop))
                     .map(cuboid),
             );
         }
+        shapes.extend(level.places.solids(bounds).filter(|it| is_here(it.centre)).map(cuboid));
+        let estate = level.ground.estate().filter(|estate| estate.bounds.touches(&bounds));
+        if let Some(track) = estate.and_then(|estate| estate.ribbon()) {
+            shapes.extend(road(track, is_here));
+            shapes.extend(track.fittings().into_iter().filter(|it| is_here(it.centre)).map(cuboid));
+        }
         for tree in level.ground.plants(&[Layer::Canopy], &bounds) {
-            let (species, foot) =
-                (&level.ground.flora().kind(&tree).species, mask.height_at(tree.at));
-            let (radius_m, half_m) =
-                (species.wood.radius.min(0.1) * tree.height_m(), 0.25 * tree.height_m());
+            let (foot, half_m) = (mask.height_at(tree.at), 0.25 * tree.height_m());
             let middle = Vec3::new(tree.at.x, foot + half_m - 0.5, tree.at.y);
             shapes.push((
                 Pose::from_translation(middle),
-                SharedShape::capsule_y(half_m, radius_m.max(0.05)),
+                SharedShape::capsule_y(half_m, level.ground.flora().trunk_m(&tree)),
             ));
         }
         Arc::new(Self { shapes, mask })
@@ -91,6 +94,16 @@ fn cuboid(Solid { centre, half_size, rotation, .. }: Solid) -> (Pose, SharedShap
     (Pose::from_parts(centre, rotation), SharedShape::cuboid(half_size.x, half_size.y, half_size.z))
 }
 
+/// The faces of a track's spans that begin at points which are `here`.
+fn road(track: &Track, is_here: impl Fn(Vec3) -> bool) -> Option<(Pose, SharedShape)> {
+    let faces =
+        track.spans().filter(|[near, _]| is_here(near.position)).flat_map(|it| track.faces(it));
+    let corners: Vec<_> = faces.flat_map(|(corners, _)| corners).collect();
+    let firsts = (0..corners.len() as u32).step_by(4);
+    let triangles = firsts.flat_map(|i| [[i, i + 1, i + 2], [i, i + 2, i + 3]]).collect();
+    Some((Pose::IDENTITY, SharedShape::trimesh(corners, triangles).ok()?))
+}
+
 fn hull(boulder: &Boulder) -> Option<(Pose, SharedShape)> {
     let (placement, vertices) = (boulder.placement(), &Boulder::shapes()[boulder.shape].vertices);
     let corners: Vec<_> = vertices
@@ -104,13 +117,28 @@ fn hull(boulder: &Boulder) -> Option<(Pose, SharedShape)> {
 pub(crate) struct Physics {
     world: PhysicsWorld,
     solids: Vec<(Pose, SharedShape)>,
+    parked: Option<Solid>,
     ground: BTreeMap<ChunkKey, Arc<Slab>>,
 }
 
 impl Physics {
     pub fn new(solids: &[Solid]) -> Self {
         let solids = solids.iter().copied().map(cuboid).collect();
-        Self { world: PhysicsWorld::new(), solids, ground: BTreeMap::new() }
+        Self { world: PhysicsWorld::new(), solids, parked: None, ground: BTreeMap::new() }
+    }
+
+    /// A space with no ground but these.
+    pub fn indoors(solids: impl Iterator<Item = Solid>) -> Self {
+        let mut physics = Self::new(&solids.collect::<Vec<_>>());
+        physics.build();
+        physics
+    }
+
+    /// Adds the car's body, or takes it away.
+    pub fn park(&mut self, body: Option<Solid>) {
+        if std::mem::replace(&mut self.parked, body) != body {
+            self.build();
+        }
     }
 
     /// Holds exactly the heightfields round a point. If one is missing, changes nothing and is false.
@@ -131,13 +159,20 @@ impl Physics {
         if needed.values().map(Arc::as_ptr).eq(self.ground.values().map(Arc::as_ptr)) {
             return true;
         }
-        (self.world, self.ground) = (PhysicsWorld::new(), needed);
-        for (at, shape) in self.ground.values().flat_map(|slab| &slab.shapes).chain(&self.solids) {
+        self.ground = needed;
+        self.build();
+        true
+    }
+
+    fn build(&mut self) {
+        self.world = PhysicsWorld::new();
+        let (ground, parked) =
+            (self.ground.values().flat_map(|slab| &slab.shapes), self.parked.map(cuboid));
+        for (at, shape) in ground.chain(&self.solids).chain(&parked) {
             self.world.insert_collider(ColliderBuilder::new(shape.clone()).position(*at), None);
         }
         // Queries see a change only after a step.
         self.world.step();
-        true
     }
 
     pub fn colliders(&self) -> impl Iterator<Item = &Collider> {
@@ -179,6 +214,13 @@ impl Physics {
             let (_, hit) = self.queries().cast_shape(&pose, direction, shape, options)?;
             Some((start_m + hit.time_of_impact, hit.normal1))
         })
+    }
+
+    /// The height of what lies within `reach_m` above or below a point, or else of that point.
+    pub fn floor(&self, point: Vec3, reach_m: f32) -> f32 {
+        let hit = self.ray(point + Vec3::Y * reach_m, Vec3::NEG_Y, 2.0 * reach_m);
+        hit.filter(|&(drop_m, _)| drop_m > 0.0)
+            .map_or(point.y, |(drop_m, _)| point.y + reach_m - drop_m)
     }
 
     /// As `sweep`, for a ray.

@@ -15,7 +15,7 @@ use rapier3d::{
 };
 use serde::{Deserialize, Serialize};
 pub use talweg_worldgen::passability::SLOPE_LIMIT_DEG;
-use talweg_worldgen::{Rect, Skeleton, layout::RegenerationKind};
+use talweg_worldgen::{Rect, Skeleton, layout::RegenerationKind, places::Space};
 
 use crate::{TICK_SECONDS, physics::Physics};
 
@@ -57,6 +57,12 @@ pub struct Input {
     /// Asks for the layout to be drawn again.
     #[serde(skip_serializing_if = "is_default")]
     pub regenerate: Option<RegenerationKind>,
+    /// Whether to use what is [within reach](crate::World::within_reach).
+    #[serde(skip_serializing_if = "is_default")]
+    pub interact: bool,
+    /// In the car, from -1 to 1: steering to the right in x, and the throttle in y.
+    #[serde(skip_serializing_if = "is_default")]
+    pub drive: Vec2,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -66,7 +72,10 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 /// All of the player's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Player {
-    /// The bottom of the capsule's skin.
+    /// What they are in.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub space: Space,
+    /// The bottom of the capsule's skin, in that space.
     pub feet: Vec3,
     /// Metres a second: across as the legs drive it, and up or down through the air.
     pub velocity: Vec3,
@@ -87,9 +96,25 @@ impl Player {
 
     /// At rest on the nearest ground of their district that could be walked to, or else at the spawn.
     pub(crate) fn set_down(self, level: &Skeleton) -> Self {
-        let here = self.feet.xz();
+        let here = self.outdoors(level).xz();
         let ground = level.reachable_near(here).map_or(level.spawn, |it| level.ground.point_at(it));
         Self { heading: self.heading, walked_m: self.walked_m, ..Self::at(ground) }
+    }
+
+    /// Where they are on the land. Indoors, that is the door that they went in by.
+    pub fn outdoors(&self, level: &Skeleton) -> Vec3 {
+        match self.space {
+            Space::Outdoors => self.feet,
+            Space::Behind(door) => {
+                level.places.door(door).map_or(level.spawn, |it| it.anchor.ahead(1.0))
+            }
+        }
+    }
+
+    /// Whether there is room to be set down on ground at this point.
+    pub(crate) fn fits(ground: Vec3, physics: &Physics) -> bool {
+        let pose = Pose::from_translation(Self::at(ground).centre());
+        physics.queries().intersect_shape(pose, &capsule()).next().is_none()
     }
 
     /// The state one tick later.

@@ -14,6 +14,9 @@ use crate::WorldEvent;
 /// The item that opens the exit.
 pub const KEY: &str = "key";
 
+/// Stands for the dungeon's chest among the ids of nodes.
+pub const CHEST: u32 = u32::MAX;
+
 /// A node is touched from this far beyond its pad, on whose rim its prop stands.
 const REACH_M: f32 = 1.0;
 /// The ruin's pad goes all round it, so it is touched only this near to its middle.
@@ -24,7 +27,7 @@ const INSIDE_RUIN_M: f32 = 3.0;
 pub struct Quest {
     /// What they carry, in the order in which it was taken. It goes with them to the next level.
     pub inventory: Vec<String>,
-    /// The ids of the nodes whose items are taken, or whose Fear is spent.
+    /// The ids of the nodes whose items are taken, or whose Fear is spent, and [`CHEST`] once that is empty.
     pub spent: BTreeSet<u32>,
     /// Whether the key has opened the exit.
     pub is_finished: bool,
@@ -39,6 +42,12 @@ impl Quest {
     /// What still lies at a node.
     pub fn items_at<'a>(&self, node: &'a Node) -> &'a [String] {
         if self.spent.contains(&node.id) { &[] } else { &node.items }
+    }
+
+    pub(crate) fn open_chest(&mut self) -> WorldEvent {
+        self.spent.insert(CHEST);
+        self.inventory.push("treasure".into());
+        WorldEvent::Took(vec!["treasure".into()])
     }
 
     /// Does what touching a node does. Fear is only reported; the world sets it off.

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use crossbeam_channel::Receiver;
+use glam::Vec2;
 use rayon::ThreadPool;
 use talweg_worldgen::{
-    Skeleton,
+    Rect, Skeleton,
     layout::{RegenerateError, Regeneration},
 };
 
@@ -33,6 +34,10 @@ impl Pending {
         let (sender, outcome) = crossbeam_channel::bounded(1);
         let work = move || {
             let with_changes = |next: Skeleton| {
+                next.survey_places(Rect::around(
+                    next.board().centre(step.tile),
+                    Vec2::splat(600.0),
+                ));
                 let changes = Changes::new(&next.changes_since(&level));
                 (Arc::new(next), changes)
             };

@@ -12,7 +12,9 @@ use talweg_worldgen::{
     shaping::{PASSES, Pass},
 };
 
-use crate::{Player, Quest, World, camera::Orbit, store::file};
+use crate::{
+    Player, Quest, World, camera::Orbit, car::Car, quest::CHEST, store::file, villagers::Villager,
+};
 
 /// Levels in sequence, from one seed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +33,7 @@ pub struct Playthrough {
     pub unlocks: u32,
 }
 
-/// The simulation's state, but for the quest and the layout.
+/// The simulation's state, but for the quest, the villagers and the layout.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
     /// The ticks that have run in this level.
@@ -40,6 +42,9 @@ pub struct Motion {
     pub player: Player,
     /// A regeneration under way, and the ticks until it commits.
     pub regeneration: Option<(Regeneration, u8)>,
+    /// The car, if the level has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub car: Option<Car>,
 }
 
 /// All that a game is at one moment.
@@ -58,6 +63,9 @@ pub struct Save {
     pub quest: Quest,
     /// With none, the level is yet to begin.
     pub motion: Option<Motion>,
+    /// The villagers of the places near the player.
+    #[serde(default)]
+    pub villagers: Vec<Villager>,
     /// Where the camera was.
     pub camera: Option<Orbit>,
     /// The time of day, in hours after midnight.
@@ -97,6 +105,7 @@ impl Save {
             playthrough,
             quest: Quest::default(),
             motion: None,
+            villagers: Vec::new(),
             camera: None,
             hours: None,
             history: Vec::new(),
@@ -132,6 +141,7 @@ impl Save {
             name: None,
             quest: world.quest().clone(),
             motion: Some(world.motion()),
+            villagers: world.villagers().to_vec(),
             history: level.layout.history.clone(),
             skeleton: None,
             discovery: world.discovery().map_or_else(|| self.discovery.clone(), Memory::from),
@@ -147,16 +157,20 @@ impl Save {
         let is_taken = |node: &&Node| {
             !node.items.is_empty() && node.items.iter().all(|it| self.quest.inventory.contains(it))
         };
-        let spent = level.layout.nodes().filter(is_taken).map(|node| node.id).collect();
+        let chest = self.quest.spent.get(&CHEST).copied();
+        let spent =
+            level.layout.nodes().filter(is_taken).map(|node| node.id).chain(chest).collect();
         let motion = self.motion.map(|motion| Motion {
             player: motion.player.set_down(level),
             regeneration: None,
+            car: None,
             ..motion
         });
         Self {
             generator_version: level.generator_version,
             quest: Quest { spent, ..self.quest.clone() },
             motion,
+            villagers: Vec::new(),
             history: level.layout.history.clone(),
             skeleton: None,
             discovery: Memory::from(&Discovery::from(&self.discovery).without_nodes()),
@@ -181,18 +195,26 @@ impl file::Versioned for Save {
 
     fn check(&self) -> Result<(), String> {
         self.spec.check().map_err(|refusal| refusal.to_string())?;
-        let is_sound = |Motion { ticks, player, .. }| {
+        let is_sound = |Motion { ticks, player, car, .. }| {
             let numbers = [player.feet.to_array(), player.velocity.to_array(), [player.heading; 3]];
             numbers.as_flattened().iter().all(|number| number.abs() < 1e7)
                 && player.velocity.xz().length() < 100.0
                 && player.walked_m.is_finite()
+                && car.is_none_or(|car| {
+                    car.numbers().all(|it| it.abs() < 1e7)
+                        && car.velocity.length() < 200.0
+                        && car.rotation.is_normalized()
+                })
                 && ticks < 1 << 48
         };
         let holds = self.motion.is_none_or(is_sound)
+            && self.villagers.iter().flat_map(Villager::numbers).all(|it| it.abs() < 1e10)
+            && self.villagers.is_sorted_by_key(|it| (it.place, it.number))
             && self.camera.is_none_or(Orbit::is_sound)
             && self.hours.is_none_or(|hours| (0.0..=24.0).contains(&hours));
-        holds
-            .then_some(())
-            .ok_or("the player, the camera or the clock has an impossible value".into())
+        holds.then_some(()).ok_or(
+            "the player, the car, a villager, the camera or the clock has an impossible value"
+                .into(),
+        )
     }
 }

@@ -121,7 +121,7 @@ fn ramps_are_climbed_up_to_the_slope_limit_and_no_jumping_gets_past_it() {
         for (sprint, jump) in [(false, false), (true, false), (true, true)] {
             let highest = hold(
                 &mut greybox_at(x, -5.0),
-                Input { direction: NORTH, sprint, jump, regenerate: None },
+                Input { direction: NORTH, sprint, jump, ..Input::default() },
                 8.0,
             );
             let expected = if degrees < SLOPE_LIMIT_DEG { 2.99..4.1 } else { 0.0..2.0 };
@@ -159,7 +159,7 @@ fn a_sprinting_jump_clears_gaps_up_to_four_and_a_half_metres() {
             let z = world.player().feet.z;
             let jump = (greybox::GAP_Z - 0.3..greybox::GAP_Z - 0.05).contains(&z);
             let direction = if z > greybox::GAP_Z - width_m - 3.0 { NORTH } else { Vec2::ZERO };
-            world.tick_when_ready(Input { direction, sprint: true, jump, regenerate: None });
+            world.tick_when_ready(Input { direction, sprint: true, jump, ..Input::default() });
         }
         assert_eq!(world.player().feet.y > 1.4, width_m <= 4.5, "a gap of {width_m} m");
     }
@@ -169,7 +169,7 @@ fn a_sprinting_jump_clears_gaps_up_to_four_and_a_half_metres() {
 fn the_player_cannot_leave_the_level() {
     for direction in [Vec2::X, -Vec2::X, Vec2::Y, Vec2::ONE] {
         let mut world = greybox_at(70.0 * direction.x, 70.0 * direction.y);
-        hold(&mut world, Input { direction, sprint: true, jump: true, regenerate: None }, 4.0);
+        hold(&mut world, Input { direction, sprint: true, jump: true, ..Input::default() }, 4.0);
         assert!((world.player().feet.xz().abs().max_element() - (80.0 - RADIUS_M)).abs() < 1e-3);
     }
 }
@@ -376,7 +376,7 @@ fn the_player_wades_to_the_waist_and_no_deeper() {
     let mut world = world_at(Arc::clone(&level), shore);
     hold(
         &mut world,
-        Input { direction: deepest - shore, sprint: true, jump: true, regenerate: None },
+        Input { direction: deepest - shore, sprint: true, jump: true, ..Input::default() },
         5.0,
     );
     hold(&mut world, Input::default(), 1.0);

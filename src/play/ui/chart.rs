@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Color32, ColorImage, Context, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, vec2};
-use glam::{IVec2, Vec2, Vec3Swizzles};
+use glam::{IVec2, Vec2};
 use talweg_world::World;
 use talweg_worldgen::{
     Grid, chart,
@@ -124,9 +124,10 @@ impl Chart {
         for (kind, at) in known_nodes(world) {
             emblems::paint(&painter, lens.on_screen(at), kind);
         }
-        let gait = world.gait();
-        let (at, turn) =
-            (lens.on_screen(gait.feet.xz()), egui::emath::Rot2::from_angle(gait.heading));
+        let (at, turn) = (
+            lens.on_screen(world.viewer().position),
+            egui::emath::Rot2::from_angle(world.gait().heading),
+        );
         let arrow =
             [vec2(0.0, -9.0), vec2(6.0, 7.0), vec2(-6.0, 7.0)].map(|corner| at + turn * corner);
         painter.add(Shape::convex_polygon(

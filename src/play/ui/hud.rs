@@ -7,8 +7,17 @@ use std::{
 
 use egui::{Align2, FontId, Rect, Stroke, Ui, vec2};
 use glam::Vec3Swizzles;
-use talweg_world::quest;
-use talweg_worldgen::{Viewpoint, layout::NodeKind, math::smoothstep};
+use talweg_world::{
+    TICK_SECONDS, Use,
+    car::{Car, Laps},
+    quest,
+};
+use talweg_worldgen::{
+    Viewpoint,
+    layout::NodeKind,
+    math::smoothstep,
+    places::{DoorId, PlaceKind, Space},
+};
 
 use super::{
     Command, View,
@@ -55,6 +64,7 @@ impl Hud {
     pub fn begin_level(&mut self, session: &Session) {
         self.notices.clear();
         self.tell(theme::sentence(&describe(&session.start)));
+        session.scenery.missing.iter().for_each(|words| self.tell(words.clone()));
     }
 
     pub fn notice(&mut self, intent: &Intent) {
@@ -78,8 +88,14 @@ impl Hud {
         self.diagnostics.show(ui, view);
         let (game, screen) = (&*view.game, ui.max_rect().shrink(18.0));
         let (session, settings) = (game.session.as_ref()?, &game.kit.settings);
-        compass(ui, session);
-        if settings.window.minimap && session.world.discovery().is_some() {
+        let is_outdoors = session.world.player().space == Space::Outdoors;
+        if is_outdoors {
+            compass(ui, session);
+        }
+        if let Some(car) = session.world.car().filter(|car| car.is_driven) {
+            theme::tag(ui, screen.right_top(), Align2::RIGHT_TOP, &dashboard(&car), 0.9);
+        }
+        if is_outdoors && settings.window.minimap && session.world.discovery().is_some() {
             let place = Align2::RIGHT_BOTTOM.anchor_size(screen.max, egui::Vec2::splat(MINIMAP.0));
             minimap(ui, place, session);
         }
@@ -108,7 +124,7 @@ impl Hud {
 fn prompt(game: &Game, session: &Session, keys: &Keys) -> Option<String> {
     let key = |action| keys.of(action).next().map_or("(no key)".into(), |control| control.label());
     let (world, player) = (&session.world, session.world.player());
-    let is_at_exit = quest::touched(world.skeleton(), player.feet)
+    let is_at_exit = quest::touched(world.skeleton(), world.on_the_land())
         .is_some_and(|node| node.kind == NodeKind::Exit);
     let is_new = player.walked_m < TAUGHT_FOR_M && session.start.playthrough.level_index == 0;
     let frozen = format!("The rings are frozen  ·  {} lets them go", key(Action::FreezeRings));
@@ -133,8 +149,29 @@ fn prompt(game: &Game, session: &Session, keys: &Keys) -> Option<String> {
             }
         }
         _ if world.quest().is_finished => "The level is finished.".into(),
+        _ if let Some(usable) = world.within_reach() => {
+            let is_below = |door: DoorId| {
+                world.skeleton().places.get(door.place).is_some_and(|it| it.kind == PlaceKind::Ruin)
+            };
+            let deed = match usable {
+                Use::Locked => return Some("The door is locked.".into()),
+                Use::Door(Space::Behind(door)) if is_below(door) => "goes down",
+                Use::Door(Space::Behind(_)) => "goes in",
+                Use::Door(Space::Outdoors) => "goes out",
+                Use::Chest => "opens the chest",
+                Use::GetIn => "gets into the car",
+                Use::GetOut => &format!(
+                    "gets out  ·  {} drives  ·  {} brakes  ·  {} and {} steer",
+                    key(Action::Forward),
+                    key(Action::Back),
+                    key(Action::Left),
+                    key(Action::Right)
+                ),
+            };
+            format!("{} {deed}", key(Action::Interact))
+        }
         _ if is_at_exit => "The gate is locked, and needs the key.".into(),
-        _ if is_new => format!(
+        _ if is_new && !world.car().is_some_and(|car| car.is_driven) => format!(
             "{} walk  ·  {} runs  ·  {} jumps  ·  {} map  ·  {} changes the ways  ·  Esc menu",
             [Action::Forward, Action::Left, Action::Back, Action::Right].map(key).join(" "),
             key(Action::Sprint),
@@ -144,6 +181,19 @@ fn prompt(game: &Game, session: &Session, keys: &Keys) -> Option<String> {
         ),
         _ => return None,
     })
+}
+
+/// Such as 0:41.27.
+pub fn lap_time(ticks: u32) -> String {
+    let hundredths = (f64::from(ticks) * f64::from(TICK_SECONDS) * 100.0).round() as u64;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+fn dashboard(car: &Car) -> String {
+    let Laps { running, last, best, .. } = car.laps;
+    let times = [("Lap", running.map(|it| it.0)), ("Last", last), ("Best", best)].into_iter();
+    let times = times.filter_map(|(name, ticks)| Some(format!("\n{name}  {}", lap_time(ticks?))));
+    format!("{:.0} km/h{}", 3.6 * car.speed().abs(), times.collect::<String>())
 }
 
 /// A strip of bearings round the camera's, with the key or the gate once it has been seen.

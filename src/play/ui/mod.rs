@@ -4,7 +4,7 @@ pub mod chart;
 mod diagnostics;
 pub mod emblems;
 pub mod fields;
-mod hud;
+pub mod hud;
 mod loading;
 mod map;
 mod new_game;

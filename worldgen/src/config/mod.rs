@@ -74,6 +74,16 @@ pub trait Document: Serialize + DeserializeOwned + JsonSchema {
     }
 }
 
+/// Makes a name that is a file's lead from `folder`. Those of built-in things have no dot.
+pub(crate) fn anchor_path(name: &mut String, folder: &Path) {
+    if crate::Preset::is_path(name) {
+        let path = folder.join(&name);
+        // A save opens a model's file again, and may do so from any folder.
+        let whole = std::path::absolute(&path).ok().filter(|_| crate::model::Source::is_file(name));
+        *name = whole.unwrap_or(path).to_string_lossy().into();
+    }
+}
+
 /// The text of a file as an editor would show it, unless the file has more than `most_bytes`.
 pub fn read_text(path: &Path, most_bytes: u64) -> Result<String, ConfigError> {
     let (name, mut bytes) = (path.display().to_string(), Vec::new());

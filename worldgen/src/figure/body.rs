@@ -1,10 +1,10 @@
-//! The hiker's meshes. Each has its joint at the origin, and faces north.
+//! The meshes of the hiker and the villagers. Each has its joint at the origin, and faces north.
 
 use std::f32::consts::TAU;
 
-use glam::{Affine3A, Quat, Vec2, vec3};
+use glam::{Affine3A, Quat, Vec3, vec3};
 
-use crate::{Mesh, Paint, Vertex, texture::Pattern};
+use crate::{Glow, Mesh, Paint, Seed, texture::Pattern};
 
 /// One mesh of the figure. Left and right limbs share theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,11 @@ pub enum Part {
     Forearm,
 }
 
+/// The hiker's own colours of what villagers wear in others.
+const JACKET: Vec3 = vec3(0.36, 0.075, 0.035);
+const TROUSERS: Vec3 = vec3(0.06, 0.068, 0.078);
+const HAIR: Vec3 = vec3(0.045, 0.026, 0.015);
+
 fn cloth(red: f32, green: f32, blue: f32) -> Paint {
     Paint::new(vec3(red, green, blue), Pattern::Snow)
 }
@@ -28,36 +33,12 @@ fn cloth(red: f32, green: f32, blue: f32) -> Paint {
 struct Builder(Mesh);
 
 impl Builder {
-    /// A tube through rings from the bottom up, each as its height, half width, half depth and z.
     fn turned(self, paint: Paint, rings: &[[f32; 4]]) -> Self {
         self.placed(Affine3A::IDENTITY, paint, rings)
     }
 
     fn placed(mut self, placement: Affine3A, paint: Paint, rings: &[[f32; 4]]) -> Self {
-        const SIDES: u32 = 14;
-        let point = |ring: usize, side: f32| {
-            let ([y, width, depth, z], way) =
-                (rings[ring.min(rings.len() - 1)], Vec2::from_angle(side * TAU / SIDES as f32));
-            placement.transform_point3(vec3(width * way.x, y, z - depth * way.y))
-        };
-        for (ring, side) in
-            (0..rings.len()).flat_map(|ring| (0..=SIDES).map(move |side| (ring, side)))
-        {
-            let (here, at) = (self.0.vertices.len() as u32, side as f32);
-            let round = |ring: usize| point(ring, at + 0.5) - point(ring, at - 0.5);
-            let normal = (round(ring) + round(ring + 1) + round(ring.saturating_sub(1)))
-                .cross(point(ring + 1, at) - point(ring.saturating_sub(1), at));
-            self.0.vertices.push(Vertex::new(
-                point(ring, at),
-                normal,
-                Vec2::new(at / SIDES as f32, 1.5 * rings[ring][0]),
-                paint,
-            ));
-            if ring + 1 < rings.len() && side < SIDES {
-                let above = here + SIDES + 1;
-                self.0.indices.extend([here, here + 1, above + 1, here, above + 1, above]);
-            }
-        }
+        self.0.add_turned(placement, paint, rings);
         self
     }
 
@@ -79,18 +60,121 @@ impl Builder {
         self
     }
 
+    fn finish(mut self) -> Mesh {
+        for vertex in self.0.vertices.iter_mut().filter(|vertex| dyed().contains(&vertex.paint)) {
+            *vertex = vertex.finished(Glow::Never, 1.0);
+        }
+        self.0
+    }
+
     fn both_sides(self, add: impl Fn(Self, f32) -> Self) -> Self {
         add(add(self, -1.0), 1.0)
     }
 }
 
-/// The mesh of each [`Part`], in order.
+/// The paints of the jacket, the trousers and the hair, which take a dye.
+fn dyed() -> [Paint; 3] {
+    [JACKET, TROUSERS, HAIR].map(|albedo| Paint::new(albedo, Pattern::Snow))
+}
+
+fn skin() -> Paint {
+    Paint::plain(vec3(0.46, 0.28, 0.19))
+}
+
+fn torso() -> Builder {
+    let [jacket, ..] = dyed();
+    Builder::default().turned(
+        jacket,
+        &[
+            [-0.08, 0.14, 0.1, 0.0],
+            [-0.07, 0.182, 0.13, 0.0],
+            [0.08, 0.165, 0.118, 0.0],
+            [0.27, 0.185, 0.13, -0.008],
+            [0.39, 0.2, 0.108, 0.0],
+            [0.445, 0.15, 0.085, 0.005],
+            [0.48, 0.075, 0.07, 0.01],
+            [0.53, 0.07, 0.068, 0.012],
+            [0.51, 0.0, 0.0, 0.0],
+        ],
+    )
+}
+
+fn head() -> Builder {
+    let ([.., hair], skin) = (dyed(), skin());
+    Builder::default()
+        .turned(
+            skin,
+            &[
+                [-0.02, 0.048, 0.05, 0.005],
+                [0.06, 0.046, 0.05, 0.0],
+                [0.075, 0.058, 0.078, -0.02],
+                [0.13, 0.076, 0.092, -0.012],
+                [0.2, 0.08, 0.096, -0.005],
+                [0.27, 0.0, 0.0, 0.0],
+            ],
+        )
+        .lump(skin, [0.0, 0.15, -0.104], [0.013, 0.024, 0.016], 0.9, -0.3)
+        .lump(hair, [0.0, 0.165, 0.022], [0.083, 0.078, 0.084], 0.9, 0.0)
+        .both_sides(|head, side| {
+            head.lump(hair, [0.032 * side, 0.178, -0.09], [0.011, 0.007, 0.007], 1.0, 0.0).lump(
+                skin,
+                [0.082 * side, 0.16, 0.0],
+                [0.009, 0.024, 0.015],
+                1.0,
+                0.0,
+            )
+        })
+}
+
+/// The parts in which a villager differs from the hiker: a belted smock, and no hat.
+pub fn villager_parts() -> [(Part, Mesh); 2] {
+    let [smock, _, hair] = dyed();
+    let skirt = [
+        [-0.3, 0.17, 0.13, 0.0],
+        [-0.31, 0.225, 0.185, 0.0],
+        [-0.07, 0.195, 0.14, 0.005],
+        [0.07, 0.166, 0.119, 0.0],
+    ];
+    let belt = [[0.04, 0.176, 0.129, 0.0], [0.095, 0.171, 0.124, 0.0]];
+    let chest = torso().turned(smock, &skirt).turned(cloth(0.06, 0.036, 0.02), &belt);
+    let head = head().lump(hair, [0.0, 0.235, 0.004], [0.086, 0.048, 0.1], 0.9, -0.15);
+    [(Part::Chest, chest.finish()), (Part::Head, head.finish())]
+}
+
+/// For each [`Part`], the dye that gives it the colours of the villager with this seed.
+pub fn dyes(seed: Seed) -> [Vec3; 8] {
+    let pick = |what: &str, from: &[[f32; 3]]| {
+        Vec3::from(from[(seed.stream(what).unit() * from.len() as f32) as usize])
+    };
+    let smocks = [
+        [0.06, 0.12, 0.22],
+        [0.1, 0.17, 0.06],
+        [0.4, 0.27, 0.06],
+        [0.42, 0.38, 0.29],
+        [0.17, 0.05, 0.1],
+        [0.05, 0.15, 0.14],
+    ];
+    let top = pick("smock", &smocks) / JACKET;
+    let legs =
+        pick("trousers", &[[0.09, 0.06, 0.035], [0.04, 0.04, 0.05], [0.15, 0.13, 0.09]]) / TROUSERS;
+    let hair = pick(
+        "hair",
+        &[
+            [0.045, 0.026, 0.015],
+            [0.015, 0.013, 0.012],
+            [0.3, 0.19, 0.07],
+            [0.18, 0.05, 0.02],
+            [0.3, 0.3, 0.29],
+        ],
+    ) / HAIR;
+    [legs, top, hair, legs, legs, Vec3::ONE, top, top]
+}
+
+/// The hiker's mesh of each [`Part`], in order.
 pub fn parts() -> [Mesh; 8] {
-    let (jacket, trousers, canvas) =
-        (cloth(0.36, 0.075, 0.035), cloth(0.06, 0.068, 0.078), cloth(0.25, 0.185, 0.07));
-    let (leather, wool, skin) =
-        (cloth(0.075, 0.043, 0.024), cloth(0.2, 0.21, 0.19), Paint::plain(vec3(0.46, 0.28, 0.19)));
-    let (felt, hair, new) = (cloth(0.1, 0.085, 0.05), cloth(0.045, 0.026, 0.015), Builder::default);
+    let ([jacket, trousers, _], canvas) = (dyed(), cloth(0.25, 0.185, 0.07));
+    let (leather, wool, skin) = (cloth(0.075, 0.043, 0.024), cloth(0.2, 0.21, 0.19), skin());
+    let (felt, new) = (cloth(0.1, 0.085, 0.05), Builder::default);
     let lying = Affine3A::from_rotation_translation(
         Quat::from_rotation_z(TAU / 4.0),
         vec3(0.0, -0.055, 0.215),
@@ -105,21 +189,7 @@ pub fn parts() -> [Mesh; 8] {
                 [0.12, 0.15, 0.1, 0.0],
             ],
         ),
-        new()
-            .turned(
-                jacket,
-                &[
-                    [-0.08, 0.14, 0.1, 0.0],
-                    [-0.07, 0.182, 0.13, 0.0],
-                    [0.08, 0.165, 0.118, 0.0],
-                    [0.27, 0.185, 0.13, -0.008],
-                    [0.39, 0.2, 0.108, 0.0],
-                    [0.445, 0.15, 0.085, 0.005],
-                    [0.48, 0.075, 0.07, 0.01],
-                    [0.53, 0.07, 0.068, 0.012],
-                    [0.51, 0.0, 0.0, 0.0],
-                ],
-            )
+        torso()
             .turned(
                 canvas,
                 &[
@@ -152,41 +222,18 @@ pub fn parts() -> [Mesh; 8] {
                     .lump(leather, [0.105 * side, 0.3, 0.0], [0.024, 0.168, 0.137], 0.85, 0.0)
                     .lump(canvas, [0.165 * side, 0.15, 0.215], [0.035, 0.085, 0.055], 0.7, 0.0)
             }),
-        new()
-            .turned(
-                skin,
-                &[
-                    [-0.02, 0.048, 0.05, 0.005],
-                    [0.06, 0.046, 0.05, 0.0],
-                    [0.075, 0.058, 0.078, -0.02],
-                    [0.13, 0.076, 0.092, -0.012],
-                    [0.2, 0.08, 0.096, -0.005],
-                    [0.27, 0.0, 0.0, 0.0],
-                ],
-            )
-            .lump(skin, [0.0, 0.15, -0.104], [0.013, 0.024, 0.016], 0.9, -0.3)
-            .lump(hair, [0.0, 0.165, 0.022], [0.083, 0.078, 0.084], 0.9, 0.0)
-            .both_sides(|head, side| {
-                head.lump(hair, [0.032 * side, 0.178, -0.09], [0.011, 0.007, 0.007], 1.0, 0.0).lump(
-                    skin,
-                    [0.082 * side, 0.16, 0.0],
-                    [0.009, 0.024, 0.015],
-                    1.0,
-                    0.0,
-                )
-            })
-            .turned(
-                felt,
-                &[
-                    [0.215, 0.0, 0.0, 0.0],
-                    [0.198, 0.155, 0.172, -0.012],
-                    [0.206, 0.158, 0.175, -0.012],
-                    [0.228, 0.094, 0.108, 0.0],
-                    [0.29, 0.078, 0.092, 0.0],
-                    [0.305, 0.055, 0.07, 0.0],
-                    [0.295, 0.0, 0.0, 0.0],
-                ],
-            ),
+        head().turned(
+            felt,
+            &[
+                [0.215, 0.0, 0.0, 0.0],
+                [0.198, 0.155, 0.172, -0.012],
+                [0.206, 0.158, 0.175, -0.012],
+                [0.228, 0.094, 0.108, 0.0],
+                [0.29, 0.078, 0.092, 0.0],
+                [0.305, 0.055, 0.07, 0.0],
+                [0.295, 0.0, 0.0, 0.0],
+            ],
+        ),
         new().turned(
             trousers,
             &[
@@ -228,7 +275,13 @@ pub fn parts() -> [Mesh; 8] {
                 ],
             )
             .lump(leather, [0.0, -0.04, -0.055], [0.052, 0.042, 0.125], 0.75, 0.08)
-            .lump(hair, [0.0, -0.076, -0.055], [0.056, 0.014, 0.135], 0.5, 0.0),
+            .lump(
+                cloth(0.04, 0.026, 0.015),
+                [0.0, -0.076, -0.055],
+                [0.056, 0.014, 0.135],
+                0.5,
+                0.0,
+            ),
         new().turned(
             jacket,
             &[
@@ -253,5 +306,5 @@ pub fn parts() -> [Mesh; 8] {
             )
             .lump(skin, [0.0, -0.275, -0.004], [0.026, 0.058, 0.04], 0.85, 0.0),
     ]
-    .map(|builder| builder.0)
+    .map(Builder::finish)
 }

@@ -3,5 +3,5 @@
 mod body;
 mod rig;
 
-pub use body::{Part, parts};
+pub use body::{Part, dyes, parts, villager_parts};
 pub use rig::{Gait, Pose, Rig};

@@ -82,7 +82,10 @@ pub(super) fn first(
             break;
         }
         progress.check()?;
-        brief.district.ravine = ravine::trace(land, &brief.district, seed);
+        let is_clear =
+            |&at: &glam::Vec2| land.ground.estate().is_none_or(|it| it.distance_m(at) > 20.0);
+        brief.district.ravine =
+            ravine::trace(land, &brief.district, seed).filter(|it| it.iter().all(is_clear));
         brief.district.earthworks = Earthworks::of(&brief.district);
         let cut = brief.district.ravine.is_some().then(|| best(land, &brief, seed));
         found = cut.filter(|cut| cut.faults.len() < found.faults.len()).unwrap_or(found);
@@ -238,7 +241,7 @@ fn starting_point<'a>(land: &'a Land<'a>, brief: &'a Brief, concession: Concessi
     start
 }
 
-/// The router, with the gates opened and the ruin, the boulders, any ravine and the pinned ground closed.
+/// The router, with the gates opened and the ruin, boulders, houses, any ravine and the pinned ground closed.
 fn fenced(land: &Land<'_>, brief: &Brief) -> Router {
     let district = &brief.district;
     let mut router = brief.router.clone().unwrap_or_else(|| Router::new(land, &district.area));
@@ -256,6 +259,9 @@ fn fenced(land: &Land<'_>, brief: &Brief) -> Router {
         .boulders
         .iter()
         .for_each(|boulder| router.close(boulder.centre.xz(), boulder.radius_m + 5.0, |_| true));
+    for plot in &district.plots {
+        router.close(plot.anchor.position.xz(), plot.radius_m + 3.0, |_| true);
+    }
     district
         .ravine
         .iter()

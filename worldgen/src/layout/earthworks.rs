@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{District, NodeKind, Ravine, ravine};
+use super::{District, NodeKind, Plot, Ravine, ravine};
 use crate::{
     Grid, Lattice, Rect,
     curve::{Index, Stroke},
@@ -30,15 +30,21 @@ const COARSEST_M: f32 = 8.0;
 
 /// A straight piece of trail, or with no length a pad.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Bench {
-    from: Vec3,
-    to: Vec3,
-    half_width_m: f32,
+pub(crate) struct Bench {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub half_width_m: f32,
     /// How far inside its edge the ground is worn bare.
-    verge_m: f32,
+    pub verge_m: f32,
+    /// Its rise for each metre across it.
+    pub lean: Vec2,
 }
 
 impl Bench {
+    pub fn level(from: Vec3, to: Vec3, half_width_m: f32, verge_m: f32) -> Self {
+        Self { from, to, half_width_m, verge_m, lean: Vec2::ZERO }
+    }
+
     fn stroke(&self) -> Stroke {
         Stroke { from: self.from.xz(), to: self.to.xz(), reach_m: self.half_width_m + SHOULDER_M }
     }
@@ -49,7 +55,7 @@ impl Bench {
     }
 }
 
-/// One district's pads and trails.
+/// One district's pads, plots and trails, or the streets and the track of an estate.
 #[derive(Debug, Default)]
 pub(crate) struct Earthworks {
     /// Sorted, so that a point's sum does not depend on which trails were planned first.
@@ -61,12 +67,8 @@ pub(crate) struct Earthworks {
 
 impl Earthworks {
     pub fn of(district: &District) -> Arc<Self> {
-        let pad = |at: Vec3, half_width_m: f32, verge_m: f32| Bench {
-            from: at,
-            to: at,
-            half_width_m,
-            verge_m,
-        };
+        let pad =
+            |at: Vec3, half_width_m: f32, verge_m: f32| Bench::level(at, at, half_width_m, verge_m);
         let nodes = district.nodes.iter().filter(|node| node.kind != NodeKind::Crossing);
         // Nothing marks the ruin, not even worn ground.
         let pads = nodes.map(|node| {
@@ -78,21 +80,20 @@ impl Earthworks {
         });
         let gates = district.gates.iter().map(|&gate| pad(gate, GATE_M, GATE_M));
         let pieces = district.trails.iter().flat_map(|trail| trail.windows(2));
-        let trails = pieces.map(|pair| Bench {
-            from: pair[0],
-            to: pair[1],
-            half_width_m: BENCH_M,
-            verge_m: 0.75,
+        let trails = pieces.map(|pair| Bench::level(pair[0], pair[1], BENCH_M, 0.75));
+        // A plot is worn before its door.
+        let plots = district.plots.iter().flat_map(|&Plot { anchor, radius_m, .. }| {
+            [pad(anchor.position, radius_m, 99.0), pad(anchor.ahead(radius_m - 1.0), 1.6, 0.2)]
         });
-        let mut benches: Vec<_> = pads.chain(gates).chain(trails).collect();
+        let benches = pads.chain(gates).chain(trails).chain(plots).collect();
+        Self::new(benches, district.area.grown(GATE_M + SHOULDER_M), district.ravine.clone())
+    }
+
+    /// Nothing of it may reach beyond `bounds`.
+    pub fn new(mut benches: Vec<Bench>, bounds: Rect, ravine: Option<Ravine>) -> Arc<Self> {
         benches.sort_by_key(Bench::bits);
-        let bounds = || benches.iter().map(|bench| bench.stroke().bounds());
-        Arc::new(Self {
-            index: Index::new(bounds()),
-            bounds: district.area.grown(GATE_M + SHOULDER_M),
-            ravine: district.ravine.clone(),
-            benches,
-        })
+        let index = Index::new(benches.iter().map(|bench| bench.stroke().bounds()));
+        Arc::new(Self { benches, index, ravine, bounds })
     }
 
     /// The ground that differs between two of them.
@@ -106,16 +107,15 @@ impl Earthworks {
     }
 
     /// Returns each point's distance from worn ground, unless there is none near.
-    pub fn carve(
-        all: &[Arc<Self>],
+    pub fn carve<'a>(
+        all: impl Iterator<Item = &'a Arc<Self>> + Clone,
         lattice: &Lattice,
         heights: &mut Grid<f32>,
         wet: Option<&Wet>,
     ) -> Option<Grid<f32>> {
         let area = lattice.bounds();
-        let near = all
-            .iter()
-            .filter(|works| lattice.spacing_m <= COARSEST_M && works.bounds.touches(&area));
+        let near =
+            all.filter(|works| lattice.spacing_m <= COARSEST_M && works.bounds.touches(&area));
         near.clone()
             .flat_map(|works| &works.ravine)
             .for_each(|line| ravine::cut(line, lattice, heights));
@@ -143,8 +143,8 @@ impl Earthworks {
                     &mut lifts.cells_mut()[cells][..count],
                 );
                 for (i, land_m) in land[..count].iter().enumerate() {
-                    let (share, distance_m) =
-                        stroke.nearest(Vec2::new(lattice.x(columns.start + i), lattice.z(row)));
+                    let at = Vec2::new(lattice.x(columns.start + i), lattice.z(row));
+                    let (share, distance_m) = stroke.nearest(at);
                     let edge_m = if distance_m < stroke.reach_m {
                         distance_m - bench.half_width_m
                     } else {
@@ -157,8 +157,8 @@ impl Earthworks {
                     edges[i] = at_most(edges[i], edge_m);
                     worn[i] = at_most(worn[i], edge_m + bench.verge_m);
                     weights[i] += weight;
-                    lifts[i] +=
-                        weight * (bench.from.y + (bench.to.y - bench.from.y) * share - land_m);
+                    let middle_m = bench.from.y + (bench.to.y - bench.from.y) * share;
+                    lifts[i] += weight * (middle_m + bench.lean.dot(at - stroke.from) - land_m);
                 }
             });
         }

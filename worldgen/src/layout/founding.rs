@@ -242,7 +242,7 @@ fn farthest_from(land: &Land<'_>, sites: &[Site], ends: &[Vec2]) -> Option<Site>
     sites.iter().filter(|_| !ends.is_empty()).max_by(|a, b| merit(a).total_cmp(&merit(b))).copied()
 }
 
-/// Open ground in the window's central third, on a rise if there is one.
+/// Open ground in the window's central third, on a rise if there is one, and near any town.
 fn choose_spawn(
     land: &Land<'_>,
     sites: &[Site],
@@ -258,7 +258,9 @@ fn choose_spawn(
     };
     let merit = |site: &Site| {
         let is_open = land.cover.at(site.position.xz()) == CoverKind::Plain;
-        4.0 * f32::from(is_open)
+        let to_town_m =
+            land.ground.estate().map_or(0.0, |it| (it.gate.distance(site.position) - 80.0).abs());
+        4.0 * f32::from(is_open) - 0.02 * to_town_m
             + 1.5 * site.suitability
             + site.prominence
             + 0.2 * seed.nth(site.position.x as i64).unit()
@@ -279,6 +281,10 @@ fn choose_ruin(
         // Trails keep away from the ruin, and on a strip of shaped land they must get by.
         let leaves_room = |lake: &Lake| lake.shore_m(at) > settings.from_trails_m + 25.0;
         site.room_m >= ruin::PAD_RADIUS_M + 2.0
+            && land
+                .ground
+                .estate()
+                .is_none_or(|it| it.distance_m(at) > settings.from_trails_m + 30.0)
             && (land.ends.is_none() || land.ground.water().lakes.iter().all(leaves_room))
             && district.nodes.iter().all(|node| is_apart(land, node.position.xz(), at))
             && district.area.grown(-settings.from_trails_m - 30.0).contains(at)

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{District, Land, Layout, Node, NodeKind, ruin};
+use super::{District, Earthworks, Land, Layout, Node, NodeKind, hamlets, regenerate::Pin, ruin};
 use crate::{
     Rect, Viewpoint,
     curve::Stroke,
@@ -21,7 +21,7 @@ const LANDMARK_M: f32 = 30.0;
 /// A strip of land in which nothing may rise above a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clearing {
-    /// The line's ends. For a disc they are one, far underground.
+    /// The line's ends. For a disc they are one, far underground, and for a glade far overhead.
     pub line: [Vec3; 2],
     /// Half the strip's width at each.
     pub half_width_m: [f32; 2],
@@ -32,7 +32,29 @@ impl Clearing {
     pub(crate) const WIDEST_CROWN_M: f32 = 16.0;
     const UNDERGROUND_M: f32 = -1e4;
 
-    fn disc(centre: Vec3, radius_m: f32) -> Self {
+    const OVERHEAD_M: f32 = 1e4;
+
+    /// Where the wood thins to a meadow, with room for single trees.
+    pub(crate) fn glade(centre: Vec3, radius_m: f32) -> Self {
+        Self { line: [centre.with_y(Self::OVERHEAD_M); 2], half_width_m: [radius_m; 2] }
+    }
+
+    fn is_glade(&self) -> bool {
+        self.line[0].y == Self::OVERHEAD_M
+    }
+
+    /// Whether there is meadow in it rather than forest floor.
+    pub(crate) fn opens_the_wood(&self) -> bool {
+        self.is_view() || self.is_glade()
+    }
+
+    /// Whether a building of this radius would stand in it. Unlike a crown, none may hang over a disc.
+    pub(super) fn is_crossed_by(&self, at: Vec2, top_m: f32, radius_m: f32) -> bool {
+        Self { half_width_m: self.half_width_m.map(|it| it + radius_m), ..*self }
+            .is_blocked_by(at, top_m, 0.0)
+    }
+
+    pub(crate) fn disc(centre: Vec3, radius_m: f32) -> Self {
         Self { line: [centre.with_y(Self::UNDERGROUND_M); 2], half_width_m: [radius_m; 2] }
     }
 
@@ -67,13 +89,16 @@ impl Clearing {
 
     /// Whether it is a wide view, rather than a sight line or a disc.
     pub(crate) fn is_view(&self) -> bool {
-        self.half_width_m[1] == VIEW_M[1]
+        self.half_width_m == [5.0, VIEW_M[1]]
     }
 
     /// How surely a tree on ground of this height would be in its way, from 0 to 1.
     pub(crate) fn openness(&self, at: Vec2, ground_m: f32) -> f32 {
         let ((share, distance_m), [from, to]) = (self.stroke().nearest(at), self.line);
         let inside_m = mix(self.half_width_m[0], self.half_width_m[1], share) - distance_m;
+        if self.is_glade() {
+            return smoothstep(-16.0, 8.0, inside_m);
+        }
         smoothstep(-6.0, 2.0, inside_m)
             * smoothstep(-17.0, -9.0, ground_m - mix(from.y, to.y, share))
     }
@@ -113,7 +138,7 @@ impl District {
     }
 }
 
-pub(super) fn furnish(land: &Land<'_>, mut district: District) -> District {
+pub(super) fn furnish(land: &Land<'_>, mut district: District, pin: Option<Pin>) -> District {
     let sight_lines = district
         .teases
         .iter()
@@ -154,6 +179,27 @@ pub(super) fn furnish(land: &Land<'_>, mut district: District) -> District {
         props.iter().map(|prop: &Prop| Clearing::disc(prop.position, prop.kind.radius_m() + 0.1)),
     );
     (district.clearings, district.props) = (clearings.into(), props);
+    settle(land, district, pin)
+}
+
+/// Gives a hamlet to each NPC point that has none.
+fn settle(land: &Land<'_>, mut district: District, pin: Option<Pin>) -> District {
+    let homes = district.nodes.iter().filter(|node| node.kind == NodeKind::Npc);
+    let new = homes.clone().filter(|node| district.plots.iter().all(|plot| plot.node != node.id));
+    let plots: Vec<_> = new.flat_map(|node| hamlets::plots(land, &district, node, pin)).collect();
+    district.plots.extend(plots);
+    let glades = homes.filter_map(|node| {
+        let own = district.plots.iter().filter(|plot| plot.node == node.id);
+        let reach_m = own.map(|it| it.anchor.position.distance(node.position)).reduce(f32::max)?;
+        Some(Clearing::glade(node.position, reach_m + 10.0))
+    });
+    // The smaller disc is for ground cover, which heeds no larger one.
+    let discs = district.plots.iter().flat_map(|plot| {
+        [0.0, 3.5]
+            .map(|more_m| Clearing::disc(plot.anchor.position, plot.radius_m.min(4.9) + more_m))
+    });
+    district.clearings = district.clearings.iter().copied().chain(glades).chain(discs).collect();
+    district.earthworks = Earthworks::of(&district);
     district
 }
 

@@ -11,6 +11,7 @@ mod earthworks;
 mod founding;
 mod furnishing;
 mod gates;
+mod hamlets;
 mod network;
 mod pace;
 mod placing;
@@ -32,12 +33,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Board, Boundary, Cover, GenerateError, Ground, Progress, Rect, Seed, Solid,
-    passability::Terrain, props::Prop,
+    passability::Terrain, places::PlaceSettings, props::Prop,
 };
 pub(crate) use audit::{CUT_OFF, audit, of_shaped};
 pub use boulders::Boulder;
-pub(crate) use earthworks::Earthworks;
+pub(crate) use earthworks::{Bench, Earthworks};
 pub use furnishing::Clearing;
+pub use hamlets::Plot;
 pub use network::Network;
 pub use pace::{Pace, Times};
 pub use ravine::Ravine;
@@ -134,7 +136,8 @@ pub type Trail = Vec<Vec3>;
 pub struct District {
     /// The ground that it covers.
     pub area: Rect,
-    /// Where its trails meet those of its neighbours, the one nearest the spawn first.
+    /// Where its trails meet those of its neighbours, the one nearest the spawn first, and last any
+    /// town's road.
     pub gates: Vec<Vec3>,
     /// Its nodes, in the order of their ids.
     pub nodes: Vec<Node>,
@@ -148,6 +151,8 @@ pub struct District {
     pub walls: Vec<Solid>,
     /// What stands at its nodes.
     pub props: Vec<Prop>,
+    /// Where the houses of its hamlets stand.
+    pub plots: Vec<Plot>,
     /// What plants must leave open: sight lines, views, pads and the ground under boulders.
     pub clearings: Arc<[Clearing]>,
     /// A gully that was cut because the land had no barrier for a tease.
@@ -206,6 +211,7 @@ pub(crate) struct Land<'a> {
     pub boundary: &'a Boundary,
     pub cover: &'a Cover,
     pub settings: &'a LayoutSettings,
+    pub places: &'a PlaceSettings,
     /// The other districts' earthworks, once they are known. They reach in a little at gates.
     pub neighbours: &'a [Arc<Earthworks>],
     /// On shaped land, the areas that the key and the exit must lie in.
@@ -242,6 +248,10 @@ impl Land<'_> {
 
     /// What can be passed in a district, with its own earthworks and obstacles.
     fn survey(&self, district: &District) -> crate::Passability {
+        self.survey_part(district, &district.area)
+    }
+
+    fn survey_part(&self, district: &District, area: &Rect) -> crate::Passability {
         let ground = self.ground.with_earthworks(
             self.neighbours.iter().chain([&district.earthworks]).cloned().collect(),
         );
@@ -251,7 +261,7 @@ impl Land<'_> {
             boulders: &district.boulders,
             walls: &district.walls,
         };
-        crate::Passability::new(&terrain, &district.area)
+        crate::Passability::new(&terrain, area)
     }
 }
 
@@ -271,14 +281,18 @@ impl Layout {
         progress: &Progress,
     ) -> Result<Self, GenerateError> {
         let seed = seed.stream("layout");
-        let plots = gates::divide(land, progress)?;
+        let mut plots = gates::divide(land, progress)?;
+        for gate in land.ground.estate().map(|estate| estate.gate).into_iter() {
+            let district = plots.iter_mut().find(|district| district.area.contains(gate.xz()));
+            district.into_iter().for_each(|district| district.gates.push(gate));
+        }
         let roles = founding::Roles::deal(&plots, land, seed);
         let district = |(number, plot): (usize, District)| {
             let seed = seed.nth(number as i64);
             progress.check()?;
             let brief = founding::found(land, plot, number, &roles, seed)?;
             let drawn = drawing::first(land, brief, seed, progress)?;
-            Ok(Arc::new(furnishing::furnish(land, drawn)))
+            Ok(Arc::new(furnishing::furnish(land, drawn, None)))
         };
         let districts: Vec<_> = plots.into_par_iter().enumerate().map(district).collect();
         Ok(Self {

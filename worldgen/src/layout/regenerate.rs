@@ -42,6 +42,9 @@ pub enum RegenerateError {
     /// The player is on a crossing.
     #[error("the layout cannot be regenerated from a crossing; leave the water first")]
     OnCrossing,
+    /// The player is in a room or a dungeon.
+    #[error("the layout cannot be regenerated indoors; step outside first")]
+    Indoors,
     /// The place is not in the level.
     #[error("the layout can only be regenerated from inside the window")]
     Outside,
@@ -144,10 +147,14 @@ impl Layout {
         let steps =
             if step.kind == RegenerationKind::Here { least..=most } else { least..=u32::MAX };
         let stays = |node: &super::Node| {
-            land.holds(node.kind) || pin.is_near(node.position.xz(), Pin::PAD_MARGIN_M)
+            land.holds(node.kind)
+                || pin.is_near(node.position.xz(), Pin::PAD_MARGIN_M)
+                || old.plots.iter().any(|plot| plot.node == node.id && plot.is_held_by(&pin))
         };
         let (nodes, moving): (Vec<_>, Vec<_>) = old.nodes.iter().cloned().partition(stays);
+        let is_kept = |plot: &super::Plot| nodes.iter().any(|node| node.id == plot.node);
         let mut district = District {
+            plots: old.plots.iter().copied().filter(is_kept).collect(),
             nodes,
             trails: pinned_pieces(land, old, &pin),
             teases: Vec::new(),
@@ -186,7 +193,8 @@ impl Layout {
         let mut neighbours = self.earthworks();
         neighbours.remove(number);
         let land = &Land { neighbours: &neighbours, ..*land };
-        layout.districts[number] = Arc::new(furnish(land, drawing::best(land, &brief, seed)));
+        layout.districts[number] =
+            Arc::new(furnish(land, drawing::best(land, &brief, seed), Some(pin)));
         layout.history.push(step);
         // A level that fell short to begin with may stay so, and may not get worse.
         let (before, mut after) =

@@ -85,9 +85,11 @@ impl Router {
             .filter(|ford| area.contains(ford.middle.at) && is_gentle(land, ford))
             .collect();
         let inside = area.grown(-CLEARANCE_M);
+        let from_estate = land.ground.estate().and_then(|estate| estate.distances_m(&lattice));
         let mut costs = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
             let (cell, at) = ((column, row), lattice.point(column, row));
-            if is_wet[cell] || !inside.contains(at) {
+            let is_built = from_estate.as_ref().is_some_and(|it| it[cell] < 4.0);
+            if is_wet[cell] || is_built || !inside.contains(at) {
                 return f32::INFINITY;
             }
             // A bench in a steep side slope is a scar, so gentler ground is worth a detour.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::{Land, router::Router};
 use crate::{Barrier, Cover, CoverKind, Grid, Passability, Seed, Tile, math::smoothstep};
 
-/// Sites keep this far from the hidden wall.
+/// Sites keep this far from the hidden wall, and from a town or a track.
 const MARGIN_M: f32 = 28.0;
 
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,9 @@ pub(super) fn find(
     let site = |(tile, quarter): (Tile, u8)| {
         let turn = seed.nth(tile.q.into()).nth(tile.r.into()).unit() + f32::from(quarter) / 4.0;
         let at = (board.centre(tile) + Vec2::from_angle(turn * TAU) * 0.76 * board.edge_m).round();
-        let is_inside = room.contains(at) && land.boundary.inside_m(at) > MARGIN_M;
+        let is_inside = room.contains(at)
+            && land.boundary.inside_m(at) > MARGIN_M
+            && land.ground.estate().is_none_or(|estate| estate.distance_m(at) > MARGIN_M);
         if !is_inside || !is_reached[mask.lattice.nearest(at)] || !router.can_reach(at) {
             return None;
         }

@@ -2,12 +2,11 @@
 
 mod parts;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Mesh, Solid, config::Refusal, layout::NodeKind};
-use parts::Parts;
+use crate::{Anchor, Mesh, Solid, carpentry::Parts, config::Refusal, layout::NodeKind};
 
 /// A kind of prop. Those for points of interest stand 30 m or more, above the tallest trees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -132,6 +131,11 @@ pub struct Prop {
 }
 
 impl Prop {
+    /// Where it stands.
+    pub fn anchor(&self) -> Anchor {
+        Anchor { position: self.position, facing: -Vec2::from_angle(self.heading).perp() }
+    }
+
     /// From its mesh to the world.
     pub fn placement(&self) -> Affine3A {
         Affine3A::from_rotation_translation(Quat::from_rotation_y(-self.heading), self.position)
@@ -143,7 +147,7 @@ impl Prop {
     }
 
     /// Those of its boxes that the player can meet, in the world.
-    pub fn solids(&self) -> impl Iterator<Item = Solid> + use<> {
+    pub(crate) fn solids(&self) -> impl Iterator<Item = Solid> + use<> {
         let (turn, position) = (Quat::from_rotation_y(-self.heading), self.position);
         let is_met = |solid: &Solid| solid.centre.y - solid.half_size.max_element() < 3.0;
         self.parts().0.into_iter().filter(is_met).map(move |solid| Solid {

@@ -1,49 +1,17 @@
 //! The boxes of each kind of prop.
 
-use glam::{EulerRot, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use crate::{Paint, Solid, math::mix, texture::Pattern};
+use crate::{
+    Paint,
+    carpentry::{Parts, cloth, stone, wood},
+    math::mix,
+    texture::Pattern,
+};
 
 const CORNERS: [Vec2; 4] = [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0), vec2(-1.0, 1.0)];
 
-pub(super) struct Parts(pub Vec<Solid>);
-
-fn wood() -> Paint {
-    Paint::new(vec3(0.115, 0.082, 0.054), Pattern::Boards)
-}
-
-fn stone(lightness: f32) -> Paint {
-    Paint::new(vec3(1.0, 0.94, 0.83) * lightness, Pattern::Masonry)
-}
-
-fn cloth(albedo: Vec3) -> Paint {
-    Paint::new(albedo, Pattern::Snow)
-}
-
 impl Parts {
-    /// A box by its middle, its whole size, and its yaw, pitch and roll in degrees.
-    fn add(&mut self, centre: [f32; 3], size: [f32; 3], turn: [f32; 3], paint: Paint) {
-        let [yaw, pitch, roll] = turn.map(f32::to_radians);
-        self.0.push(Solid {
-            centre: centre.into(),
-            half_size: Vec3::from(size) / 2.0,
-            rotation: Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll),
-            paint,
-        });
-    }
-
-    /// An upright box between two heights.
-    fn post(&mut self, [x, z]: [f32; 2], [low, high]: [f32; 2], width_m: f32, paint: Paint) {
-        self.add([x, 0.5 * (low + high), z], [width_m, high - low, width_m], [0.0; 3], paint);
-    }
-
-    fn beam(&mut self, from: Vec3, to: Vec3, [width_m, depth_m]: [f32; 2], paint: Paint) {
-        let along = to - from;
-        let turn = [libm::atan2f(along.x, along.z), -libm::asinf(along.normalize().y), 0.0]
-            .map(f32::to_degrees);
-        self.add(from.midpoint(to).into(), [width_m, depth_m, along.length()], turn, paint);
-    }
-
     /// Storeys that narrow upwards, with slits for windows and a ledge over each.
     fn tower(&mut self, x: f32, height_m: f32, [foot_m, top_m]: [f32; 2], paint: Paint) {
         self.post([x, 0.0], [-6.0, 0.15], foot_m + 0.4, paint);

@@ -9,6 +9,7 @@ use crate::{
     config::Refusal,
     erosion,
     layout::{Land, Layout, LayoutError, NodeKind},
+    places::Estate,
     relief::Relief,
     shaping::Mould,
     vegetation::Kind,
@@ -56,10 +57,20 @@ impl Skeleton {
     pub(super) fn staged(spec: &LevelSpec, stages: Stages<'_>) -> Result<Self, GenerateError> {
         spec.check()?;
         let Preset {
-            region, window, relief, erosion, detail, water, cover, boundary, layout, ..
+            region,
+            window,
+            relief,
+            erosion,
+            detail,
+            water,
+            cover,
+            boundary,
+            layout,
+            places,
+            ..
         } = &spec.preset;
         let land = Key::of(&(spec.seed, spec.shape, region, window, relief, erosion));
-        let land = land.and(&(detail, water, cover, boundary, layout));
+        let land = land.and(&(detail, water, cover, boundary, layout, places));
         let plants = (&spec.preset.vegetation, &spec.species);
 
         let kinds = stages.run("species", Key::of(&plants), || Ok(Kind::all(spec)?))?;
@@ -69,8 +80,11 @@ impl Skeleton {
         })?;
         let with_spec =
             |level| Self { spec: Arc::new(spec.clone()), look: Look::draw(spec), ..level };
-        let level =
-            stages.run("woodland", land.and(&plants), || Ok(with_spec(bare).planted(kinds)))?;
+        let level = stages.run(
+            "woodland",
+            land.and(&(plants, &spec.kits, &spec.models, &spec.preset.models)),
+            || Ok(with_spec(bare).planted(kinds)),
+        )?;
         stages.progress.advance(1.0)?;
         Ok(with_spec(level))
     }
@@ -150,10 +164,14 @@ impl Skeleton {
         progress: &Progress,
     ) -> Result<Self, GenerateError> {
         let (preset, seed) = (spec.working_preset(), spec.seed);
+        let boundary = &Boundary::new(&preset.boundary, window, seed);
+        let ground =
+            &ground.with_estate(Estate::sited(ground, (&window, boundary), &preset.places, seed));
         let land = Land {
             ground,
             window,
-            boundary: &Boundary::new(&preset.boundary, window, seed),
+            boundary,
+            places: &preset.places,
             cover: ground.cover(),
             settings: &preset.layout,
             neighbours: &[],

@@ -16,7 +16,10 @@ use crate::{
         Clearing, Land, Layout, LayoutSettings, NodeKind, RegenerateError, Regeneration,
         RegenerationKind,
     },
+    model::Source,
     passability::Terrain,
+    places::Places,
+    props::Prop,
     vegetation::{Flora, Kind},
 };
 pub use file::SkeletonFileError;
@@ -44,6 +47,8 @@ pub struct Skeleton {
     pub boundary: Option<Boundary>,
     /// Nodes, trails and barriers.
     pub layout: Layout,
+    /// What is built on that layout.
+    pub places: Arc<Places>,
     /// Where the player's feet start.
     pub spawn: Vec3,
     /// Where the player first looks, in radians clockwise from north.
@@ -55,7 +60,7 @@ pub struct Skeleton {
 }
 
 impl Skeleton {
-    /// A level of this generator, with no plants yet. `ground` has water, and no earthworks.
+    /// A level of this generator, with no plants or places yet. `ground` has water, and no earthworks.
     fn assemble(
         spec: &LevelSpec,
         ground: &Ground,
@@ -72,18 +77,20 @@ impl Skeleton {
             boundary: Some(Boundary::new(&spec.working_preset().boundary, window, spec.seed)),
             solids: layout.districts.iter().flat_map(|district| district.walls.clone()).collect(),
             layout,
+            places: Arc::default(),
             spawn,
             spawn_heading,
             look: Look::draw(spec),
         }
     }
 
-    /// The same with its woodland.
+    /// The same with its woodland and its places.
     fn planted(mut self, kinds: Vec<Kind>) -> Self {
         if let Some(boundary) = &self.boundary {
             let (edge, settings) = ((boundary, &self.window), &self.spec.preset.vegetation);
             let flora = Flora::new(&self.ground, edge, settings, kinds, self.spec.seed);
             self.ground = self.ground.with_flora(flora);
+            self.places = Arc::new(Places::new(&self.spec, &self.layout, self.ground.estate()));
         }
         self
     }
@@ -114,7 +121,11 @@ impl Skeleton {
             self.layout.districts.iter().filter(|district| district.area.touches(area)).collect();
         let boulders: Vec<_> =
             near.iter().flat_map(|district| &district.boulders).copied().collect();
-        let walls: Vec<_> = near.iter().flat_map(|district| &district.walls).copied().collect();
+        // The mask would keep the player a step away from a house, so it lies well inside one.
+        let houses = self.places.solids(*area).filter(|it| it.half_size.min_element() > 1.0);
+        let houses = houses.map(|it| Solid { half_size: it.half_size - 0.8, ..it });
+        let walls: Vec<_> =
+            near.iter().flat_map(|district| &district.walls).copied().chain(houses).collect();
         Passability::new(
             &Terrain {
                 ground: &self.ground,
@@ -124,6 +135,23 @@ impl Skeleton {
             },
             area,
         )
+    }
+
+    /// Makes the floorplans of the villagers in an area now, rather than when they are first needed.
+    pub fn survey_places(&self, area: Rect) {
+        self.places
+            .touching(area)
+            .filter(|it| it.villagers > 0)
+            .for_each(|it| _ = it.floorplan(self));
+    }
+
+    /// The boxes of a prop that the player can meet.
+    pub fn prop_solids(&self, prop: &Prop) -> Vec<Solid> {
+        let own = self.spec.preset.models.prop(prop.kind).and_then(|model| {
+            let bounds = self.spec.measures(&Source::whole(&model.file))?.bounds;
+            Some(prop.anchor().solid(&bounds.moved(bounds.stood(model.height_m)).solid()))
+        });
+        own.map_or_else(|| prop.solids().collect(), |solid| vec![solid])
     }
 
     /// The step of history that a regeneration with the player at this point would be.
@@ -151,7 +179,8 @@ impl Skeleton {
             step,
             self.spec.seed,
         )?;
-        Ok(Self { ground: bare.with_layout(&layout), layout, ..self.clone() })
+        let places = Arc::new(self.places.on(&self.spec, &layout, bare.estate()));
+        Ok(Self { ground: bare.with_layout(&layout), layout, places, ..self.clone() })
     }
 
     /// Rectangles that hold every trail, pad, boulder, prop and plant in which it differs from an earlier layout.
@@ -191,6 +220,7 @@ impl Skeleton {
             boundary: self.boundary.as_ref()?,
             cover: &self.cover,
             settings,
+            places: &self.spec.preset.places,
             neighbours: &[],
             ends,
         })

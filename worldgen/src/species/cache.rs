@@ -42,6 +42,10 @@ impl ModelCache {
 
     /// The model of a recipe, made now if it is not here. Other threads do not wait for that.
     pub fn get(&self, recipe: &Recipe<'_>) -> Arc<Model> {
+        // A file can change under its name.
+        if recipe.species.source().is_some() {
+            return Arc::new(recipe.model());
+        }
         let mut hasher = Sha256::new();
         hash_into(&mut hasher, &serde_json::json!(recipe));
         let (key, lock) = (hasher.finalize().into(), || {

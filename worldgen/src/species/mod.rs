@@ -10,14 +10,15 @@ mod nets;
 mod skin;
 mod turtle;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Albedo, Mesh, Seed,
     catalogue::Catalogued,
-    config::{Document, Refusal},
+    config::{Document, Refusal, anchor_path},
+    model::{self, Source},
     texture::Pattern,
 };
 pub use cache::ModelCache;
@@ -32,6 +33,9 @@ pub const VARIANTS: u8 = 3;
 pub struct Species {
     /// How its shape is made.
     pub form: Form,
+    /// The path from this file to a .gltf or .glb file that is its shape instead. Each vertex takes the
+    /// colour that its texture has there.
+    pub model: String,
     /// From the youngest to the oldest.
     #[schemars(inner(range(min = 0.02, max = 60.0)), extend("unit" = "metres"))]
     pub height_m: [f32; 2],
@@ -129,6 +133,7 @@ impl Default for Species {
     fn default() -> Self {
         Self {
             form: Form::Plant,
+            model: String::new(),
             height_m: [1.0, 1.0],
             tilt: 0.0,
             sway: 0.0,
@@ -168,8 +173,21 @@ impl Catalogued for Species {
     const BUILT_IN: &[(&str, &str)] = talweg_assets::SPECIES;
 }
 
+impl Species {
+    /// The file that is its shape, if one is.
+    pub fn source(&self) -> Option<Source> {
+        (!self.model.is_empty()).then(|| Source::whole(&self.model))
+    }
+}
+
 impl Document for Species {
+    fn anchor(&mut self, folder: &std::path::Path) {
+        anchor_path(&mut self.model, folder);
+    }
+
     fn check_together(&self) -> Result<(), Refusal> {
+        let is_file = self.model.is_empty() || Source::is_file(&self.model);
+        Refusal::unless(is_file, "model", &self.model, "a .gltf or .glb file")?;
         Refusal::unless_rising("height_m", self.height_m)?;
         let Foliage { pattern, .. } = self.foliage;
         let name = |pattern| serde_json::json!(pattern).to_string().replace('"', "");
@@ -214,9 +232,14 @@ impl Recipe<'_> {
         Seed(self.variant.into()).stream(&self.species.growth.axiom).nth(self.species.form as i64)
     }
 
-    /// The mesh at LOD 0 or 1.
+    /// The mesh at LOD 0 or 1. If its file has gone, it is grown as if it had none.
     pub fn mesh(&self, lod: usize) -> Mesh {
+        let own = self.species.source().and_then(|source| model::Model::read(&source).ok());
         let mut mesh = match self.species.form {
+            // Its foot is sunk a little, as roots are, so that it meets a slope all round.
+            _ if let Some(own) = own => {
+                own.baked(Affine3A::from_translation(Vec3::Y * -0.04) * own.bounds().stood(1.0))
+            }
             Form::Plant => {
                 let string =
                     Grammar::new(&self.species.growth).map(|grammar| grammar.derive(self.seed()));

@@ -44,7 +44,7 @@ impl<T: Copy> MipChain<T> {
     }
 }
 
-fn mean_texel(four: [Texel; 4]) -> Texel {
+pub(crate) fn mean_texel(four: [Texel; 4]) -> Texel {
     // Halves round to even, or each level would be a little brighter than the last.
     std::array::from_fn(|channel| {
         let sum: u16 = four.iter().map(|texel| u16::from(texel[channel])).sum();

@@ -159,6 +159,11 @@ impl Flora {
         self.model(plant).radius_m * plant.height_m()
     }
 
+    /// The radius of a tree's trunk, as it is collided with.
+    pub fn trunk_m(&self, tree: &Plant) -> f32 {
+        (self.kind(tree).species.wood.radius.min(0.1) * tree.height_m()).max(0.05)
+    }
+
     /// How wooded each point is: 0 in the open, 0.8 in forest and 1 at the level's edge.
     pub(crate) fn wooded(&self, ground: &Ground, lattice: &Lattice) -> Grid<f32> {
         if self.wooded.is_empty() {
@@ -170,7 +175,9 @@ impl Flora {
         // Where a view leaves no room for trees, there is meadow rather than bare forest floor.
         let carries_trees = lattice.spacing_m <= f32::from(1u8 << Layer::Canopy.coarsest_lod());
         let mut heights = None;
-        for view in ground.clearings(&area).filter(|clearing| carries_trees && clearing.is_view()) {
+        for view in
+            ground.clearings(&area).filter(|clearing| carries_trees && clearing.opens_the_wood())
+        {
             let heights = heights.get_or_insert_with(|| sampler.read(|layer| &layer.heights));
             let (columns, rows) = lattice.span(&view.bounds());
             for cell in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {

@@ -9,7 +9,8 @@ use crate::{
 
 pub(crate) struct Light {
     layout: Group,
-    pipeline: wgpu::RenderPipeline,
+    /// Outdoors, and indoors.
+    pipelines: [wgpu::RenderPipeline; 2],
 }
 
 impl Light {
@@ -17,7 +18,8 @@ impl Light {
         let layout =
             Group::new(gpu, "surfaces", &[Binding::Texture, Binding::Texture, Binding::Depth]);
         let program = Program::new(gpu, talweg_shaders::LIGHT, &[]);
-        Self { pipeline: program.fullscreen(&[frame, lighting, &layout], "light", &[HDR]), layout }
+        let pipeline = |entry| program.fullscreen(&[frame, lighting, &layout], entry, &[HDR]);
+        Self { pipelines: ["light", "light_indoors"].map(pipeline), layout }
     }
 
     pub fn record(
@@ -26,6 +28,7 @@ impl Light {
         recorder: &mut Recorder<'_>,
         [view, lighting]: [&wgpu::BindGroup; 2],
         targets: &Targets,
+        is_indoors: bool,
     ) {
         let surfaces = self
             .layout
@@ -33,7 +36,7 @@ impl Light {
         recorder.pass("light", view, Output::Fresh(&[&targets.scene], None), |pass| {
             pass.commands.set_bind_group(1, lighting, &[]);
             pass.commands.set_bind_group(2, &surfaces, &[]);
-            pass.draw_fullscreen(&self.pipeline);
+            pass.draw_fullscreen(&self.pipelines[usize::from(is_indoors)]);
         });
     }
 }

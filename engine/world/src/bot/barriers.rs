@@ -34,7 +34,7 @@ impl Bot<'_> {
                         direction,
                         sprint: true,
                         jump: tick > 12 + run as u32 % 16,
-                        regenerate: None,
+                        ..Input::default()
                     });
                     let at = self.world.player().feet.xz();
                     // The player may stand between lattice points, if one of the four round them is open.

@@ -43,7 +43,7 @@ impl Guide {
             direction: (point - here).normalize_or_zero(),
             sprint,
             jump,
-            regenerate: None,
+            ..Input::default()
         })
     }
 }

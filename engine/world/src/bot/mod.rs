@@ -1,6 +1,7 @@
 //! Plays a level through the real controller and streaming, and counts what goes wrong.
 
 mod barriers;
+mod errands;
 mod guide;
 mod tour;
 mod wander;
@@ -9,8 +10,10 @@ mod ways;
 use std::collections::BTreeSet;
 
 use glam::Vec3Swizzles;
+use talweg_worldgen::places::Space;
 
-use crate::{Input, TICK_SECONDS, World};
+use crate::{Input, Player, TICK_SECONDS, World};
+pub use errands::racing_line;
 pub use guide::Guide;
 pub use ways::round_the_nodes;
 
@@ -34,6 +37,8 @@ pub struct Report {
     pub nodes_reached: BTreeSet<u32>,
     /// Runs made at barriers.
     pub barriers_tried: u32,
+    /// Rooms and dungeons that the player went into and came out of.
+    pub interiors: u32,
 }
 
 /// Drives a world's player.
@@ -71,7 +76,7 @@ impl<'a> Bot<'a> {
         if !self.ticks.is_multiple_of(TICKS_PER_FRAME) {
             return;
         }
-        let (feet, level) = (self.world.player().feet, self.world.skeleton());
+        let (feet, level) = (self.world.on_the_land(), self.world.skeleton());
         let is_inside = level.window.contains(feet.xz())
             && level.boundary.as_ref().is_none_or(|boundary| boundary.inside_m(feet.xz()) > -1.0);
         self.report.breaches += u32::from(!is_inside);
@@ -84,7 +89,10 @@ impl<'a> Bot<'a> {
         self.report.nodes_reached.extend(
             near.filter(|node| node.position.distance(feet) < REACHED_M).map(|node| node.id),
         );
-        if feet.y < level.ground.height_at(feet.xz()) - FALLEN_M {
+        let Player { space, feet: own, .. } = *self.world.player();
+        let floor_m =
+            if space == Space::Outdoors { level.ground.height_at(feet.xz()) } else { 0.0 };
+        if own.y < floor_m - FALLEN_M {
             self.report.falls += 1;
             self.world.teleport(feet.xz());
         }

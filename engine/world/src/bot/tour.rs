@@ -52,7 +52,7 @@ impl Bot<'_> {
         }
     }
 
-    fn follow(&mut self, way: Vec<Vec2>, is_enough: impl Fn(&World) -> bool) {
+    pub(super) fn follow(&mut self, way: Vec<Vec2>, is_enough: impl Fn(&World) -> bool) {
         let mut guide = Guide::new(way);
         while self.has_time()
             && !is_enough(self.world)

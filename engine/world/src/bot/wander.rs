@@ -36,7 +36,7 @@ impl Bot<'_> {
                 direction: towards,
                 sprint: draw("sprint") < 0.8,
                 jump,
-                regenerate: None,
+                ..Input::default()
             });
             if towards.length() < closest.0 - PROGRESS_M {
                 closest = (towards.length(), now);

@@ -148,10 +148,14 @@ impl Shared {
                 Piece::Collider(key) => {
                     self.colliders.send((Made::Collider(key, Slab::new(&level, key)), level))
                 }
-                Piece::Ground(key) => self.ground.send((
-                    Made::Ground(Box::new(Chunk::generate(&level.ground, key, self.cells))),
-                    level,
-                )),
+                Piece::Ground(key) => {
+                    // Places come with their chunks, well before their villagers wake.
+                    if key.lod <= 1 {
+                        level.survey_places(key.bounds(self.cells));
+                    }
+                    let chunk = Chunk::generate(&level.ground, key, self.cells);
+                    self.ground.send((Made::Ground(Box::new(chunk)), level))
+                }
             };
         }
     }

@@ -7,14 +7,18 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Result, SkeletonFileError, corners, ensure, rect};
 use crate::{
-    Paint, Rect, Solid, Tile,
-    layout::{Boulder, Clearing, District, Earthworks, Layout, Node, Regeneration, Tease},
+    Anchor, Paint, Rect, Solid, Tile,
+    layout::{Boulder, Clearing, District, Earthworks, Layout, Node, Plot, Regeneration, Tease},
     props::Prop,
 };
 
 type Point = [f32; 3];
 /// Centre, half size, rotation, colour and pattern.
 type Wall = (Point, Point, [f32; 4], [u8; 3], Name);
+
+/// Node, role, position, facing and radius.
+#[derive(Serialize, Deserialize)]
+pub(super) struct PlotRecord(u32, Name, Point, [f32; 2], f32);
 
 /// A choice by its name in RON, so that a later release can add others anywhere among them.
 #[derive(Serialize, Deserialize)]
@@ -67,11 +71,13 @@ impl LayoutRecord {
         }
     }
 
-    pub fn restore(&self, window: &Rect) -> Result<Layout> {
+    pub fn restore(&self, window: &Rect, plots: &[Vec<PlotRecord>]) -> Result<Layout> {
+        ensure(plots.len() == self.districts.len(), "its layout is broken")?;
+        let districts = self.districts.iter().zip(plots);
         Ok(Layout {
-            districts: try_each(&self.districts, |district| {
-                district.restore(window).map(Arc::new)
-            })?,
+            districts: districts
+                .map(|(it, plots)| it.restore(window, plots).map(Arc::new))
+                .collect::<Result<_>>()?,
             history: try_each(&self.history, |&(q, r, ref kind)| {
                 Ok(Regeneration { tile: Tile { q, r }, kind: kind.restore()? })
             })?,
@@ -109,7 +115,7 @@ impl DistrictRecord {
         }
     }
 
-    fn restore(&self, window: &Rect) -> Result<District> {
+    fn restore(&self, window: &Rect, plots: &[PlotRecord]) -> Result<District> {
         let mut district = District {
             area: rect(self.area),
             gates: each(&self.gates, |&at| at.into()),
@@ -143,6 +149,15 @@ impl DistrictRecord {
             props: try_each(&self.props, |&(ref kind, at, heading, span_m, rise_m)| {
                 Ok(Prop { kind: kind.restore()?, position: at.into(), heading, span_m, rise_m })
             })?,
+            plots: try_each(plots, |&PlotRecord(node, ref role, at, facing, radius_m)| {
+                ensure((0.0..50.0).contains(&radius_m), "its layout is broken")?;
+                Ok(Plot {
+                    node,
+                    role: role.restore()?,
+                    anchor: anchor(at, facing, window)?,
+                    radius_m,
+                })
+            })?,
             clearings: (self.clearings.iter())
                 .map(|&(line, half_width_m)| Clearing { line: line.map(Into::into), half_width_m })
                 .collect(),
@@ -156,6 +171,20 @@ impl DistrictRecord {
         district.earthworks = Earthworks::of(&district);
         Ok(district)
     }
+}
+
+pub(super) fn plots_of(district: &District) -> Vec<PlotRecord> {
+    each(&district.plots, |&Plot { node, role, anchor, radius_m }| {
+        PlotRecord(node, Name::of(role), anchor.position.into(), anchor.facing.into(), radius_m)
+    })
+}
+
+pub(super) fn anchor(position: Point, facing: [f32; 2], window: &Rect) -> Result<Anchor> {
+    let anchor = Anchor { position: position.into(), facing: facing.into() };
+    let is_sound = window.contains(anchor.position.xz())
+        && anchor.position.is_finite()
+        && anchor.facing.is_normalized();
+    ensure(is_sound, "its layout is broken").map(|()| anchor)
 }
 
 /// Whether all of a district lies in the window, and each of its lines has two ends.

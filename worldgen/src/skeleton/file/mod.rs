@@ -10,10 +10,11 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Ground, LevelSpec, Rect, Seed, Skeleton, config::Refusal, layout::NodeKind, vegetation::Kind,
+    Ground, LevelSpec, Rect, Seed, Skeleton, config::Refusal, layout::NodeKind, places::Estate,
+    vegetation::Kind,
 };
 use land::{CoverRecord, RegionRecord, WaterRecord};
-use layout::LayoutRecord;
+use layout::{LayoutRecord, PlotRecord};
 
 const MAGIC: &[u8; 8] = b"TALWEGSK";
 /// Rises whenever a record changes. Every earlier format must still be read.
@@ -60,6 +61,10 @@ struct Body {
     cover: CoverRecord,
     water: WaterRecord,
     layout: LayoutRecord,
+    /// The position and the facing of the town and the track.
+    estate: Option<([f32; 3], [f32; 2])>,
+    /// For each district.
+    plots: Vec<Vec<PlotRecord>>,
 }
 
 impl Skeleton {
@@ -75,6 +80,16 @@ impl Skeleton {
             cover: CoverRecord::of(&self.cover),
             water: WaterRecord::of(self.ground.water()),
             layout: LayoutRecord::of(&self.layout),
+            estate: self
+                .ground
+                .estate()
+                .map(|it| (it.anchor.position.into(), it.anchor.facing.into())),
+            plots: self
+                .layout
+                .districts
+                .iter()
+                .map(|district| layout::plots_of(district))
+                .collect(),
         };
         let head = [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat();
         sealed(postcard::to_extend(&body, head).expect("records hold only plain data"))
@@ -102,7 +117,13 @@ impl Skeleton {
         let cover = Arc::new(body.cover.restore()?);
         let ground = Ground::new(Arc::new(region), cover, &spec.preset.detail, spec.seed)
             .with_water(body.water.restore()?);
-        let layout = body.layout.restore(&window)?;
+        let anchor = body
+            .estate
+            .map(|(position, facing)| layout::anchor(position, facing, &window))
+            .transpose()?;
+        let ground = ground
+            .with_estate(anchor.and_then(|it| Estate::new(&spec.preset.places, it, spec.seed)));
+        let layout = body.layout.restore(&window, &body.plots)?;
         let spawn = layout.first(NodeKind::Spawn);
         let spawn = spawn.ok_or(SkeletonFileError::Damaged("it has no spawn"))?.position;
         let level = Self::assemble(spec, &ground, window, layout, (spawn, body.spawn_heading));
