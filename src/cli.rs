@@ -43,6 +43,8 @@ pub enum Command {
     Palette(commands::print::PaletteArgs),
     /// Print a complete species, in the same way.
     Species(commands::print::SpeciesArgs),
+    /// Print a complete tile kit, in the same way.
+    Kit(commands::print::KitArgs),
     /// Print the settings in force, with each field's meaning, unit and range.
     Settings,
     /// Print a level's facts.

@@ -47,6 +47,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Preset(args) => commands::print::preset(&args),
         Command::Palette(args) => commands::print::palette(&args),
         Command::Species(args) => commands::print::species(&args),
+        Command::Kit(args) => commands::print::kit(&args),
         Command::Settings => commands::print::settings(&settings()?),
         Command::Info(args) => settings().and_then(|_| commands::info::run(&args)),
         Command::Check(args) => settings().and_then(|_| commands::check::run(&args)),

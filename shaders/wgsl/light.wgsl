@@ -73,6 +73,22 @@ fn light(in: Fullscreen) -> @location(0) vec4f {
     return vec4f(compress(through_wood(colour, normalize(ray), length(relative), noise)), 1000.0 * depth);
 }
 
+// How much light is left by what the picture shows a short way towards the lamps.
+fn unblocked(relative: vec3f, towards: vec3f, noise: f32) -> f32 {
+    const STEPS = 8.0;
+    const REACH_M = 1.1;
+    const THICK_M = 0.55;
+    var left = 1.0;
+    for (var i = 0.0; i < STEPS; i += 1.0) {
+        let share = (i + noise) / STEPS;
+        let clip = frame.clip_from_relative * vec4f(relative + towards * REACH_M * share, 1.0);
+        let pixel = clamp((clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * frame.size, vec2f(0.0), frame.size - 1.0);
+        let behind_m = clip.w - NEAR_M / max(textureLoad(depths, vec2i(pixel), 0), 1e-6);
+        left = min(left, select(1.0, 0.3 + 0.7 * share * share, behind_m > 0.02 + 0.004 * clip.w && behind_m < THICK_M));
+    }
+    return left;
+}
+
 // The same in a space of its own: lamps, what they leave bouncing about, and darkness beyond.
 @fragment
 fn light_indoors(in: Fullscreen) -> @location(0) vec4f {
@@ -82,13 +98,18 @@ fn light_indoors(in: Fullscreen) -> @location(0) vec4f {
         return vec4f(DARK, 0.0);
     }
     let relative = view_ray(in.uv - frame.jitter / frame.size) * NEAR_M / depth;
-    let seen = seen_at(in.pixel.xy, depth, dither(in.pixel.xy));
-    var bounced = vec3f(0.07, 0.085, 0.125);
+    let noise = dither(in.pixel.xy);
+    let seen = seen_at(in.pixel.xy, depth, noise);
+    var bounced = vec3f(0.035, 0.045, 0.07);
+    var brightest = vec3f(0.0, 1e-4, 0.0);
     for (var i = 0u; i < frame.light_count; i++) {
-        let left = saturate(1.0 - distance(lights[i].relative, relative) / lights[i].reach_m);
-        bounced += 0.03 * lights[i].intensity * left * left;
+        let towards = lights[i].relative - relative;
+        let left = saturate(1.0 - length(towards) / lights[i].reach_m);
+        bounced += 0.022 * lights[i].intensity * left * left;
+        brightest += towards * left * lights[i].intensity.g * saturate(dot(towards, seen.surface.normal)) / (0.5 + pow(length(towards), 4.0));
     }
-    let around = 2.0 * lamplight(seen.surface.normal, relative) + bounced * seen.surface.openness * seen.surface.openness;
+    let direct = lamplight(seen.surface.normal, relative) * unblocked(relative + 0.03 * seen.surface.normal, normalize(brightest), noise);
+    let around = 1.5 * direct + bounced * seen.surface.openness * seen.surface.openness;
     let colour = mix(DARK, seen.surface.albedo * around + seen.glow, exp2(-0.02 * length(relative)));
     return vec4f(compress(colour), 1000.0 * depth);
 }

@@ -1,6 +1,9 @@
 //! `talweg gallery`.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles};
@@ -13,6 +16,7 @@ use talweg_world::{
 use talweg_worldgen::{
     Catalogued, Mesh, Paint, Palette, Skeleton, Viewpoint,
     figure::{self, Gait, Rig},
+    kit::{Kit, Piece, Tileset, Use},
     props::{Prop, PropKind},
     species::{Recipe, Species, VARIANTS},
     texture::Pattern,
@@ -31,6 +35,9 @@ pub struct Args {
     /// Show only this species, with each of its shapes near and far.
     #[arg(long, value_name = "NAME|FILE")]
     species: Option<PathBuf>,
+    /// Show only the tiles of this kit.
+    #[arg(long, value_name = "NAME|FILE", conflicts_with = "species")]
+    kit: Option<String>,
     /// The palette to show them in.
     #[arg(long, value_name = "NAME|FILE", default_value = "temperate")]
     palette: PathBuf,
@@ -113,6 +120,27 @@ fn everything(palette: &Palette) -> Result<Vec<(String, Mesh)>> {
     Ok(exhibits)
 }
 
+/// Each with its front to the camera.
+fn tiles(name: &str) -> Result<Vec<(String, Mesh)>> {
+    let kit = Kit::find(name)?;
+    let is_indoors = kit.tiles.iter().any(|tile| tile.role.is_wall());
+    let tileset = if is_indoors {
+        Tileset::load(name, Use::Rooms, 2.0)
+    } else {
+        Tileset::load(name, Use::Track, 8.0)
+    }?;
+    let exhibit = |piece: &Piece| {
+        let (model, mut mesh) = (piece.load()?, Mesh::default());
+        let placement = Affine3A::from_rotation_y(2.6) * piece.fit;
+        match piece.is_file() {
+            true => mesh = model.baked(placement),
+            false => model.parts.iter().for_each(|part| mesh.add(&part.mesh, placement)),
+        }
+        Ok((Path::new(&piece.model).file_stem().unwrap_or_default().to_string_lossy().into(), mesh))
+    };
+    tileset.pieces().iter().take(kit.tiles.len()).map(exhibit).collect()
+}
+
 /// From the south, and just far enough to show all of a mesh.
 fn framing(mesh: &Mesh) -> Viewpoint {
     let reach = mesh
@@ -135,6 +163,7 @@ pub fn run(args: &Args, settings: Settings) -> Result<()> {
         (FIELD_OF_VIEW_DEG, Palette::find(&args.palette)?);
     level.look.palette.weather.clouds = 0.0;
     let (exhibits, columns) = match &args.species {
+        None if let Some(kit) = &args.kit => (tiles(kit)?, 6),
         None => (everything(&level.look.palette)?, 7),
         Some(name) => {
             let species = Species::find(name)?;

@@ -72,6 +72,10 @@ pub fn run(args: &Args) -> Result<()> {
 /// Draws the layout. Only a large scale has room for the nodes' names.
 fn annotate(sheet: &mut Sheet, level: &Skeleton, is_large_scale: bool) {
     let (trail, sight) = ([120, 60, 15], [230, 30, 130]);
+    if let Some(track) = level.ground.estate().and_then(|estate| estate.track.as_ref()) {
+        let line = track.frames.iter().chain(track.frames.first()).map(|it| it.position.xz());
+        sheet.line(line, [60, 60, 70], 2 + 2 * u32::from(is_large_scale));
+    }
     for points in level.layout.trails() {
         sheet.line(points.iter().map(|point| point.xz()), trail, 1 + u32::from(is_large_scale));
     }

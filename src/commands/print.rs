@@ -1,9 +1,14 @@
-//! `talweg preset`, `palette`, `species` and `settings`.
+//! `talweg preset`, `palette`, `species`, `kit` and `settings`.
 
 use std::path::PathBuf;
 
 use anyhow::Result;
-use talweg_worldgen::{Catalogued, Document, LevelSpec, Palette, Preset, Seed, species::Species};
+use talweg_worldgen::{
+    Catalogued, Document, LevelSpec, Palette, Preset, Seed,
+    kit::{Kit, KitTile},
+    model::Model,
+    species::Species,
+};
 
 use crate::{output, settings::Settings};
 
@@ -26,6 +31,19 @@ pub struct SpeciesArgs {
     /// A built-in species, or a RON file to check and complete.
     #[arg(value_name = "NAME|FILE")]
     name: PathBuf,
+}
+
+#[derive(clap::Args)]
+pub struct KitArgs {
+    /// A built-in kit, or a RON file to check and complete.
+    #[arg(value_name = "NAME|FILE")]
+    name: PathBuf,
+}
+
+pub fn kit(args: &KitArgs) -> Result<()> {
+    let kit = Kit::find(&args.name)?;
+    kit.tiles.iter().filter_map(KitTile::source).try_for_each(|it| Model::read(&it).map(drop))?;
+    output::print(&kit.annotated())
 }
 
 pub fn species(args: &SpeciesArgs) -> Result<()> {

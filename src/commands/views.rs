@@ -1,7 +1,7 @@
 //! The named views of `talweg shot`.
 
 use anyhow::{Context, Result};
-use glam::{Vec3, Vec3Swizzles, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use talweg_world::{Input, OrbitCamera, World};
 use talweg_worldgen::{
     Anchor, Skeleton, Viewpoint,
@@ -87,11 +87,11 @@ impl View {
                 stand(
                     world,
                     Space::Outdoors,
-                    pole.of(Anchor::on_plan([-1.9, 0.2].into(), [0.5, -0.87].into())),
+                    pole.of(Anchor::on_plan([-1.9, -0.4].into(), [0.5, -0.87].into())),
                 );
                 Viewpoint::towards(
-                    pole.point(vec3(3.6, 1.9, 6.0)),
-                    pole.point(vec3(-1.0, 2.2, -9.0)),
+                    pole.point(vec3(-3.4, 1.8, 6.4)),
+                    pole.point(vec3(3.0, 2.2, -9.0)),
                 )
             }
         })
@@ -104,25 +104,42 @@ fn stand(world: &mut World, space: Space, anchor: Anchor) {
 }
 
 fn street(world: &mut World, level: &Skeleton, place: &Place) -> Viewpoint {
-    let on_ground = |point: Vec3| level.ground.point_at(point.xz());
     let anchor = match level.ground.estate().filter(|_| place.kind == PlaceKind::Town) {
-        Some(estate) => estate.anchor.of(Anchor::on_plan([-3.0, 1.5].into(), [0.92, -0.39].into())),
-        None => {
-            // From the open spot that is nearest to some way off the houses, towards them.
-            let doors = place.doors.iter().map(|door| door.anchor.position);
-            let middle = doors.sum::<Vec3>() / place.doors.len() as f32;
-            let facing = (middle - place.centre).xz().normalize_or(glam::Vec2::X);
-            let wanted =
-                place.centre.xz() + facing * (middle.distance(place.centre) - 10.0).max(0.0);
-            let at = place.floorplan(level).nearest_open(wanted).unwrap_or(place.centre.xz());
-            Anchor::on_plan(at, facing)
-        }
+        Some(estate) => estate.anchor.of(Anchor::on_plan([-1.0, 0.5].into(), [0.88, -0.47].into())),
+        None => before_the_houses(level, place),
     };
-    let anchor = Anchor { position: on_ground(anchor.position), ..anchor };
-    stand(world, Space::Outdoors, anchor);
+    stand(
+        world,
+        Space::Outdoors,
+        Anchor { position: level.ground.point_at(anchor.position.xz()), ..anchor },
+    );
     let mut camera = OrbitCamera::new(anchor.heading());
     camera.orbit(0.0, 0.04);
     camera.follow(world, 0.0)
+}
+
+/// The spot in a hamlet from which the most doors are seen large, ahead and with nothing between.
+fn before_the_houses(level: &Skeleton, place: &Place) -> Anchor {
+    let (plan, spots) = (place.floorplan(level), place.bounds.lattice(3.0));
+    let steps: Vec<_> =
+        place.doors.iter().filter_map(|it| plan.nearest_open(it.anchor.ahead(1.5).xz())).collect();
+    let middle = steps.iter().sum::<Vec2>() / steps.len().max(1) as f32;
+    let judged = spots.disc(middle, 35.0).map(|(column, row)| {
+        let at = spots.point(column, row);
+        let (facing, eye) = ((middle - at).normalize_or(Vec2::X), at.move_towards(middle, -6.0));
+        let worth = |&step: &Vec2| {
+            let is_seen = facing.angle_to(step - eye).abs() < 0.62 && plan.is_clear(at, step);
+            f32::from(is_seen) / step.distance(eye).max(16.0).sqrt()
+        };
+        let worth: f32 = steps.iter().map(worth).sum();
+        (
+            if plan.is_clear(eye, at + 8.0 * facing) { worth } else { 0.1 * worth },
+            Anchor::on_plan(at, facing),
+        )
+    });
+    judged
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or(Anchor::on_plan(place.centre.xz(), Vec2::X), |it| it.1)
 }
 
 /// From a corner of the first room behind a place's first door.

@@ -6,6 +6,7 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod display;
 mod likeness;
+mod models;
 mod pictures;
 mod reference;
 mod saves;

@@ -235,7 +235,7 @@ const PASSABILITY_KINDS: [(&str, Colour); 9] = [
     ("creek bank", [150, 60, 170]),
     ("deep water", [40, 80, 170]),
     ("boulder", [20, 20, 20]),
-    ("ruin", [0, 110, 110]),
+    ("ruin or house", [0, 110, 110]),
     ("beyond the wall", [125, 130, 130]),
     ("cut off", [245, 195, 90]),
     ("wading", [140, 200, 230]),

@@ -18,6 +18,8 @@ pub(crate) fn level(preset: &str, seed: i64) -> Skeleton {
 
 pub(crate) static VALLEY: LazyLock<Skeleton> = LazyLock::new(|| level("valley", 1));
 
+pub(crate) static BASIN: LazyLock<Skeleton> = LazyLock::new(|| level("basin", 1));
+
 pub(crate) fn shaped_spec(preset: &str, seed: i64, passes: &str) -> LevelSpec {
     let passes: Vec<_> = passes.split(',').map(|pass| pass.parse().unwrap()).collect();
     LevelSpec { shape: Some(passes.try_into().unwrap()), ..spec(preset, seed) }

@@ -38,6 +38,8 @@ pub const HEIGHT_M: f32 = 1.8;
 const GRAVITY: f32 = 20.0;
 /// Metres a second.
 const FASTEST_FALL: f32 = 50.0;
+/// Indoors the feet rise no higher, which keeps them off the tops of the walls.
+const HIGHEST_INDOORS_M: f32 = 1.2;
 /// The gap that the capsule keeps from everything.
 const SKIN_M: f32 = 0.02;
 
@@ -151,6 +153,15 @@ impl Player {
         }
         self.walked_m += f64::from(self.feet.xz().distance(start));
         self
+    }
+
+    /// The same, unless that has risen too high for a room. No collider could say so, as the camera
+    /// must pass through the ceiling.
+    pub(crate) fn under_a_ceiling(self, before: Self) -> Self {
+        if self.feet.y <= HIGHEST_INDOORS_M.max(before.feet.y) {
+            return self;
+        }
+        Self { velocity: self.velocity.with_y(0.0), heading: self.heading, ..before }
     }
 
     fn steer(&mut self, input: Input) {

@@ -22,9 +22,9 @@ pub(crate) static VALLEY: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
     )
 });
 
-/// The same land with no tree or prop in the way.
+/// The same land with no tree, prop or house in the way.
 static BARE: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
-    let text = "(vegetation: (canopy: (mix: [])), layout: (props: (spawn: none, key: none, npc: none, fear: none, bench: none, crossing: none, exit: none)))";
+    let text = "(places: (hamlets: (houses: 0), dungeon: (build: false)), vegetation: (canopy: (mix: [])), layout: (props: (spawn: none, key: none, npc: none, fear: none, bench: none, crossing: none, exit: none)))";
     let spec = LevelSpec::new(Preset::parse("bare", text).unwrap(), Seed(1)).unwrap();
     Arc::new(Skeleton::generate(&spec, &Progress::default()).unwrap())
 });
@@ -182,7 +182,7 @@ fn colliders_are_the_drawn_triangles_within_a_millimetre() {
         let point =
             world.player().feet.xz() + Vec2::new(Seed(i).unit(), Seed(-1 - i).unit()) * 20.0 - 10.0;
         let expected = level.ground.point_at(point);
-        let (drop_m, _) = world.physics.ray(expected + Vec3::Y, Vec3::NEG_Y, 2.0).unwrap();
+        let (drop_m, _) = world.physics().ray(expected + Vec3::Y, Vec3::NEG_Y, 2.0).unwrap();
         assert!((drop_m - 1.0).abs() < 1e-3, "at {point} the collider is {} m off", drop_m - 1.0);
     }
 }
@@ -234,7 +234,7 @@ fn trunks_and_boulders_are_solid_bushes_are_not_and_a_bridge_carries_the_player_
         world.teleport(at + 3.0);
         hold(&mut world, Input::default(), 0.1);
         world
-            .physics
+            .physics()
             .ray(VALLEY.ground.point_at(at) + Vec3::Y * 40.0, Vec3::NEG_Y, 41.0)
             .map(|(drop_m, _)| 40.0 - drop_m)
             .unwrap()
@@ -287,7 +287,7 @@ fn the_camera_never_enters_the_ground() {
                 direction: camera.facing(),
                 sprint: true,
                 jump: draw("jump") > 0.3,
-                regenerate: None,
+                ..Input::default()
             },
             NORTH,
         );

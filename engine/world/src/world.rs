@@ -206,7 +206,8 @@ impl World {
             _ => {
                 let room = self.skeleton.places.interior(self.player.space);
                 let bounds = room.map_or(&self.skeleton.window, |room| &room.bounds);
-                self.player = self.player.after(input, self.physics(), bounds);
+                let next = self.player.after(input, self.physics(), bounds);
+                self.player = if room.is_some() { next.under_a_ceiling(self.player) } else { next };
             }
         }
         let player =

@@ -40,6 +40,9 @@ pub use tileset::{Tileset, Use};
 /// The step to the next cell north, east, south and west.
 pub const STEPS: [IVec2; 4] = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X];
 
+/// Added again and again to some random bits, this goes through a role's pieces with few repeats.
+pub(crate) const GOLDEN: u32 = 0x9e37_79b9;
+
 /// The sides on which a tile joins its neighbours: north, east, south and west, from the lowest bit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mask(pub u8);
@@ -83,7 +86,7 @@ pub enum Role {
     Building,
     /// What stands over the way down to a dungeon.
     Entrance,
-    /// What stands where streets meet.
+    /// What stands where streets meet, or in fours in a dungeon's halls.
     Prop,
     /// What stands in the middle of a square or a room.
     Feature,
@@ -127,7 +130,8 @@ pub struct KitTile {
     /// What it is for.
     pub role: Role,
     /// Letters of "NESW", where north is the model's -Z and east its +X: the sides on which a road or
-    /// a wall goes on, or else the one side that is its front. With none, the front is "S".
+    /// a wall goes on, or else the one side that is its front. With none, the front is "S", and a floor
+    /// or a ceiling is turned at random.
     pub mask: String,
     /// How many cells a building takes along its front, and back from it.
     #[schemars(inner(range(min = 1, max = 4)))]

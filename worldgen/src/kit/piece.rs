@@ -59,6 +59,8 @@ pub struct Piece {
     /// The threshold of a building's or an entrance's door, facing out.
     pub door: Option<Anchor>,
     pub(super) weight: u8,
+    /// Whether it is laid the same way round in every cell.
+    pub(super) is_aligned: bool,
     source: Option<Source>,
 }
 
@@ -158,6 +160,7 @@ impl Piece {
             mask: Mask::parse(&tile.mask).filter(|_| tile.role.joins()).unwrap_or_default(),
             cells: if tile.role == Role::Building { tile.cells } else { [1, 1] },
             weight: tile.weight,
+            is_aligned: !tile.role.joins() && !tile.mask.trim().is_empty(),
             source: tile.source(),
             fit,
             bounds,

@@ -168,8 +168,7 @@ fn scale<'a>(tiles: impl Iterator<Item = (&'a KitTile, &'a Measures)>, cell_m: f
 fn answer(pieces: &[Piece], numbers: &[u16], wanted: Mask) -> Vec<Vec<Turned>> {
     let turned = |&number: &u16| {
         let piece = &pieces[usize::from(number)];
-        // A ceiling's beams must line up.
-        let turns = 0..if piece.role == Role::Ceiling { 1 } else { 4 };
+        let turns = 0..if piece.is_aligned { 1 } else { 4 };
         turns.map(move |turns| ((number, turns), piece.mask.turned(turns).0))
     };
     let mut all: Vec<_> = numbers.iter().flat_map(turned).collect();

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     CoverKind, Grid, Passability, Rect, Seed,
+    curve::Stroke,
     water::{Ford, Lake},
 };
 
@@ -258,14 +259,23 @@ fn choose_spawn(
     };
     let merit = |site: &Site| {
         let is_open = land.cover.at(site.position.xz()) == CoverKind::Plain;
-        let to_town_m =
-            land.ground.estate().map_or(0.0, |it| (it.gate.distance(site.position) - 80.0).abs());
-        4.0 * f32::from(is_open) - 0.02 * to_town_m
+        4.0 * f32::from(is_open) - 0.02 * from_town_m(land, site.position.xz())
             + 1.5 * site.suitability
             + site.prominence
             + 0.2 * seed.nth(site.position.x as i64).unit()
     };
     sites.iter().filter(fits).max_by(|a, b| merit(a).total_cmp(&merit(b))).copied()
+}
+
+/// How much further than a short stroll a point is from any town's gate. A creek between counts for much.
+fn from_town_m(land: &Land<'_>, point: Vec2) -> f32 {
+    land.ground.estate().map_or(0.0, |estate| {
+        let way = Stroke { from: point, to: estate.gate.xz(), reach_m: 0.0 };
+        let mut creeks =
+            land.ground.water().creeks.iter().flat_map(|it| it.points.iter().step_by(3));
+        let is_cut = creeks.any(|it| way.nearest(it.at).1 < 8.0);
+        (point.distance(way.to) - 70.0).abs() + if is_cut { 250.0 } else { 0.0 }
+    })
 }
 
 /// A hidden spot with room round it. Notes in the district which tier it took, if not the first.

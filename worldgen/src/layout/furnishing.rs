@@ -15,6 +15,8 @@ use crate::{
 
 /// How far the view from a bench or the spawn is kept open, and half its width there.
 const VIEW_M: [f32; 2] = [vista::OPEN_M, 60.0];
+/// A view from this near to a town is of the town.
+const TOWN_SEEN_M: f32 = 200.0;
 /// The least height of the props at points of interest and at the exit.
 const LANDMARK_M: f32 = 30.0;
 
@@ -157,7 +159,12 @@ pub(super) fn furnish(land: &Land<'_>, mut district: District, pin: Option<Pin>)
         // A node that stays in a regeneration keeps its view.
         let view = has_view.then(|| {
             district.view_from(node.position).unwrap_or_else(|| {
-                let heading = vista::best_heading(land.ground, node.position, &landmarks);
+                let town =
+                    land.ground.estate().filter(|it| it.gate.distance(node.position) < TOWN_SEEN_M);
+                let heading = match town {
+                    Some(estate) => Viewpoint::towards(node.position, estate.anchor.position).yaw,
+                    None => vista::best_heading(land.ground, node.position, &landmarks),
+                };
                 Clearing::view(node.position + Vec3::Y * Node::EYE_M, heading)
             })
         });

@@ -8,9 +8,13 @@ use gltf::{
 
 use super::MOST_TRIANGLES;
 
-pub(super) fn check(document: &Document) -> Result<(), String> {
-    use {DataType::*, Dimensions::*};
-    let json = document.as_json();
+/// What the crate's own validation takes for granted, or does not look at.
+pub(super) fn check_numbers(json: &gltf::json::Root) -> Result<(), String> {
+    let primitives = json.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    if primitives.flat_map(|it| it.attributes.values()).any(|it| it.value() >= json.accessors.len())
+    {
+        return Err("one of its meshes uses an accessor that it does not have".into());
+    }
     let has_source = |image: &gltf::json::Image| match image.buffer_view {
         Some(_) => image.mime_type.is_some(),
         None => image.uri.is_some(),
@@ -26,6 +30,12 @@ pub(super) fn check(document: &Document) -> Result<(), String> {
     if !channels.into_iter().all(is_sound) {
         return Err("one of its clips moves something that it does not have".into());
     }
+    Ok(())
+}
+
+/// The data of a document that is valid.
+pub(super) fn check(document: &Document) -> Result<(), String> {
+    use {DataType::*, Dimensions::*};
     for primitive in document.meshes().flat_map(|mesh| mesh.primitives()) {
         primitive.indices().iter().try_for_each(|it| fits(it, &[Scalar], &[U8, U16, U32]))?;
         for (semantic, it) in primitive.attributes() {

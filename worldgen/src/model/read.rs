@@ -29,9 +29,12 @@ pub(super) fn read(source: &Source) -> Result<Model, String> {
         return Err(format!("is larger than the limit of {} MiB", MOST_BYTES >> 20));
     }
     let bytes = std::fs::read(path).map_err(unreadable)?;
+    let foreign = |error| format!("is not a glTF file that can be read: {error}");
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     let Gltf { document, mut blob } =
-        Gltf::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
-            .map_err(|error| format!("is not a glTF file that can be read: {error}"))?;
+        Gltf::from_slice_without_validation(bytes).map_err(foreign)?;
+    accessors::check_numbers(document.as_json())?;
+    let document = gltf::Document::from_json(document.into_json()).map_err(foreign)?;
     accessors::check(&document)?;
     let folder = path.parent().unwrap_or(Path::new(""));
     let load = |buffer: gltf::Buffer<'_>| {
@@ -275,12 +278,13 @@ fn assemble(skin: Skin, pieces: Vec<Piece>) -> Result<Model, String> {
             *vertex = vertex.moved(Vec3::ZERO, uv / uv_scale);
         }
         Skin::bend(&part.binds, &bones, &mut part.mesh.vertices);
-        if !part
+        let mut places = part
             .mesh
             .vertices
             .iter()
-            .all(|vertex| vertex.position.abs().cmplt(Vec3::splat(1e9)).all())
-        {
+            .map(|it| it.position)
+            .chain(part.binds.iter().map(|it| it.position));
+        if !places.all(|place| place.abs().cmplt(Vec3::splat(1e9)).all()) {
             return Err(format!("its mesh {:?} has a vertex at no finite place", part.name));
         }
         // A mirrored node turns its triangles inside out.

@@ -38,7 +38,7 @@ pub enum Barrier {
     DeepWater,
     /// A boulder.
     Boulder,
-    /// A wall of the ruin.
+    /// A wall of the ruin, or a house.
     Wall,
     /// Beyond the level's hidden wall.
     Boundary,

@@ -10,7 +10,7 @@ use glam::{IVec2, UVec2, Vec2, ivec2};
 use super::Interior;
 use crate::{
     Anchor, Seed,
-    kit::{Plan, Role, Tileset},
+    kit::{Plan, Role, STEPS, Tileset},
     seed::Dice,
 };
 
@@ -62,13 +62,24 @@ pub fn dungeon(tileset: &Arc<Tileset>, cells: UVec2, seed: Seed) -> Interior {
     let first = rooms.iter().copied().min_by_key(|room| room.min.y).unwrap_or(whole);
     let exit = first.middle().with_y(2 * first.min.y);
     let mut dungeon = Interior::new(plan, tileset, (exit, IVec2::Y), seed);
-    dungeon.line_walls(80, seed);
+    dungeon.line_walls(105, seed);
     let furthest = (0..rooms.len()).max_by_key(|&i| rooms[i].middle().distance_squared(exit));
     for (number, room) in rooms.iter().enumerate() {
         let role = if Some(number) == furthest { Role::Chest } else { Role::Feature };
         let anchor =
             Anchor::on_plan((room.min + room.max + 1).as_vec2() * tileset.cell_m(), Vec2::NEG_Y);
         dungeon.furniture.place(role, anchor, seed.nth(number as i64));
+        let size = room.max - room.min + 1;
+        for corner in
+            STEPS.map(|step| step + step.perp()).into_iter().filter(|_| size.min_element() > 2)
+        {
+            let offset = (corner * size).as_vec2() * 0.5 * tileset.cell_m();
+            dungeon.furniture.place(
+                Role::Prop,
+                anchor.of(Anchor::on_plan(offset, Vec2::NEG_Y)),
+                seed,
+            );
+        }
     }
     dungeon
 }

@@ -22,6 +22,8 @@ use crate::{
 pub(super) const BLEND_M: f32 = 28.0;
 /// The cells of road between the town's edge and the track.
 const ROAD_CELLS: i32 = 7;
+/// The road joins the track this far before the start line, behind the front of the grid.
+const JUNCTION_M: f32 = 20.0;
 
 /// A level's town and track. In its own space the town's main crossing is the origin, and the track
 /// lies to the east.
@@ -75,14 +77,22 @@ impl Estate {
             benches.extend(edges.map(|edge| Bench::level(middle, edge, half_width_m, 0.0)));
             areas.push(stroke(middle, middle, cell_m));
             clearings.push(Clearing::disc(middle, 0.61 * cell_m));
+            // Those discs leave a gap where four cells meet.
+            let corner = world((cell.as_vec2() + 0.5) * cell_m);
+            let is_square = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+                .iter()
+                .any(|&it| plan.at(cell + it) == Some(Role::Floor));
+            clearings.extend(is_square.then(|| Clearing::disc(corner, 0.3 * cell_m)));
         }
         if town.build {
             benches.push(Bench::level(gate, world(vec2(-half.x, 0.0)), 1.8, 0.4));
             clearings.push(Clearing::glade(anchor.position, half.max_element() + 25.0));
         }
 
-        let start = anchor
-            .of(Anchor::on_plan(road_end + Vec2::X * (0.5 * track.width_m + 0.6), Vec2::NEG_Y));
+        let start = anchor.of(Anchor::on_plan(
+            road_end + vec2(0.5 * track.width_m + 0.6, -JUNCTION_M),
+            Vec2::NEG_Y,
+        ));
         let (track, tiled) =
             track.build.then(|| circuit(track, start, seed.stream("track"))).unzip();
         let tiled = tiled.flatten().map(|cells| (cells, start));
@@ -100,7 +110,9 @@ impl Estate {
                 areas.push(stroke(from, to, half_m + 7.0));
                 clearings.push(Clearing::disc(from, half_m + 6.0));
             }
-            clearings.push(Clearing::glade(start.position, 70.0));
+            let stand = start.point(Vec3::X * (half_m + 5.0));
+            areas.push(stroke(stand, stand, 14.0));
+            clearings.extend([Clearing::glade(start.position, 70.0), Clearing::disc(stand, 16.0)]);
         }
         let reaches = areas.iter().map(Stroke::bounds).flat_map(|it| [it.min, it.max]);
         let bounds = Rect::holding(reaches).grown(BLEND_M);

@@ -7,12 +7,12 @@ use glam::{IVec2, UVec2, Vec2, Vec3Swizzles, ivec2, vec3};
 use super::Floorplan;
 use crate::{
     Anchor, Rect, Seed, Solid,
-    kit::{Batch, Lamp, Plan, Role, STEPS, Tileset},
+    kit::{Batch, GOLDEN, Lamp, Plan, Role, STEPS, Tileset},
     model::Bounds,
 };
 
-/// Steps through a role's pieces so that few repeat.
-const GOLDEN: u32 = 0x9e37_79b9;
+/// The height of what may stand under a window.
+const SILL_M: f32 = 1.15;
 
 /// A room or a dungeon. Its floor is at height 0.
 #[derive(Debug)]
@@ -37,7 +37,7 @@ pub fn room(tileset: &Arc<Tileset>, cells: UVec2, seed: Seed) -> Interior {
     plan.fill(IVec2::ZERO, last + 1, Role::Wall);
     plan.fill(IVec2::ONE, last, Role::Floor);
     let mut room = Interior::new(plan, tileset, (exit, IVec2::NEG_Y), seed);
-    room.line_walls(215, seed);
+    room.line_walls(245, seed);
     let counts = last / 3;
     for number in 0..counts.element_product() {
         let share =
@@ -69,7 +69,7 @@ impl Interior {
     }
 
     /// Hangs lights on straight walls, and stands furniture against this many in 256 of the others.
-    /// Windows and corridors are left clear.
+    /// Corridors are left clear, and only what is low stands under a window or a light.
     pub(super) fn line_walls(&mut self, furnished: u32, seed: Seed) {
         let Self { shell, furniture, plan, .. } = self;
         let (cell_m, face_m, salt) = (
@@ -78,9 +78,7 @@ impl Interior {
             seed.stream("furniture").bits(),
         );
         let (mut turn, mut last) = (salt, IVec2::MIN);
-        for wall in
-            shell.iter().filter(|it| it.piece.role == Role::Wall && it.piece.lamps.is_empty())
-        {
+        for wall in shell.iter().filter(|it| it.piece.role == Role::Wall) {
             let at = wall.anchor.position.xz();
             let cell = (at / cell_m + 0.5).as_ivec2();
             let sides = match plan.mask(cell, Role::is_wall).0 {
@@ -93,19 +91,25 @@ impl Interior {
             for step in
                 sides.map(|side| STEPS[side]).into_iter().filter(|&step| is_floor(cell + step))
             {
-                let role = match () {
-                    _ if (cell.x + cell.y + 2 * (step.x + step.y)) % 5 == 0 => Role::Light,
-                    _ if is_floor(cell + 2 * step) && Plan::bits(cell, salt) & 255 < furnished => {
-                        Role::Furniture
-                    }
-                    _ => continue,
+                let step_m = step.as_vec2();
+                let mut hang = |role, bits, most_m: f32| {
+                    furniture.place_by(role, bits, |piece| {
+                        let fits =
+                            piece.bounds.size().x <= 1.05 * cell_m && piece.bounds.max.y <= most_m;
+                        fits.then(|| {
+                            Anchor::on_plan(at + step_m * (face_m + piece.bounds.max.z), step_m)
+                        })
+                    })
                 };
-                turn = turn.wrapping_add(if role == Role::Light { 0 } else { GOLDEN });
-                furniture.place_by(role, turn, |piece| {
-                    let out_m = face_m + piece.bounds.max.z;
-                    (piece.bounds.size().x <= 1.05 * cell_m)
-                        .then(|| Anchor::on_plan(at + step.as_vec2() * out_m, step.as_vec2()))
-                });
+                let is_lit = !wall.piece.lamps.is_empty()
+                    || (cell.x + cell.y + 2 * (step.x + step.y)) % 5 == 0
+                        && hang(Role::Light, salt, f32::MAX);
+                let (most_m, chance) =
+                    if is_lit { (SILL_M, furnished / 3) } else { (f32::MAX, furnished) };
+                if is_floor(cell + 2 * step) && Plan::bits(cell, salt) & 255 < chance {
+                    turn = turn.wrapping_add(GOLDEN);
+                    hang(Role::Furniture, turn, most_m);
+                }
             }
         }
     }

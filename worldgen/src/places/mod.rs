@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Anchor, LevelSpec, Rect, Solid,
-    kit::{Batch, Role, Tileset},
+    kit::{Batch, GOLDEN, Role, Tileset},
     layout::{District, Layout, Node, NodeKind},
 };
 pub use car::{CarShape, Wheel, built_car};
@@ -99,8 +99,9 @@ impl Places {
                     for (number, plot) in
                         (0..).zip(district.plots.iter().filter(|it| it.node == node.id))
                     {
-                        // By the golden ratio, so that few are alike.
-                        let bits = seed.bits().wrapping_add(0x9e37_79b9u32.wrapping_mul(number));
+                        // The kit's first feature is the one that a hamlet has.
+                        let turn = seed.bits().wrapping_add(GOLDEN.wrapping_mul(number));
+                        let bits = if plot.role == Role::Feature { 0 } else { turn };
                         tiles.place_by(plot.role, bits, |it| {
                             (it.cells == [1, 1]).then_some(plot.anchor)
                         });

@@ -1,6 +1,6 @@
 //! What a track is made of: a ribbon of road with kerbs and verges, rails round its bends, and a gantry.
 
-use glam::{Vec3, vec3};
+use glam::{Vec3, Vec3Swizzles, vec3};
 
 use super::{Frame, Track};
 use crate::{
@@ -57,7 +57,7 @@ impl Track {
         })
     }
 
-    /// Rails and the gantry over the start line, which are both drawn and collided with.
+    /// Rails, and the gantry and the grandstand at the start line, which are both drawn and collided with.
     pub fn fittings(&self) -> Vec<Solid> {
         let (mut parts, out_m) = (Parts::default(), self.width_m / 2.0 + VERGE_M + 0.3);
         let steel = Paint::new(vec3(0.3, 0.31, 0.32), Pattern::Snow);
@@ -88,6 +88,7 @@ impl Track {
             let (x, y) = (out_m * (f32::from(column) / 13.0 - 1.0), 5.4 + 0.6 * f32::from(row));
             gantry.block([x, y, -0.03], [x + out_m / 13.0, y + 0.6, 0.03], chequer(column + row));
         }
+        grandstand(&mut gantry, out_m + 1.5);
         let start = self.frames[0].anchor(0.0);
         parts.0.into_iter().chain(gantry.0.iter().map(|solid| start.solid(solid))).collect()
     }
@@ -115,7 +116,7 @@ impl Track {
             mark(z, x, chequer(column + row));
         }
         for place in 0..6 {
-            let frame = self.nearest(glam::Vec3Swizzles::xz(self.grid(place).position));
+            let frame = self.nearest(self.grid(place).position.xz());
             let aside_m = (self.grid(place).position - frame.position).dot(frame.right);
             mark(
                 [2.6, 2.75].map(|it| frame.lap_m + it),
@@ -127,6 +128,34 @@ impl Track {
             self.fittings().into_iter().map(|it| Solid { centre: it.centre - origin, ..it });
         mesh.append(&fittings.collect());
         mesh
+    }
+}
+
+/// Tiers of benches under an awning, with a row of flags, from this far to the right of the start line.
+fn grandstand(parts: &mut Parts, x: f32) {
+    const HALF_M: f32 = 10.0;
+    let boards = Paint::new(vec3(0.2, 0.14, 0.08), Pattern::Boards);
+    for tier in (0..6u8).map(f32::from) {
+        let (near, y) = (x + 0.8 * tier, 0.38 * (tier + 1.0));
+        parts.block([near, -0.5, -HALF_M], [near + 0.8, y - 0.06, HALF_M], wood());
+        parts.block([near - 0.05, y - 0.06, -HALF_M - 0.1], [near + 0.8, y, HALF_M + 0.1], boards);
+    }
+    for stripe in (0..21u8).map(f32::from) {
+        let (z, paint) = (stripe - HALF_M, cloth(if stripe % 2.0 == 0.0 { RED } else { WHITE }));
+        parts.beam(vec3(x - 0.4, 4.3, z), vec3(x + 5.2, 5.2, z), [1.0, 0.04], paint);
+        parts.block([x - 0.44, 3.95, z - 0.48], [x - 0.4, 4.3, z + 0.48], paint);
+    }
+    let colours = [RED, vec3(0.5, 0.36, 0.05), vec3(0.04, 0.12, 0.3), WHITE, vec3(0.05, 0.2, 0.08)];
+    for (z, albedo) in
+        [-1.0, -0.5, 0.0, 0.5, 1.0].map(|share| share * HALF_M).into_iter().zip(colours)
+    {
+        parts.post([x - 0.15, z], [-0.5, 4.3], 0.14, wood());
+        parts.post([x + 4.9, z], [-0.5, 8.0], 0.14, wood());
+        let flag =
+            |i: f32| vec3(x + 4.9 + 0.12 * libm::sinf(1.6 * i + z), 7.4 - 0.04 * i, z - 0.4 * i);
+        (0..5u8).map(f32::from).for_each(|i| {
+            parts.beam(flag(i), flag(i + 1.0), [0.03, 1.0 - 0.18 * i], cloth(albedo))
+        });
     }
 }
 

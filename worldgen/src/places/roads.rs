@@ -37,20 +37,31 @@ pub(super) fn along(tileset: &Arc<Tileset>, cells: &[IVec2], seed: Seed) -> Batc
 pub(super) fn spline_cells(points: &[Vec2], is_closed: bool, cell_m: f32) -> Vec<IVec2> {
     let corners: Vec<_> =
         spline(points, is_closed, 1.5 * cell_m).into_iter().map(|at| cell_of(at, cell_m)).collect();
-    let mut cells: Vec<IVec2> = Vec::with_capacity(3 * corners.len());
-    Plan::trace(&corners).for_each(|cell| {
-        // A curve that grazes a cell would leave a stub or a square of four.
-        match cells[..] {
-            [.., before, _] if before == cell => return cells.truncate(cells.len() - 1),
-            [.., before, _, _] if before.manhattan_distance(cell) == 1 => {
-                cells.truncate(cells.len() - 2)
-            }
-            _ => {}
-        }
-        cells.push(cell);
-    });
-    cells.truncate(cells.len() - usize::from(is_closed && cells.len() > 1));
+    let mut cells = Vec::with_capacity(3 * corners.len());
+    Plan::trace(&corners).for_each(|cell| go_on(&mut cells, cell));
+    if is_closed && cells.len() > 8 {
+        // The first few again, so that the seam is mended as all else is.
+        let first: Vec<_> = cells.drain(..3).collect();
+        first[1..].iter().for_each(|&cell| go_on(&mut cells, cell));
+        let start = cells[0];
+        go_on(&mut cells, start);
+        cells.pop();
+        cells.rotate_right(3);
+    }
     cells
+}
+
+/// Adds a cell. A curve that grazes one would leave a stub or a square of four, and those are cut.
+#[inline]
+fn go_on(cells: &mut Vec<IVec2>, cell: IVec2) {
+    match cells[..] {
+        [.., before, _] if before == cell => return cells.truncate(cells.len() - 1),
+        [.., before, _, _] if before.manhattan_distance(cell) == 1 => {
+            cells.truncate(cells.len() - 2)
+        }
+        _ => {}
+    }
+    cells.push(cell);
 }
 
 /// A Catmull-Rom spline, as points about `step_m` apart. A closed one ends on its first point.

@@ -59,7 +59,7 @@ impl Estate {
             let level_m = under.iter().sum::<f32>() / under.len() as f32;
             let moved = under.iter().map(|it| (it - level_m).abs());
             let aside_m = (at + anchor.way(own.gate.xz())).distance(window.centre());
-            let cost = moved.clone().sum::<f32>() / under.len() as f32 + 0.004 * aside_m;
+            let cost = moved.clone().sum::<f32>() / under.len() as f32 + 0.008 * aside_m;
             let anchor = Anchor { position: anchor.position.with_y(level_m), ..anchor };
             (moved.fold(0.0, f32::max) < MOST_MOVED_M).then_some((cost, number, anchor))
         };

@@ -6,7 +6,7 @@ use glam::{IVec2, UVec2, Vec2, ivec2};
 
 use crate::{
     Anchor, Seed,
-    kit::{Batch, Plan, Role, STEPS, Tileset},
+    kit::{Batch, GOLDEN, Plan, Role, STEPS, Tileset},
     seed::Dice,
 };
 
@@ -66,7 +66,7 @@ pub(super) fn is_paved(role: Role) -> bool {
 pub(super) fn build(plan: &Plan, tileset: &Arc<Tileset>, seed: Seed) -> Batch {
     let (mut batch, mut left) = (plan.lay(tileset, seed), plan.clone());
     let (cell_m, salt) = (tileset.cell_m(), seed.stream("houses").bits());
-    let mut feature = salt;
+    let mut feature = 0u32.wrapping_sub(GOLDEN);
     plan.cells().for_each(|(cell, role)| {
         let (at, bits) = (cell.as_vec2() * cell_m, Plan::bits(cell, salt));
         match role {
@@ -79,7 +79,7 @@ pub(super) fn build(plan: &Plan, tileset: &Arc<Tileset>, seed: Seed) -> Batch {
                 batch.place_by(Role::Prop, bits, |_| Some(anchor));
             }
             Role::Floor => {
-                feature = feature.wrapping_add(0x9e37_79b9);
+                feature = feature.wrapping_add(GOLDEN);
                 let anchor = Anchor::on_plan(at, STEPS[2 + (bits as usize & 1)].as_vec2());
                 batch.place_by(Role::Feature, feature, |_| Some(anchor));
             }

@@ -142,7 +142,14 @@ impl Car {
         // At speed the wheels turn no further than the tyres can follow.
         let lock = (1.25 * GRIP * 0.6 * shape.bounds.size().z / (speed * speed + 1.0)).min(LOCK);
         let steering = mix(self.steering, controls.x * lock, 0.14);
+        let steering = if steering.abs() < 1e-5 { 0.0 } else { steering };
         let mut next = Self { steering, ..self }.stepped(controls.y, shape, physics);
+        // Once it has settled, the handbrake holds it quite still.
+        if controls.y == 0.0
+            && [&self, &next].iter().all(|it| it.velocity.length() < 0.1 && it.spin.length() < 0.03)
+        {
+            next = Self { steering, velocity: Vec3::ZERO, spin: Vec3::ZERO, ..self };
+        }
         next.rolled = (self.rolled + speed * TICK_SECONDS / shape.wheels[0].radius_m)
             .rem_euclid(std::f32::consts::TAU);
 
@@ -248,7 +255,8 @@ impl Car {
         let top_speed = if throttle < 0.0 { 9.0 } else { TOP_SPEED };
         let (thrust, braking) = match () {
             _ if throttle * speed < -0.5 => (0.0, BRAKING * throttle.abs()),
-            _ if throttle == 0.0 => (0.0, 1.8),
+            // With no throttle it rolls on, and at walking pace the handbrake takes over.
+            _ if throttle == 0.0 => (0.0, if speed.abs() < 4.0 { BRAKING } else { 1.8 }),
             _ => {
                 (THRUST * throttle * (1.0 - speed * speed / (top_speed * top_speed)).max(0.0), 0.0)
             }

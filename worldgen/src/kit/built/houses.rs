@@ -75,7 +75,11 @@ impl House {
         let Vec2 { x, y: z } = self.half;
         // Far ground is not levelled, so the footing goes deep.
         made.block([-x - 0.08, -3.0, -z - 0.03], [x + 0.08, 0.4, z + 0.08], stone(0.15));
-        made.block([-x, 0.4, -z], [x, STOREY_M, z], stone(0.25));
+        made.block(
+            [-x, 0.4, -z],
+            [x, STOREY_M, z],
+            Paint::new(vec3(0.27, 0.225, 0.165), Pattern::Masonry),
+        );
         let door_x = self.bays(x).find(|&at| at > -0.1).unwrap_or(0.0);
         for (from, to) in
             [([-x, -z], [door_x - 0.55, z]), ([door_x + 0.55, -z], [x, z]), ([-x, 0.0], [x, z])]
@@ -131,7 +135,7 @@ impl House {
             made.block(
                 [half_m - long_m, y, -0.03],
                 [half_m + 0.03, y + 0.37, 0.82 - long_m],
-                Paint::new(vec3(0.33, 0.31, 0.26) * shade(course), Pattern::Trail),
+                Paint::new(vec3(0.33, 0.29, 0.22) * shade(course), Pattern::Trail),
             );
         }
         for (bay, x) in self.bays(half_m).enumerate() {

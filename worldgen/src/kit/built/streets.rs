@@ -20,14 +20,13 @@ pub(super) const ALL: &[(&str, Maker)] = &[
     ("road_split", |made| road(made, Mask(0b0111))),
     ("road_cross", |made| road(made, Mask(0b1111))),
     ("paving", |made| {
-        // It reaches over the verges of the streets round it, just under their cobbles.
         let reach = Vec2::splat(HALF_CELL_M);
-        made.paving(-reach, reach, PAVED_M, Paint::new(vec3(0.23, 0.21, 0.18), Pattern::Masonry));
+        made.paving(-reach, reach, PAVED_M, Paint::new(vec3(0.165, 0.14, 0.11), Pattern::Masonry));
     }),
 ];
 
 fn road(made: &mut Made, mask: Mask) {
-    let cobbles = Paint::new(vec3(0.175, 0.16, 0.14), Pattern::Gravel);
+    let cobbles = Paint::new(vec3(0.135, 0.118, 0.096), Pattern::Gravel);
     made.paving(Vec2::splat(-HALF_M), Vec2::splat(HALF_M), PAVED_M, cobbles);
     for side in 0..4 {
         made.facing([0.0; 3], side, |made| {
@@ -48,7 +47,7 @@ fn kerb(made: &mut Made, from: Vec2, to: Vec2) {
     let (step, aside) = ((to - from) / count, (to - from).normalize().perp() * 0.17);
     for stone in (0..count as u8).map(f32::from) {
         let (a, b) = (from + step * (stone + 0.02) - aside, from + step * (stone + 0.98) + aside);
-        let paint = Paint::new(vec3(0.25, 0.235, 0.2) * shade(stone + from.x), Pattern::Trail);
+        let paint = Paint::new(vec3(0.19, 0.175, 0.145) * shade(stone + from.x), Pattern::Trail);
         made.block([a.x, -0.1, a.y], [b.x, 0.03 * shade(2.0 * stone), b.y], paint);
     }
 }

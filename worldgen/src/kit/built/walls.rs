@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, vec3};
 
-use super::{INDOOR_CELL_M, Made, Maker, ROOM_HEIGHT_M, boards, plaster, shade, timber};
+use super::{INDOOR_CELL_M, Made, Maker, ROOM_HEIGHT_M, boards, shade, timber};
 use crate::{
     Glow, Paint,
     carpentry::stone,
@@ -11,7 +11,7 @@ use crate::{
 };
 
 const HALF_M: f32 = INDOOR_CELL_M / 2.0;
-const VAULT_M: f32 = 3.9;
+const VAULT_M: f32 = 4.4;
 const STRAIGHT: Mask = Mask(0b1010);
 const OAK: Vec3 = vec3(0.2, 0.125, 0.065);
 
@@ -32,7 +32,7 @@ pub(super) const ALL: &[(&str, Maker)] = &[
     ("timber_window", |made| {
         timber_wall(made, STRAIGHT);
         both_faces(made, 0.13, window);
-        let intensity = vec3(0.85, 0.93, 1.0) * 7.0;
+        let intensity = vec3(0.8, 0.9, 1.0) * 6.0;
         made.lamps.push(Lamp { position: Vec3::Y * 1.9, reach_m: 9.0, intensity, is_window: true });
     }),
     ("timber_exit", |made| {
@@ -40,8 +40,32 @@ pub(super) const ALL: &[(&str, Maker)] = &[
         both_faces(made, 0.17, |made| made.door(0.0, 0.7 * OAK, timber()));
     }),
     ("flagstones", flagstones),
-    ("vault", |made| ceiling(made, VAULT_M, stone(0.13))),
+    ("vault", |made| {
+        ceiling(made, VAULT_M, stone(0.1));
+        for side in [0, 1] {
+            let low = VAULT_M - 0.24 - 0.02 * side as f32;
+            made.facing([0.0; 3], side, |made| {
+                made.block([-0.14, low, -HALF_M], [0.14, VAULT_M, HALF_M], dressed(5.0))
+            });
+        }
+    }),
+    ("pillar", |made| {
+        let rings = [
+            [0.3, 0.46],
+            [0.42, 0.36],
+            [2.7, 0.31],
+            [2.76, 0.38],
+            [2.84, 0.31],
+            [3.6, 0.42],
+            [4.1, 0.8],
+            [VAULT_M, 1.25],
+        ];
+        made.turned([0.0; 3], &rings, stone(0.27));
+        made.boxes.post([0.0; 2], [0.0, 0.3], 0.98, dressed(0.0));
+        made.obstacle([-0.4, 0.0, -0.4], [0.4, VAULT_M, 0.4]);
+    }),
     ("stone_wall", |made| stone_wall(made, STRAIGHT)),
+    ("stone_end", |made| stone_wall(made, Mask(0b0001))),
     ("stone_corner", |made| stone_wall(made, Mask(0b0011))),
     ("stone_split", |made| stone_wall(made, Mask(0b0111))),
     ("stone_cross", |made| stone_wall(made, Mask(0b1111))),
@@ -115,7 +139,7 @@ fn timber_wall(made: &mut Made, mask: Mask) {
         made.block(
             [-0.12, 0.0, -HALF_M],
             [0.12, ROOM_HEIGHT_M, 0.0],
-            plaster(vec3(0.55, 0.49, 0.38)),
+            Paint::plain(vec3(0.46, 0.4, 0.3)),
         );
         made.obstacle([-0.16, 0.0, -HALF_M], [0.16, ROOM_HEIGHT_M, 0.16]);
         for plank in (0..5u8).map(f32::from) {
