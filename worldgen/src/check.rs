@@ -24,9 +24,9 @@ impl Skeleton {
         faults
     }
 
-    /// The preset's guarantees that a shaped level does not keep, measured afresh, in words.
+    /// The preset's guarantees that shaped or real land does not keep, measured afresh, in words.
     pub fn waived(&self) -> Vec<String> {
-        if self.spec.shape.is_none() {
+        if !self.spec.is_given() {
             return Vec::new();
         }
         let mut faults = self.measured_faults();
@@ -34,9 +34,12 @@ impl Skeleton {
         faults
     }
 
-    /// Of all that a layout and its cover can fall short in, a shaped level answers for one thing.
+    /// Of all that a layout and its cover can fall short in, given land answers only for the quest.
     fn promises(&self, fault: &str) -> bool {
-        self.spec.shape.is_none() || fault == layout::CUT_OFF
+        match self.spec.heightmap {
+            Some(_) => crate::skeleton::bars_the_quest(fault),
+            None => self.spec.shape.is_none() || fault == layout::CUT_OFF,
+        }
     }
 
     fn known_faults(&self) -> Vec<String> {
@@ -45,10 +48,10 @@ impl Skeleton {
         }
         let settings = &self.spec.preset.layout;
         let mut faults = self.layout.faults(&self.window, settings);
-        if self.spec.shape.is_some() {
+        if self.spec.is_given() {
             faults.extend(layout::of_shaped(&self.layout, &self.window, settings));
         }
-        faults.extend(self.cover_faults());
+        faults.extend(self.cover_faults().into_iter().chain(self.faults_of_measured()));
         let places = &self.spec.preset.places;
         let is_unbuilt =
             (places.town.build || places.track.build) && self.ground.estate().is_none();

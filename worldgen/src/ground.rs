@@ -244,21 +244,6 @@ impl Ground {
     pub fn point_at(&self, point: Vec2) -> Vec3 {
         Vec3::new(point.x, self.height_at(point), point.y)
     }
-
-    /// The height of the true ground at each point of any lattice.
-    pub fn true_heights(&self, lattice: &Lattice) -> Grid<f32> {
-        if lattice.spacing_m > 8.0 {
-            return Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
-                self.height_at(lattice.point(column, row))
-            });
-        }
-        let bounds = lattice.bounds();
-        let under = Rect { min: bounds.min.floor(), max: bounds.max.floor() + 1.0 }.lattice(1.0);
-        let heights = self.heights(&under);
-        Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
-            on_triangles(&heights, lattice.point(column, row) - under.origin)
-        })
-    }
 }
 
 /// A sawtooth that leaps by 1 within `face` of each whole number, and sinks back evenly between.

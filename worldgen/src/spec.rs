@@ -2,11 +2,12 @@
 
 use std::{borrow::Cow, collections::BTreeMap};
 
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    Catalogued, Document, GENERATOR_VERSION, Palette, Preset, Seed,
+    Catalogued, Document, Elevation, GENERATOR_VERSION, Palette, Preset, Seed,
     config::{ConfigError, Refusal},
     kit::{Kit, KitTile},
     model::{Measures, Model, Puppet, Source},
@@ -41,6 +42,9 @@ pub struct LevelSpec {
     /// The measures of each glTF file that the preset, its kits and its species name.
     #[serde(default)]
     pub models: Vec<(Source, Measures)>,
+    /// Real elevation to use as the relief. A level that has it is not shaped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heightmap: Option<Elevation>,
 }
 
 impl LevelSpec {
@@ -67,7 +71,7 @@ impl LevelSpec {
                 models.push((source, measures));
             }
         }
-        Ok(Self { seed, shape: None, preset, palette, variants: Vec::new(), species, kits, models })
+        Ok(Self { seed, shape: None, preset, palette, variants: Vec::new(), species, kits, models, heightmap: None })
     }
 
     /// The same with the first `count` of [`Palette::VARIANTS`] unlocked, or all if there are fewer.
@@ -86,6 +90,10 @@ impl LevelSpec {
     pub fn check(&self) -> Result<(), Refusal> {
         let inside = |part: String| move |refusal: Refusal| refusal.inside(&part);
         self.preset.check()?;
+        if let Some(elevation) = &self.heightmap {
+            elevation.check()?;
+            Refusal::unless(self.shape.is_none(), "shape", "given", "left out beside a heightmap")?;
+        }
         self.palette.check().map_err(inside("palette".into()))?;
         for (name, palette) in &self.variants {
             palette.check().map_err(inside(format!("variants[{name:?}]")))?;
@@ -115,11 +123,24 @@ impl LevelSpec {
         self.shape.map(|passes| Field::draw(self.seed).after(&passes))
     }
 
-    /// The preset that generation follows, which shaping adapts.
+    /// The width and depth that its window will have.
+    pub fn window_size_m(&self) -> Vec2 {
+        let window = &self.working_preset().window;
+        let size_m = Vec2::new(window.width_m, window.depth_m);
+        if self.shape.is_some() { (size_m / 2.0).floor() * 2.0 } else { size_m.round() }
+    }
+
+    /// Whether its land is given by a field or a heightmap, and so cannot be drawn again to fit.
+    pub(crate) fn is_given(&self) -> bool {
+        self.shape.is_some() || self.heightmap.is_some()
+    }
+
+    /// The preset that generation follows, which shaping and a heightmap adapt.
     pub(crate) fn working_preset(&self) -> Cow<'_, Preset> {
-        match self.shape {
-            Some(_) => Cow::Owned(shaping::adapted(&self.preset)),
-            None => Cow::Borrowed(&self.preset),
+        match (self.shape, &self.heightmap) {
+            (Some(_), _) => Cow::Owned(shaping::adapted(&self.preset)),
+            (None, Some(elevation)) => Cow::Owned(elevation.adapted(&self.preset)),
+            (None, None) => Cow::Borrowed(&self.preset),
         }
     }
 

@@ -52,6 +52,15 @@ pub(crate) fn coarsest_lattice(shape: &RegionSettings) -> Lattice {
     lattices(shape)[0].0
 }
 
+/// The grids that become the region's layers, coarsest first.
+pub(crate) fn kept_lattices(shape: &RegionSettings) -> Vec<Lattice> {
+    lattices(shape).into_iter().filter_map(|(lattice, kept)| kept.then_some(lattice)).collect()
+}
+
+pub(super) fn step_years(settings: &ErosionSettings, lattice: &Lattice) -> f32 {
+    settings.step_years * (lattice.spacing_m / REFERENCE_CELL_M).sqrt()
+}
+
 pub(super) fn rungs(shape: &RegionSettings, settings: &ErosionSettings) -> Vec<Rung> {
     let lattices = lattices(shape);
     let last = lattices.len() - 1;
@@ -61,7 +70,7 @@ pub(super) fn rungs(shape: &RegionSettings, settings: &ErosionSettings) -> Vec<R
             0 => settings.steps,
             _ => settings.fine_steps * (4 + (last - index) as u32 * 2) / 4,
         };
-        let step_years = settings.step_years * (lattice.spacing_m / REFERENCE_CELL_M).sqrt();
+        let step_years = step_years(settings, &lattice);
         Rung { lattice, steps, step_years, kept, is_refining: index + 3 > last }
     };
     lattices.into_iter().enumerate().map(rung).collect()

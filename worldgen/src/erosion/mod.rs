@@ -8,6 +8,7 @@ mod alluvium;
 mod creep;
 mod ladder;
 mod land;
+mod measured;
 mod press;
 mod refine;
 mod rock;
@@ -17,7 +18,8 @@ mod survey;
 mod talus;
 
 pub(crate) use creep::creep;
-pub(crate) use ladder::coarsest_lattice;
+pub(crate) use ladder::{coarsest_lattice, kept_lattices};
+pub(crate) use measured::measured;
 pub use settings::{Deposition, ErosionSettings, RockSettings};
 pub use solver::{Rate, Solver, Step};
 

@@ -11,6 +11,9 @@ use crate::{Board, Grid, Passability, Rect, passability::WalkGraph};
 /// The fault that shaped land may never have.
 pub(crate) const CUT_OFF: &str = "the spawn, the key and the gate do not connect";
 
+/// The fault of a level that has no quest.
+pub(crate) const NO_ENDS: &str = "there is no site for the key or the exit";
+
 pub(crate) struct Findings {
     pub faults: Vec<String>,
     /// The teases that hold, with their walks measured.
@@ -103,8 +106,7 @@ pub(super) fn exit_fault<'a>(
 /// What no district can answer for alone.
 pub(super) fn whole(layout: &Layout, window: &Rect, settings: &LayoutSettings) -> Vec<String> {
     let has_both = [NodeKind::Key, NodeKind::Exit].iter().all(|&kind| layout.first(kind).is_some());
-    let mut faults =
-        Vec::from_iter((!has_both).then(|| "there is no site for the key or the exit".into()));
+    let mut faults = Vec::from_iter((!has_both).then(|| NO_ENDS.into()));
     if layout.districts.len() > 1 {
         faults.extend(exit_fault(layout.nodes(), window, settings));
         faults.extend(reach_fault(layout.reach(), settings));

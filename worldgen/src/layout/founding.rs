@@ -140,7 +140,8 @@ pub(super) fn found(
     }
     let ruin = (number == roles.spawn).then(|| choose_ruin(land, &sites, &mut district, seed));
     // Shaped land may do without.
-    if let Some(site) = ruin.filter(|site| site.is_ok() || land.ends.is_none()).transpose()? {
+    let is_needed = land.ends.is_none() && !land.settings.ruin.may_be_missing;
+    if let Some(site) = ruin.filter(|site| site.is_ok() || is_needed).transpose()? {
         district.walls = ruin::walls(site.position, district.entry(), seed.stream("ruin"));
         let ruin = node(NodeKind::Ruin, site.position, ruin::PAD_RADIUS_M);
         district.nodes.push(Node { items: vec!["relic".into()], ..ruin });

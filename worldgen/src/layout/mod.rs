@@ -35,7 +35,7 @@ use crate::{
     Board, Boundary, Cover, GenerateError, Ground, Progress, Rect, Seed, Solid,
     passability::Terrain, places::PlaceSettings, props::Prop,
 };
-pub(crate) use audit::{CUT_OFF, audit, of_shaped};
+pub(crate) use audit::{CUT_OFF, NO_ENDS, audit, of_shaped};
 pub use boulders::Boulder;
 pub(crate) use earthworks::{Bench, Earthworks};
 pub use furnishing::Clearing;

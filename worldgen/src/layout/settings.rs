@@ -83,6 +83,8 @@ pub struct RuinSettings {
     /// No trail comes nearer than this.
     #[schemars(range(min = 24.0, max = 80.0), extend("unit" = "metres"))]
     pub from_trails_m: f32,
+    /// Whether a level with no site for it may go without.
+    pub may_be_missing: bool,
 }
 
 /// The ways between the nodes.
@@ -180,7 +182,7 @@ impl Default for NodeSettings {
 
 impl Default for RuinSettings {
     fn default() -> Self {
-        Self { from_spawn_m: 250.0, steepest_deg: 7.0, from_trails_m: 35.0 }
+        Self { from_spawn_m: 250.0, steepest_deg: 7.0, from_trails_m: 35.0, may_be_missing: false }
     }
 }
 

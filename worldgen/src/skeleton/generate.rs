@@ -36,6 +36,12 @@ pub enum GenerateError {
     /// The shaped field has no core, or no ground that can be reached from it.
     #[error("these passes leave this seed's field with no way out; shape it again with others")]
     NoWayOut,
+    /// No window of this many metres on a heightmap's land can be played.
+    #[error(
+        "this land has no window of {} x {} m with level ground for a spawn, a key and a gate, and a way between them",
+        .0[0], .0[1]
+    )]
+    NoRoom([u32; 2]),
     /// No window can have a layout.
     #[error(transparent)]
     Layout(#[from] LayoutError),
@@ -70,13 +76,14 @@ impl Skeleton {
             ..
         } = &spec.preset;
         let land = Key::of(&(spec.seed, spec.shape, region, window, relief, erosion));
-        let land = land.and(&(detail, water, cover, boundary, layout, places));
+        let land = land.and(&(detail, water, cover, boundary, layout, places)).and(&spec.heightmap);
         let plants = (&spec.preset.vegetation, &spec.species);
 
         let kinds = stages.run("species", Key::of(&plants), || Ok(Kind::all(spec)?))?;
-        let bare = stages.keep(land, || match spec.field() {
-            Some(field) => Self::shaped(spec, &field, stages),
-            None => Self::unshaped(spec, stages),
+        let bare = stages.keep(land, || match (spec.field(), &spec.heightmap) {
+            (Some(field), _) => Self::shaped(spec, &field, stages),
+            (None, Some(elevation)) => Self::measured(spec, elevation, stages),
+            (None, None) => Self::unshaped(spec, stages),
         })?;
         let with_spec =
             |level| Self { spec: Arc::new(spec.clone()), look: Look::draw(spec), ..level };
@@ -132,13 +139,13 @@ impl Skeleton {
         best
     }
 
-    fn in_window(
+    pub(super) fn in_window(
         spec: &LevelSpec,
         (key, region): (Key, &Arc<Region>),
         &Candidate { window, stretch, .. }: &Candidate,
         stages: Stages<'_>,
     ) -> Result<Self, GenerateError> {
-        let &LevelSpec { ref preset, seed, .. } = spec;
+        let (preset, seed) = (spec.working_preset(), spec.seed);
         let key = key.and(&(window.min, window.max, stretch, &preset.cover));
         let (region, cover) = stages.run("cover", key, || {
             let stretched = (stretch != 1.0).then(|| Arc::new(region.stretched(stretch, &window)));

@@ -109,7 +109,7 @@ impl Workshop {
             (*cells, *cell_size_m) = (*cells / 2, *cell_size_m * 2.0);
         }
         let is_eroded = self.shelf().find(land_key(spec, 0, None)).is_some();
-        if is_eroded || spec.shape.is_some() || rough == *spec {
+        if is_eroded || spec.is_given() || rough == *spec {
             return Ok(None);
         }
         let region = erode(&rough, 0, None, Stages { job: None, progress })?.1;

@@ -102,7 +102,7 @@ impl Skeleton {
         let differences = [
             ("seed", body.seed != spec.seed),
             ("shape", body.passes != passes(spec)),
-            ("region", !body.region.is_of(&spec.preset.region)),
+            ("region", !body.region.is_of(&spec.working_preset().region)),
         ];
         if let Some((what, _)) = differences.into_iter().find(|&(_, differs)| differs) {
             return Err(SkeletonFileError::OtherLevel(what));
@@ -115,7 +115,7 @@ impl Skeleton {
         let fits = room.contains(window.min) && room.contains(window.max);
         ensure(fits && window.size().min_element() > 0.0, "its window is not in its region")?;
         let cover = Arc::new(body.cover.restore()?);
-        let ground = Ground::new(Arc::new(region), cover, &spec.preset.detail, spec.seed)
+        let ground = Ground::new(Arc::new(region), cover, &spec.working_preset().detail, spec.seed)
             .with_water(body.water.restore()?);
         let anchor = body
             .estate
