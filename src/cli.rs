@@ -53,7 +53,9 @@ pub enum Command {
     Walk(commands::walk::Args),
     /// Run the erosion solver on a TIFF, with its border fixed.
     Erode(commands::erode::Args),
-    /// Write a level's ground for another tool.
+    /// Print what a heightmap holds.
+    Inspect(commands::inspect::Args),
+    /// Write a level for Unity, Unreal, Godot, a GIS program or a glTF viewer.
     Export(commands::export::Args),
     /// Time a workload.
     Bench(bench::Args),

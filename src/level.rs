@@ -2,17 +2,22 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 use rayon::ThreadPool;
 use talweg_world::{Save, Store, StreamSettings, World, store::LevelError};
 use talweg_worldgen::{
-    Board, Catalogued, GenerateError, LevelSpec, Preset, Progress, Seed, Skeleton,
+    Board, Catalogued, Elevation, GenerateError, LevelSpec, Preset, Progress, Seed, Skeleton,
     layout::{Regeneration, RegenerationKind},
     shaping::{PASSES, Pass},
 };
 
-use crate::{cli::numbers, folders, output};
+use crate::{
+    cli::{numbers, within},
+    folders,
+    heightmap::{self, Hints},
+    output,
+};
 
 /// The flags that name a level.
 #[derive(clap::Args)]
@@ -24,7 +29,7 @@ pub struct LevelArgs {
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     pub seed: Option<String>,
     /// The level of a save. Playing or walking it goes on from where that was made.
-    #[arg(long, value_name = "SAVE", conflicts_with_all = ["preset", "seed", "passes"])]
+    #[arg(long, value_name = "SAVE", conflicts_with_all = ["preset", "seed", "passes", "heightmap"])]
     pub load: Option<PathBuf>,
     /// With --load, carry the game onto the land that today's generator makes.
     #[arg(long, requires = "load")]
@@ -33,6 +38,46 @@ pub struct LevelArgs {
     shape: ShapeArgs,
     #[command(flatten)]
     history: History,
+    #[command(flatten)]
+    real: HeightmapArgs,
+}
+
+/// The flags that give a level real land.
+#[derive(clap::Args)]
+pub struct HeightmapArgs {
+    /// Use real elevation as the relief: GeoTIFF, ESRI ASCII, SRTM .hgt, PNG, RAW or EXR.
+    #[arg(long, value_name = "FILE", conflicts_with = "passes")]
+    heightmap: Option<PathBuf>,
+    /// Play round this cell of the heightmap, counted from its north-western corner.
+    #[arg(long, value_name = "COLUMN,ROW", alias = "center", requires = "heightmap", value_parser = cell)]
+    centre: Option<[usize; 2]>,
+    /// Erode the heightmap by this many steps.
+    #[arg(long, value_name = "STEPS", requires = "heightmap", value_parser = within(0..=Elevation::MOST_EROSION_STEPS))]
+    erode: Option<u32>,
+    #[command(flatten)]
+    hints: Hints,
+}
+
+fn cell(text: &str) -> Result<[usize; 2], String> {
+    let cell = numbers(text).ok().filter(|cell| cell.iter().all(|&it| it >= 0.0));
+    cell.map(|cell| cell.map(|it| it as usize)).ok_or("it must be COLUMN,ROW, each from 0".into())
+}
+
+impl HeightmapArgs {
+    pub fn elevation(&self, preset: &Preset) -> Result<Option<Elevation>> {
+        let Some(path) = &self.heightmap else { return self.refuse_hints().map(|()| None) };
+        let map = heightmap::read(path, &self.hints)?;
+        let mut elevation = Elevation::new(&map, self.centre, preset)
+            .with_context(|| format!("{}: cannot be played", path.display()))?;
+        elevation.erosion_steps = self.erode.unwrap_or(0);
+        Ok(Some(elevation))
+    }
+
+    fn refuse_hints(&self) -> Result<()> {
+        let has_none = self.hints == Hints::default();
+        ensure!(has_none, "--cell-size and the flags like it describe a file; give --heightmap");
+        Ok(())
+    }
 }
 
 /// The flag that shapes a level.
@@ -136,9 +181,10 @@ pub fn draw_number() -> u32 {
 impl LevelArgs {
     pub fn order(&self) -> Result<Order> {
         let save = match &self.load {
-            Some(path) => Save::read(path)?,
+            Some(path) => self.real.refuse_hints().and_then(|()| Ok(Save::read(path)?))?,
             None => {
-                let title = self.preset.file_stem().unwrap_or_default().to_string_lossy();
+                let named = self.real.heightmap.as_ref().unwrap_or(&self.preset);
+                let title = named.file_stem().unwrap_or_default().to_string_lossy();
                 Save::new_game(draw_number(), &title, self.spec()?)
             }
         };
@@ -152,10 +198,12 @@ impl LevelArgs {
             Some(text) => text.parse().context("--seed")?,
             None => Seed(draw_number().into()),
         };
+        let heightmap = self.real.elevation(&preset)?;
         if self.seed.is_none() {
             eprintln!("seed {seed}");
         }
-        let spec = LevelSpec { shape: self.shape.passes, ..LevelSpec::new(preset, seed)? };
+        let spec =
+            LevelSpec { shape: self.shape.passes, heightmap, ..LevelSpec::new(preset, seed)? };
         if spec.field().is_some_and(|field| field.way().is_none()) {
             return Err(GenerateError::NoWayOut).context("--shape");
         }
@@ -209,6 +257,9 @@ impl Order {
             .shortfalls()
             .iter()
             .for_each(|shortfall| eprintln!("this level falls short: {shortfall}"));
+        if level.spec.heightmap.is_some() {
+            level.waived().iter().for_each(|lack| eprintln!("on this land, {lack}"));
+        }
         Ok(level)
     }
 

@@ -3,8 +3,10 @@
 mod bench;
 mod cli;
 mod commands;
+mod export;
 mod folders;
 mod geotiff;
+mod heightmap;
 mod level;
 mod output;
 mod play;
@@ -52,6 +54,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Check(args) => settings().and_then(|_| commands::check::run(&args)),
         Command::Walk(args) => commands::walk::run(&args, &settings()?),
         Command::Erode(args) => settings().and_then(|_| commands::erode::run(&args)),
+        Command::Inspect(args) => settings().and_then(|_| commands::inspect::run(&args)),
         Command::Export(args) => settings().and_then(|_| commands::export::run(&args)),
         Command::Bench(args) => bench::run(&args, &settings()?),
     }

@@ -7,7 +7,11 @@ use rayon::prelude::*;
 use serde_json::json;
 use talweg_worldgen::{Catalogued, LevelSpec, Preset, Progress, Seed, Skeleton};
 
-use crate::{cli, level::ShapeArgs, output};
+use crate::{
+    cli,
+    level::{HeightmapArgs, ShapeArgs},
+    output,
+};
 
 const MOST_SEEDS: i128 = 1_000_000;
 
@@ -21,6 +25,8 @@ pub struct Args {
     seeds: Vec<RangeInclusive<i128>>,
     #[command(flatten)]
     shape: ShapeArgs,
+    #[command(flatten)]
+    real: HeightmapArgs,
     /// How many regenerations to check after, "here" and Fear in turn.
     #[arg(long, value_name = "N", default_value = "5", value_parser = cli::within(0..=1000u32))]
     regenerations: u32,
@@ -51,6 +57,7 @@ fn seeds(text: &str) -> Result<RangeInclusive<i128>, String> {
 
 pub fn run(args: &Args) -> Result<()> {
     let spec = LevelSpec::new(Preset::find(&args.preset)?, Seed::default())?;
+    let spec = LevelSpec { heightmap: args.real.elevation(&spec.preset)?, ..spec };
     let seeds: Vec<_> =
         args.seeds.iter().cloned().flatten().map(|seed| Seed(seed as i64)).collect();
     let bar = output::bar("checking", seeds.len() as u64);

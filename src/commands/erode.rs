@@ -2,14 +2,15 @@
 
 use std::{path::PathBuf, time::Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
 use talweg_worldgen::{
+    Grid,
     erosion::{Rate, Solver, Step},
     flow::Flow,
 };
 
-use crate::{cli::within, geotiff, output};
+use crate::{cli::within, geotiff, heightmap, output};
 
 /// The most D dt / dx² of one step. The work of diffusion grows with its square root.
 const MOST_DIFFUSION: f32 = 1e4;
@@ -52,6 +53,25 @@ pub struct Args {
     json: bool,
 }
 
+/// The input's heights as they are stored, its place, and the size of its cells.
+fn read(args: &Args) -> Result<(Grid<f32>, geotiff::Placement, f32)> {
+    let geotiff::Band { mut values, placement, .. } = geotiff::read(&args.input)?;
+    let (width, height) = (values.width(), values.height());
+    ensure!(width.min(height) >= 3, "it has {width} x {height} cells; each side needs 3");
+    heightmap::mark_gaps(&mut values);
+    if let Some(cell) = values.cells().iter().position(|height| height.is_nan()) {
+        bail!("column {}, row {} has no height; every cell needs one", cell % width, cell / width);
+    }
+    let stated = || {
+        let [x, z] = heightmap::cell_size_m(placement.footprint(width, height).as_ref())?.into();
+        let is_square = (x / z - 1.0).abs() < 1e-3;
+        ensure!(is_square, "its cells of {x:.3} x {z:.3} m are not square; give --cell-size");
+        Ok(x as f32)
+    };
+    let cell_m = args.cell_size.map_or_else(stated, Ok)?;
+    Ok((values, placement, cell_m))
+}
+
 pub fn run(args: &Args) -> Result<()> {
     std::iter::once(&args.out)
         .chain(&args.area_out)
@@ -63,10 +83,8 @@ pub fn run(args: &Args) -> Result<()> {
         (1..files.len()).all(|i| !files[..i].contains(&files[i])),
         "IN, --out and --area-out must be different files"
     );
-    let (heights, placement) = geotiff::read(&args.input)?;
-    let ask_for_it =
-        |cause| anyhow!("{}: {cause}; give --cell-size in metres", args.input.display());
-    let cell_m = args.cell_size.map_or_else(|| placement.cell_size_m().map_err(ask_for_it), Ok)?;
+    let (heights, placement, cell_m) =
+        read(args).with_context(|| args.input.display().to_string())?;
     let most = MOST_DIFFUSION * cell_m * cell_m;
     ensure!(
         args.diffusion * args.dt <= most,

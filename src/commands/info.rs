@@ -4,7 +4,7 @@ use anyhow::Result;
 use glam::{Vec3, Vec3Swizzles};
 use serde_json::{Value, json};
 use talweg_worldgen::{
-    LevelSpec, Skeleton, Tile,
+    LevelSpec, Rect, Skeleton, Tile,
     layout::{Node, Pace, Tease, Times},
     places::{Door, Place},
     shaping::{Field, Way},
@@ -49,6 +49,11 @@ pub fn run(args: &Args) -> Result<()> {
     });
     if let Some(shape) = shape(&order.save.spec, args.json) {
         facts["shape"] = shape;
+    }
+    if let Some(elevation) = &order.save.spec.heightmap {
+        let Rect { min, max } = elevation.extent();
+        facts["heightmap"] =
+            json!({ "extent": [min.x, min.y, max.x, max.y], "datum_m": elevation.datum_m() });
     }
     if let Some(track) = level.ground.estate().and_then(|estate| estate.track.as_ref()) {
         let (start, checkpoints) = (track.frames[0].position.to_array(), track.checkpoints());

@@ -5,6 +5,7 @@ pub mod erode;
 pub mod export;
 pub mod gallery;
 pub mod info;
+pub mod inspect;
 mod legend;
 pub mod map;
 pub mod print;

@@ -68,10 +68,10 @@ fn shaders_changed_at() -> Option<SystemTime> {
 impl Editor {
     /// `start` gives the seed, the shape and the regenerations to look at first.
     pub fn new(kit: &Kit, draft: Draft, start: &Save) -> Self {
-        let LevelSpec { seed, shape, .. } = start.spec;
+        let LevelSpec { seed, shape, heightmap, .. } = start.spec.clone();
         Self {
             recipe: Recipe {
-                spec: LevelSpec { seed, shape, ..draft.reading.spec.clone() },
+                spec: LevelSpec { seed, shape, heightmap, ..draft.reading.spec.clone() },
                 history: start.history.clone(),
             },
             draft,
@@ -136,7 +136,8 @@ impl Editor {
     /// Keeps the level in step with the draft, and draws it.
     pub fn draw(&mut self, kit: &Kit, seconds: f32, target: &wgpu::TextureView) {
         let LevelSpec { seed, shape, .. } = self.recipe.spec;
-        let spec = LevelSpec { seed, shape, ..self.draft.reading.spec.clone() };
+        let heightmap = self.recipe.spec.heightmap.clone();
+        let spec = LevelSpec { seed, shape, heightmap, ..self.draft.reading.spec.clone() };
         if spec != self.recipe.spec {
             self.recipe = Recipe { spec, history: Vec::new() };
         }

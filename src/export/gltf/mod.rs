@@ -1,0 +1,38 @@
+//! A level as one GLB: textured ground, water, and instanced plants and props.
+
+mod document;
+mod ground;
+mod meshes;
+mod things;
+
+use std::path::Path;
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use talweg_worldgen::{Preset, Skeleton};
+
+use super::Plan;
+use document::Document;
+use meshes::Meshes;
+
+/// More than the meshes and textures of all plants and props take.
+const MODELS_BYTES: f64 = 128e6;
+
+/// No GLB of this plan is larger.
+pub fn most_bytes(plan: &Plan, preset: &Preset) -> f64 {
+    let plants = plan.layers.iter().map(|&layer| things::most_plants(plan, preset, layer));
+    MODELS_BYTES
+        + ground::SAMPLE_BYTES * plan.samples_in_tiles() as f64
+        + things::PLANT_BYTES * plants.sum::<f64>()
+}
+
+/// Returns the range of the ground's heights.
+pub fn write(level: &Skeleton, plan: &Plan, folder: &Path, bar: &ProgressBar) -> Result<[f64; 2]> {
+    let (mut document, mut meshes) = (Document::new(folder)?, Meshes::new(&level.look));
+    let heights_m = ground::add(&mut document, level, plan, bar)?;
+    ground::add_water(&mut document, level, &plan.area())?;
+    things::add_plants(&mut document, &mut meshes, level, plan)?;
+    things::add_props(&mut document, &mut meshes, level, &plan.area())?;
+    document.finish(&folder.join(&plan.tiles[0].heights))?;
+    Ok(heights_m)
+}
