@@ -83,6 +83,11 @@ impl Timeline {
         self.previous.map_or(0.0, |frame| frame.seconds)
     }
 
+    /// The last frame's projection, without its jitter.
+    pub fn clip_from_relative(&self) -> Mat4 {
+        self.previous.map_or(Mat4::IDENTITY, |frame| frame.steady_clip_from_relative)
+    }
+
     /// Whether the next frame has none before it.
     pub fn is_cut(&self) -> bool {
         self.previous.is_none()

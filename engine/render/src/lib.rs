@@ -26,6 +26,7 @@ mod timing;
 mod views;
 
 pub use diorama::{Billboard, Diorama, Sheet};
+pub use glam;
 pub use gpu::{Gpu, GpuError};
 pub use lighting::MAX_LIGHTS;
 pub use passes::plants::PlantStats;

@@ -209,6 +209,12 @@ impl Renderer {
         self.targets.depth.texture()
     }
 
+    /// The last frame's projection, from offsets to its eye. With it, a game's own pass can test
+    /// against [`Renderer::depth`], where nearer is greater.
+    pub fn clip_from_relative(&self) -> glam::Mat4 {
+        self.timeline.clip_from_relative()
+    }
+
     /// Waits for the last frame, and counts its plants, which only the GPU knows.
     pub fn plant_stats(&self) -> Result<PlantStats, GpuError> {
         self.plants.as_ref().map_or(Ok(PlantStats::default()), |plants| plants.stats(&self.gpu))

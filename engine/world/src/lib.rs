@@ -32,9 +32,12 @@ mod world;
 
 pub use camera::{Orbit, OrbitCamera};
 pub use doors::Use;
-pub use physics::build_colliders;
+pub use glam;
+pub use physics::{Arena, build_colliders};
 pub use player::{Input, Player};
 pub use quest::Quest;
+pub use rapier3d;
+pub use rayon;
 pub use regeneration::COMMIT_TICKS;
 pub use replay::Replay;
 pub use save::{Motion, Playthrough, Save};

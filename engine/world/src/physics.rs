@@ -1,5 +1,7 @@
 //! The rapier world: fixed solids, and heightfields of the true ground near the player.
 
+mod arena;
+
 use std::{collections::BTreeMap, f32::consts::SQRT_2, sync::Arc};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
@@ -10,6 +12,8 @@ use rapier3d::{
 use talweg_worldgen::{
     ChunkKey, Passability, Rect, Skeleton, Solid, layout::Boulder, places::Track, vegetation::Layer,
 };
+
+pub use arena::Arena;
 
 /// Metres, and so cells, along the side of a heightfield. No setting changes it.
 pub(crate) const CELLS: u32 = 32;
@@ -187,7 +191,8 @@ impl Physics {
     }
 
     pub fn queries(&self) -> QueryPipeline<'_> {
-        self.world.query_pipeline()
+        let groups = InteractionGroups::all().with_memberships(Arena::WALKERS);
+        self.world.query_pipeline_with_filter(QueryFilter::new().exclude_sensors().groups(groups))
     }
 
     /// How far a shape gets in a unit direction before it hits something, and that thing's normal.
