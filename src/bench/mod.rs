@@ -4,6 +4,7 @@ mod baseline;
 mod chunks;
 mod edit;
 mod erosion;
+mod export;
 mod flight;
 mod frame;
 mod load;
@@ -66,6 +67,8 @@ enum Workload {
     Edit,
     /// Making chunks, at each LOD and by stage.
     Chunks,
+    /// Exporting to each target, beside the making of chunks.
+    Export,
     /// Growing each species, and a small forest.
     Meshes,
     /// Laying out roads, towns, dungeons and rooms, on one thread.
@@ -119,6 +122,7 @@ fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) 
         Workload::Regeneration => regeneration::measure(order),
         Workload::Edit => edit::measure(order),
         Workload::Chunks => chunks::measure(order, &settings.stream),
+        Workload::Export => export::measure(order),
         Workload::Meshes => meshes::measure(order),
         Workload::Places => places::measure(),
         Workload::Stream => stream::measure(order, &settings.stream, args.speed, args.seconds),

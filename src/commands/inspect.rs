@@ -31,51 +31,32 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Heights are those of the cells that have data. One that has none is null.
 fn heightmap_facts(Heightmap { heights_m, cell_size_m, .. }: &Heightmap) -> Value {
-    let parts: Vec<_> = heights_m.cells().par_chunks(1 << 16).map(Tally::of).collect();
-    let Tally { count, sum, low, high } = parts.into_iter().fold(Tally::NONE, Tally::and);
+    let parts = heights_m.cells().par_chunks(1 << 14).map(|it| (total(it), heightmap::range(it)));
+    let (mut count, mut sum, mut low, mut high) = (0, 0.0, f32::MAX, f32::MIN);
+    for (total, range) in parts.collect::<Vec<_>>() {
+        (count, sum) = (count + total.0, sum + total.1);
+        (low, high) = (low.min(range[0]), high.max(range[1]));
+    }
     let (east, south) = (heights_m.width() - 1, heights_m.height() - 1);
     json!({
         "width": heights_m.width(),
         "height": heights_m.height(),
         "cell_size_m": cell_size_m.to_array(),
-        "min": low,
-        "max": high,
+        "min": (count > 0).then_some(low),
+        "max": (count > 0).then_some(high),
         "mean": sum / count as f64,
         "nodata_cells": heights_m.cells().len() - count,
         "corners": ([(0, 0), (east, 0), (0, south), (east, south)].map(|cell| heights_m[cell])),
     })
 }
 
-#[derive(Clone, Copy)]
-struct Tally {
-    count: usize,
-    sum: f64,
-    low: f32,
-    high: f32,
-}
-
-impl Tally {
-    const NONE: Self = Self { count: 0, sum: 0.0, low: f32::INFINITY, high: f32::NEG_INFINITY };
-
-    /// Keeps several tallies side by side, so that no addition waits for the one before.
-    fn of(heights: &[f32]) -> Self {
-        let one = |height: f32| match height.is_nan() {
-            true => Self::NONE,
-            false => Self { count: 1, sum: height.into(), low: height, high: height },
-        };
-        let ((runs, rest), mut lanes) = (heights.as_chunks::<4>(), [Self::NONE; 4]);
-        for run in runs {
-            lanes = std::array::from_fn(|lane| lanes[lane].and(one(run[lane])));
-        }
-        rest.iter().map(|&height| one(height)).chain(lanes).fold(Self::NONE, Self::and)
+/// How many are not NaN, and their sum. In lanes, no addition waits for the one before.
+fn total(heights: &[f32]) -> (usize, f64) {
+    let known = |height: f32| f64::from(if height.is_nan() { 0.0 } else { height });
+    let ((runs, rest), mut sums) = (heights.as_chunks::<8>(), [0.0; 8]);
+    for run in runs {
+        sums.iter_mut().zip(run).for_each(|(sum, &height)| *sum += known(height));
     }
-
-    fn and(self, other: Self) -> Self {
-        Self {
-            count: self.count + other.count,
-            sum: self.sum + other.sum,
-            low: if other.low < self.low { other.low } else { self.low },
-            high: if other.high > self.high { other.high } else { self.high },
-        }
-    }
+    let gaps: u32 = heights.iter().map(|height| u32::from(height.is_nan())).sum();
+    (heights.len() - gaps as usize, rest.iter().map(|&height| known(height)).chain(sums).sum())
 }

@@ -120,7 +120,7 @@ impl Manifest {
             let is_new =
                 |&(name, value): &(&String, &Value)| shown.is_none_or(|it| it[name] != *value);
             for (name, value) in tile.import.iter().filter(is_new) {
-                text += &format!("  {:22}{}\n", name.replace('_', " "), dialog::typed(value));
+                text += &format!("  {:24}{}\n", name.replace('_', " "), dialog::typed(value));
             }
             shown.get_or_insert(&tile.import);
         }

@@ -1,5 +1,6 @@
 //! Rasters as single-band TIFF files, with their place on a map.
 
+mod chunks;
 mod placement;
 mod read;
 mod write;

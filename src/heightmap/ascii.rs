@@ -104,10 +104,14 @@ pub(super) fn read(path: &Path) -> Result<Raster> {
 
     let beside = ["prj", "PRJ"].map(|ending| path.with_extension(ending));
     let prj = beside.iter().find(|prj| prj.is_file()).map(|prj| read_text(prj, 1 << 20));
-    let units = prj.transpose()?.map_or(Units::Unstated, |text| Units::of_prj(&text));
+    let prj = prj.transpose()?;
+    let units = prj.as_deref().map_or(Units::Unstated, Units::of_prj);
     Ok(Raster {
         values: Grid::from_cells(width, height, cells),
-        scale: Scale::FLOATS,
+        scale: Scale::Heights {
+            unit_m: prj.as_deref().and_then(Units::height_unit_m),
+            levels: None,
+        },
         footprint: header.footprint([width, height], units),
     })
 }

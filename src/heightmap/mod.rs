@@ -18,7 +18,7 @@ use crate::geotiff::{self, Band};
 pub use format::Format;
 pub use hints::Hints;
 use scale::Scale;
-pub use scale::{NO_DATA, mark_gaps};
+pub use scale::{NO_DATA, mark_gaps, range};
 pub use units::{FOOT_M, Footprint, US_FOOT_M, Units};
 
 pub const CUT_OFF: &str = "the file is cut off";

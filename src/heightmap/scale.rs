@@ -100,21 +100,35 @@ fn unit_of_plan_m(units: Option<Units>) -> f64 {
 
 /// Makes NaN of the marks that files use for no-data without saying so. Returns the range of the rest.
 pub fn mark_gaps(values: &mut Grid<f32>) -> [f32; 2] {
-    const LANES: usize = 16;
+    const NONE: [f32; 2] = [f32::MAX, f32::MIN];
     let widen = |[low, high]: [f32; 2], [a, b]: [f32; 2]| [low.min(a), high.max(b)];
     let of_part = |part: &mut [f32]| {
-        let (mut lows, mut highs) = ([f32::MAX; LANES], [f32::MIN; LANES]);
-        for run in part.chunks_mut(LANES) {
-            for ((value, low), high) in run.iter_mut().zip(&mut lows).zip(&mut highs) {
-                let size = value.abs();
-                let is_mark = (*value == NO_DATA) | (size == 32_767.0) | (size == 32_768.0);
-                let is_mark = is_mark | (size == 65_535.0) | (size == 99_999.0) | (size > 1e9);
-                *value = if is_mark { f32::NAN } else { *value };
-                *low = if *value < *low { *value } else { *low };
-                *high = if *value > *high { *value } else { *high };
+        let [low, high] = range(part);
+        // Most parts have no value that is even near a mark.
+        if low > NO_DATA && high < 32_767.0 {
+            return [low, high];
+        }
+        for value in part.iter_mut() {
+            let is_mark = [32_767.0, 32_768.0, 65_535.0, 99_999.0].contains(&value.abs());
+            if is_mark || *value == NO_DATA || value.abs() > 1e9 {
+                *value = f32::NAN;
             }
         }
-        lows.into_iter().zip(highs).map(Into::into).fold([f32::MAX, f32::MIN], widen)
+        range(part)
     };
-    values.cells_mut().par_chunks_mut(1 << 16).map(of_part).reduce(|| [f32::MAX, f32::MIN], widen)
+    values.cells_mut().par_chunks_mut(1 << 16).map(of_part).reduce(|| NONE, widen)
+}
+
+/// The lowest and highest of some values, but for NaN. Lanes side by side let it vectorise.
+pub fn range(values: &[f32]) -> [f32; 2] {
+    let ((runs, rest), mut lows, mut highs) =
+        (values.as_chunks::<16>(), [f32::MAX; 16], [f32::MIN; 16]);
+    for run in runs {
+        for (i, &value) in run.iter().enumerate() {
+            lows[i] = if value < lows[i] { value } else { lows[i] };
+            highs[i] = if value > highs[i] { value } else { highs[i] };
+        }
+    }
+    let low = lows.iter().chain(rest).copied().fold(f32::MAX, f32::min);
+    [low, highs.iter().chain(rest).copied().fold(f32::MIN, f32::max)]
 }

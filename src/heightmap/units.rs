@@ -44,17 +44,13 @@ impl Units {
         let text = text.trim().to_lowercase();
         let words: Vec<_> = text.split_whitespace().collect();
         let says = |key, value| words.windows(2).any(|pair| pair == [key, value]);
-        // A compound system goes on with the unit of its heights.
-        let plan = ["vertcs[", "vert_cs[", "vertcrs["].iter().find_map(|it| text.split_once(it));
-        let plan = plan.map_or(&*text, |(plan, _)| plan);
-        let last_unit =
-            || plan.rsplit_once("unit[")?.1.split([',', ']']).nth(1)?.trim().parse().ok();
+        let (plan, _) = plan_and_heights(&text);
         let is_cylinder = ["\"mercator", "equirectangular", "equidistant_cyl", "plate_carree"];
         match () {
             () if Self::names_web_mercator(plan) => Self::WebMercator,
             () if is_cylinder.iter().any(|name| plan.contains(name)) => Self::Stretched,
             () if plan.contains("projc") || plan.starts_with("local_cs") => {
-                last_unit().map_or(Self::Unknown, Self::Length)
+                last_unit(plan).map_or(Self::Unknown, Self::Length)
             }
             () if plan.contains("geogc") || says("units", "dd") => Self::Degrees,
             () if says("units", "meters") => Self::Length(1.0),
@@ -63,11 +59,26 @@ impl Units {
         }
     }
 
+    /// The metres in one unit of height, if that text says.
+    pub fn height_unit_m(prj: &str) -> Option<f64> {
+        last_unit(plan_and_heights(&prj.to_lowercase()).1)
+    }
+
     pub fn names_web_mercator(text: &str) -> bool {
         let text = text.to_lowercase().replace(['_', '-'], " ");
         let names = ["web mercator", "pseudo mercator", "mercator auxiliary", "google maps"];
         names.iter().any(|name| text.contains(name))
     }
+}
+
+/// The two parts of a compound system. Any other has only the first.
+fn plan_and_heights(text: &str) -> (&str, &str) {
+    let starts = ["vertcs[", "vert_cs[", "vertcrs["];
+    starts.iter().find_map(|start| text.split_once(start)).unwrap_or((text, ""))
+}
+
+fn last_unit(text: &str) -> Option<f64> {
+    text.rsplit_once("unit[")?.1.split([',', ']']).nth(1)?.trim().parse().ok()
 }
 
 /// Where a raster lies, in the units of its map.

@@ -84,8 +84,8 @@ fn bad_input_gets_one_message_with_the_place_and_the_cause() {
         ("shot --out a.png --size 0x9", 2, "WIDTHxHEIGHT"),
         ("shot --seed 1 --out a.png --adapter nonesuch", 1, "no graphics adapter has \"nonesuch\""),
         ("map --seed 1 --out nowhere/a.png", 1, "there is no folder nowhere"),
-        ("export --seed 1 --to geotiff --resolution 0.01 --out e", 1, "the limit is 16385 a side"),
-        (&format!("erode text.tif {erode}"), 1, "text.tif: cannot be read as a TIFF"),
+        ("export --seed 1 --to geotiff --resolution 0.01 --out e", 1, "the limit is 4294967296"),
+        (&format!("erode text.tif {erode}"), 1, "text.tif: it cannot be read as a TIFF"),
     ] {
         sandbox.assert_refused(words, code, message);
     }

@@ -5,6 +5,7 @@
 mod commands;
 #[cfg(target_os = "linux")]
 mod display;
+mod exchange;
 mod likeness;
 mod pictures;
 mod reference;

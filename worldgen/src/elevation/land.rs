@@ -5,7 +5,9 @@ use rayon::prelude::*;
 
 use super::{Elevation, damaged, fitting, mend, sheet::Heights};
 use crate::{
-    GenerateError, Grid, Lattice, Preset, Progress, Region, Seed, erosion, skeleton::EROSION_SHARE,
+    GenerateError, Grid, Lattice, Preset, Progress, Rect, Region, Seed, erosion,
+    math::{mix, smoothstep},
+    skeleton::EROSION_SHARE,
 };
 
 impl Elevation {
@@ -31,7 +33,7 @@ impl Elevation {
             if heights.cells().iter().any(|height| height.is_nan()) {
                 // Each layer goes on as the one round it does, so that they agree where they meet.
                 let coarser = (!layers.is_empty()).then(|| Region::of(layers.clone()));
-                heights = continued(&heights, &lattice, beyond, coarser.as_ref());
+                heights = continued(&heights, (&lattice, self.covered()), beyond, coarser.as_ref());
             }
             let steps = self.erosion_steps;
             layers.push(erosion::measured(lattice, heights, &fitted, steps, seed, progress)?);
@@ -58,11 +60,12 @@ impl Elevation {
     }
 }
 
-/// Fills the gaps with the generated land, bent to meet the data: their difference is spread
-/// smoothly outwards (Pérez, Gangnet and Blake 2003). The border is held to the `coarser` land.
+/// Fills all beyond `covered` with the generated land, bent to meet the data: their difference is
+/// spread smoothly outwards. Its hills grow by degrees from the
+/// edge, which would otherwise show as a line. The border is held to the `coarser` land.
 fn continued(
     measured: &Grid<f32>,
-    lattice: &Lattice,
+    (lattice, covered): (&Lattice, Rect),
     generated: Option<&Region>,
     coarser: Option<&Region>,
 ) -> Grid<f32> {
@@ -74,10 +77,11 @@ fn continued(
         let open = measured.border().filter(|&cell| measured[cell].is_nan());
         open.for_each(|cell| known[cell] = coarser[cell]);
     }
+    let smooth = mend::filled(&known);
     crate::grid::combine(&mut known, [&generated], |known, [generated]| known - generated);
-    let mut heights = mend::filled(&known);
-    crate::grid::combine(&mut heights, [measured, &generated], |bend, [measured, generated]| {
-        if measured.is_nan() { generated + bend } else { measured }
-    });
-    heights
+    let (bend, fade_m) = (mend::filled(&known), (0.2 * covered.size().min_element()).max(500.0));
+    Grid::par_from_fn(lattice.columns, lattice.rows, |column, row| {
+        let (cell, beyond_m) = ((column, row), covered.distance(lattice.point(column, row)));
+        mix(smooth[cell], generated[cell] + bend[cell], smoothstep(0.0, fade_m, beyond_m))
+    })
 }

@@ -1,0 +1,43 @@
+//! How fast a level is exported, in the ground of LOD 0 chunks a second.
+
+use std::hint::black_box;
+
+use anyhow::Result;
+use clap::ValueEnum;
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use talweg_worldgen::{Chunk, ChunkKey, Rect, glam::Vec2};
+
+use super::timed;
+use crate::{
+    export::{self, Plan, Plants, Target},
+    level::Order,
+};
+
+const CELLS: u32 = 64;
+/// Unity's and Unreal's sizes are both near this.
+const SIDE_M: f32 = 1008.0;
+
+pub fn measure(order: &Order) -> Result<Value> {
+    let level = order.generate()?;
+    let area = Rect::around(level.window.centre().round(), Vec2::splat(SIDE_M));
+    let keys = ChunkKey::within(area.centre(), SIDE_M, 0, CELLS);
+    let keys: Vec<_> = keys.filter(|key| area.contains(key.bounds(CELLS).centre())).collect();
+    let make = |&key: &ChunkKey| drop(black_box(Chunk::generate(&level.ground, key, CELLS)));
+    let generated = keys.len() as f64 / timed(|| keys.par_iter().for_each(make)).1;
+
+    let mut results = json!({ "generated_chunks_per_second": generated });
+    for &target in Target::value_variants() {
+        let (mut rates, name) = (json!({}), format!("{target:?}").to_lowercase());
+        for (label, plants) in [("canopy", Plants::Canopy), ("all_plants", Plants::All)] {
+            let plan = Plan::new(target, area, 1.0, plants, &level.spec.preset)?;
+            let folder = tempfile::tempdir()?;
+            let (written, seconds) = timed(|| export::write(&level, &plan, folder.path()));
+            written?;
+            rates[label] =
+                json!(plan.samples_in_tiles() as f64 / f64::from(CELLS * CELLS) / seconds);
+        }
+        results["exported_chunks_per_second"][name] = rates;
+    }
+    Ok(results)
+}
