@@ -103,7 +103,7 @@ impl Game {
         ];
         let objects = [0, 1].map(|i| {
             let previous_placement = std::mem::replace(&mut self.meshes[i].1, places[i]);
-            Object { mesh: self.meshes[i].0, placement: places[i], previous_placement }
+            Object { previous_placement, ..Object::still(self.meshes[i].0, places[i]) }
         });
         let scene = Scene {
             view: Viewpoint::towards(feet + Vec3::new(2.0, 3.5, 6.0), feet + Vec3::Y * 1.5),

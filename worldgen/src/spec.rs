@@ -71,7 +71,17 @@ impl LevelSpec {
                 models.push((source, measures));
             }
         }
-        Ok(Self { seed, shape: None, preset, palette, variants: Vec::new(), species, kits, models, heightmap: None })
+        Ok(Self {
+            seed,
+            shape: None,
+            preset,
+            palette,
+            variants: Vec::new(),
+            species,
+            kits,
+            models,
+            heightmap: None,
+        })
     }
 
     /// The same with the first `count` of [`Palette::VARIANTS`] unlocked, or all if there are fewer.

@@ -9,7 +9,9 @@ use std::{
 
 use anyhow::{Context, Result};
 use glam::Vec3;
+use image::{ColorType, ImageFormat};
 use serde_json::{Value, json};
+use talweg_worldgen::Grid;
 
 use crate::output;
 
@@ -161,13 +163,18 @@ pub fn picture(size: [usize; 2], texel: impl Fn(usize, usize) -> (Vec3, u8)) -> 
         };
         (0..4096u16).map(|step| (255.0 * encoded(f32::from(step) / 4095.0) + 0.5) as u8).collect()
     });
-    let picture = image::RgbaImage::from_fn(size[0] as u32, size[1] as u32, |x, y| {
-        let (linear, alpha) = texel(x as usize, y as usize);
+    png(&Grid::from_fn(size[0], size[1], |column, row| {
+        let (linear, alpha) = texel(column, row);
         let [r, g, b] = linear.to_array().map(|it| SRGB[((it * 4095.0 + 0.5) as usize).min(4095)]);
-        image::Rgba([r, g, b, alpha])
-    });
-    let mut png = std::io::Cursor::new(Vec::new());
-    picture.write_to(&mut png, image::ImageFormat::Png)?;
+        [r, g, b, alpha]
+    }))
+}
+
+/// A PNG of sRGB texels.
+pub fn png(texels: &Grid<[u8; 4]>) -> Result<Vec<u8>> {
+    let (mut png, bytes) = (std::io::Cursor::new(Vec::new()), texels.cells().as_flattened());
+    let (width, height, kind) = (texels.width() as u32, texels.height() as u32, ColorType::Rgba8);
+    image::write_buffer_with_format(&mut png, bytes, width, height, kind, ImageFormat::Png)?;
     Ok(png.into_inner())
 }
 

@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use glam::{Vec2, Vec3};
-use serde_json::json;
-use talweg_worldgen::{Look, Mesh, Vertex, texture::Pattern};
+use serde_json::{Value, json};
+use talweg_worldgen::{
+    Look, Mesh, Vertex,
+    model::{Model, Picture},
+    texture::Pattern,
+};
 
-use super::document::{Document, matt, picture};
+use super::document::{Document, matt, picture, png};
 
 const TEXELS: usize = 256;
 /// What green leaves turn to in autumn, for each unit of their brightness.
@@ -17,11 +21,12 @@ pub struct Meshes<'a> {
     look: &'a Look,
     /// The index of each pattern's material.
     materials: BTreeMap<Option<u8>, usize>,
+    pictures: Vec<(Picture, usize)>,
 }
 
 impl<'a> Meshes<'a> {
     pub fn new(look: &'a Look) -> Self {
-        Self { look, materials: BTreeMap::new() }
+        Self { look, materials: BTreeMap::new(), pictures: Vec::new() }
     }
 
     /// Returns its index, or nothing if it has no triangles.
@@ -31,28 +36,66 @@ impl<'a> Meshes<'a> {
         name: &str,
         mesh: &Mesh,
     ) -> Result<Option<usize>> {
-        let mut parts = BTreeMap::<_, Vec<u32>>::new();
-        for triangle in mesh.indices.chunks_exact(3) {
-            let pattern = mesh.vertices[triangle[0] as usize].paint.pattern();
-            parts.entry(pattern.map(|pattern| pattern as u8)).or_default().extend(triangle);
+        self.add_parts(document, name, [(mesh, None)].into_iter())
+    }
+
+    pub fn add_model(
+        &mut self,
+        document: &mut Document,
+        name: &str,
+        model: &Model,
+    ) -> Result<Option<usize>> {
+        self.add_parts(document, name, model.parts.iter().map(|it| (&it.mesh, it.picture.as_ref())))
+    }
+
+    fn add_parts<'m>(
+        &mut self,
+        document: &mut Document,
+        name: &str,
+        parts: impl Iterator<Item = (&'m Mesh, Option<&'m Picture>)>,
+    ) -> Result<Option<usize>> {
+        let mut primitives = Vec::new();
+        for (mesh, own) in parts.filter(|(mesh, _)| !mesh.indices.is_empty()) {
+            let (vertices, uv_scale) = (|| mesh.vertices.iter(), own.map_or(1.0, |it| it.uv_scale));
+            let attributes = json!({
+                "POSITION": document.positions(&Vec::from_iter(vertices().map(|it| it.position)))?,
+                "NORMAL": document.attribute(&Vec::from_iter(vertices().map(|it| it.normal().to_array())))?,
+                "TEXCOORD_0": document.attribute(&Vec::from_iter(vertices().map(|it| (uv(it) * uv_scale).to_array())))?,
+                "COLOR_0": document.attribute(&Vec::from_iter(vertices().map(|it| self.colour(it).to_array())))?,
+            });
+            let mut by_pattern = BTreeMap::<_, Vec<u32>>::new();
+            for triangle in mesh.indices.chunks_exact(3) {
+                let pattern = mesh.vertices[triangle[0] as usize].paint.pattern();
+                by_pattern
+                    .entry(pattern.map(|pattern| pattern as u8))
+                    .or_default()
+                    .extend(triangle);
+            }
+            for (pattern, indices) in by_pattern {
+                let material = match own {
+                    Some(own) => self.pictured(document, name, own)?,
+                    None => self.material(document, pattern)?,
+                };
+                let indices = document.indices(&indices)?;
+                primitives.push(
+                    json!({ "attributes": attributes, "indices": indices, "material": material }),
+                );
+            }
         }
-        if parts.is_empty() {
-            return Ok(None);
+        let mesh =
+            (!primitives.is_empty()).then(|| json!({ "name": name, "primitives": primitives }));
+        mesh.map(|mesh| document.add("meshes", &mesh)).transpose()
+    }
+
+    /// The material of a user's own texture, which the pieces of a kit often share.
+    fn pictured(&mut self, document: &mut Document, name: &str, own: &Picture) -> Result<usize> {
+        if let Some(&(_, known)) = self.pictures.iter().find(|(it, _)| it.texels == own.texels) {
+            return Ok(known);
         }
-        let vertices = || mesh.vertices.iter();
-        let attributes = json!({
-            "POSITION": document.positions(&Vec::from_iter(vertices().map(|it| it.position)))?,
-            "NORMAL": document.attribute(&Vec::from_iter(vertices().map(|it| it.normal().to_array())))?,
-            "TEXCOORD_0": document.attribute(&Vec::from_iter(vertices().map(|it| uv(it).to_array())))?,
-            "COLOR_0": document.attribute(&Vec::from_iter(vertices().map(|it| self.colour(it).to_array())))?,
-        });
-        let primitive = |(pattern, indices): (_, Vec<u32>)| {
-            let (material, indices) =
-                (self.material(document, pattern)?, document.indices(&indices)?);
-            Ok(json!({ "attributes": attributes, "indices": indices, "material": material }))
-        };
-        let primitives = parts.into_iter().map(primitive).collect::<Result<Vec<_>>>()?;
-        document.add("meshes", &json!({ "name": name, "primitives": primitives })).map(Some)
+        let texture = document.texture(&png(&own.texels.0[0])?, true)?;
+        let index = document.add("materials", &with_holes(matt(name, Some(texture))))?;
+        self.pictures.push((own.clone(), index));
+        Ok(index)
     }
 
     fn colour(&self, vertex: &Vertex) -> Vec3 {
@@ -85,13 +128,18 @@ impl<'a> Meshes<'a> {
             let texture = document.texture(&png, !has_holes)?;
             material = matt(&format!("{pattern:?}").to_lowercase(), Some(texture));
             if has_holes {
-                (material["alphaMode"], material["doubleSided"]) = ("MASK".into(), true.into());
+                material = with_holes(material);
             }
         }
         let index = document.add("materials", &material)?;
         self.materials.insert(number, index);
         Ok(index)
     }
+}
+
+fn with_holes(mut material: Value) -> Value {
+    (material["alphaMode"], material["doubleSided"]) = ("MASK".into(), true.into());
+    material
 }
 
 /// Rock has no coordinates of its own, so it is laid on from a slant, which no common face lies along.

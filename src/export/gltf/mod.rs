@@ -3,7 +3,8 @@
 mod document;
 mod ground;
 mod meshes;
-mod things;
+mod plants;
+mod props;
 
 use std::path::Path;
 
@@ -20,10 +21,10 @@ const MODELS_BYTES: f64 = 128e6;
 
 /// No GLB of this plan is larger.
 pub fn most_bytes(plan: &Plan, preset: &Preset) -> f64 {
-    let plants = plan.layers.iter().map(|&layer| things::most_plants(plan, preset, layer));
+    let counts = plan.layers.iter().map(|&layer| plants::most_plants(plan, preset, layer));
     MODELS_BYTES
         + ground::SAMPLE_BYTES * plan.samples_in_tiles() as f64
-        + things::PLANT_BYTES * plants.sum::<f64>()
+        + plants::PLANT_BYTES * counts.sum::<f64>()
 }
 
 /// Returns the range of the ground's heights.
@@ -31,8 +32,8 @@ pub fn write(level: &Skeleton, plan: &Plan, folder: &Path, bar: &ProgressBar) ->
     let (mut document, mut meshes) = (Document::new(folder)?, Meshes::new(&level.look));
     let heights_m = ground::add(&mut document, level, plan, bar)?;
     ground::add_water(&mut document, level, &plan.area())?;
-    things::add_plants(&mut document, &mut meshes, level, plan)?;
-    things::add_props(&mut document, &mut meshes, level, &plan.area())?;
+    plants::add(&mut document, &mut meshes, level, plan)?;
+    props::add(&mut document, &mut meshes, level, &plan.area())?;
     document.finish(&folder.join(&plan.tiles[0].heights))?;
     Ok(heights_m)
 }

@@ -1,15 +1,15 @@
-//! The plants and props of a GLB. Each shape is stored once.
+//! The plants of a GLB. Each shape is stored once.
 //!
-//! Trees and props are nodes that share their meshes, which every importer reads. Plants that are
+//! Trees are nodes that share their meshes, which every importer reads. Plants that are
 //! too many for that are instances of `EXT_mesh_gpu_instancing`.
 
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3};
 use rayon::prelude::*;
 use serde_json::json;
-use talweg_worldgen::{Mesh, Preset, Rect, Skeleton, layout::Boulder, vegetation::Layer};
+use talweg_worldgen::{Preset, Skeleton, vegetation::Layer};
 
 use super::{
     document::{Document, INSTANCING},
@@ -33,7 +33,7 @@ pub fn most_plants(plan: &Plan, preset: &Preset, layer: Layer) -> f64 {
     (plan.area().size() / spacing_m).as_dvec2().element_product()
 }
 
-pub fn add_plants(
+pub fn add(
     document: &mut Document,
     meshes: &mut Meshes<'_>,
     level: &Skeleton,
@@ -84,33 +84,4 @@ pub fn add_plants(
         document.group(layer.name(), &nodes)?;
     }
     Ok(())
-}
-
-pub fn add_props(
-    document: &mut Document,
-    meshes: &mut Meshes<'_>,
-    level: &Skeleton,
-    area: &Rect,
-) -> Result<()> {
-    let (mut shapes, mut nodes) = (Vec::<(Mesh, Option<usize>)>::new(), Vec::new());
-    let mut place = |name: &str, mesh: &Mesh, placement: Affine3A| {
-        let known = shapes.iter().find(|(shape, _)| shape == mesh).map(|&(_, index)| index);
-        let index = known.map_or_else(|| meshes.add(document, name, mesh), Ok)?;
-        shapes.extend(known.is_none().then(|| (mesh.clone(), index)));
-        if let Some(mesh) = index {
-            let (scale, rotation, translation) = placement.to_scale_rotation_translation();
-            let node = json!({ "name": name, "mesh": mesh, "translation": translation, "rotation": rotation.normalize(), "scale": scale });
-            nodes.push(document.add("nodes", &node)?);
-        }
-        anyhow::Ok(())
-    };
-    for prop in level.layout.props().filter(|prop| area.contains(prop.position.xz())) {
-        place(&format!("{:?}", prop.kind).to_lowercase(), &prop.mesh(), prop.placement())?;
-    }
-    for boulder in level.layout.boulders().filter(|boulder| area.contains(boulder.centre.xz())) {
-        place("boulder", &Boulder::shapes()[boulder.shape], boulder.placement())?;
-    }
-    let walls = level.solids.iter().filter(|solid| area.contains(solid.centre.xz()));
-    place("walls", &walls.copied().collect(), Affine3A::IDENTITY)?;
-    document.group("props", &nodes)
 }
