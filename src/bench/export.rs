@@ -1,4 +1,4 @@
-//! How fast a level is exported, in the ground of LOD 0 chunks a second.
+//! How fast a level is exported, in the ground of complete LOD 0 chunks a second.
 
 use std::hint::black_box;
 
@@ -14,6 +14,7 @@ use crate::{
     level::Order,
 };
 
+const RUNS: usize = 3;
 const CELLS: u32 = 64;
 /// Unity's and Unreal's sizes are both near this.
 const SIDE_M: f32 = 1008.0;
@@ -23,8 +24,20 @@ pub fn measure(order: &Order) -> Result<Value> {
     let area = Rect::around(level.window.centre().round(), Vec2::splat(SIDE_M));
     let keys = ChunkKey::within(area.centre(), SIDE_M, 0, CELLS);
     let keys: Vec<_> = keys.filter(|key| area.contains(key.bounds(CELLS).centre())).collect();
-    let make = |&key: &ChunkKey| drop(black_box(Chunk::generate(&level.ground, key, CELLS)));
-    let generated = keys.len() as f64 / timed(|| keys.par_iter().for_each(make)).1;
+    let make = |&key: &ChunkKey| {
+        black_box(Chunk::generate(&level.ground, key, CELLS));
+        black_box(talweg_world::build_colliders(&level, &key.bounds(CELLS)));
+    };
+    let least_seconds = |work: &dyn Fn() -> Result<()>| {
+        (0..RUNS)
+            .map(|_| timed(work))
+            .try_fold(f64::MAX, |least, (done, it)| done.map(|()| least.min(it)))
+    };
+    let generate = || {
+        keys.par_iter().for_each(make);
+        Ok(())
+    };
+    let generated = keys.len() as f64 / least_seconds(&generate)?;
 
     let mut results = json!({ "generated_chunks_per_second": generated });
     for &target in Target::value_variants() {
@@ -32,8 +45,7 @@ pub fn measure(order: &Order) -> Result<Value> {
         for (label, plants) in [("canopy", Plants::Canopy), ("all_plants", Plants::All)] {
             let plan = Plan::new(target, area, 1.0, plants, &level.spec.preset)?;
             let folder = tempfile::tempdir()?;
-            let (written, seconds) = timed(|| export::write(&level, &plan, folder.path()));
-            written?;
+            let seconds = least_seconds(&|| export::write(&level, &plan, folder.path()).map(drop))?;
             rates[label] =
                 json!(plan.samples_in_tiles() as f64 / f64::from(CELLS * CELLS) / seconds);
         }

@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Heights are those of the cells that have data. One that has none is null.
 fn heightmap_facts(Heightmap { heights_m, cell_size_m, .. }: &Heightmap) -> Value {
-    let parts = heights_m.cells().par_chunks(1 << 14).map(|it| (total(it), heightmap::range(it)));
+    let parts = heights_m.cells().par_chunks(1 << 16).map(|it| (total(it), heightmap::range(it)));
     let (mut count, mut sum, mut low, mut high) = (0, 0.0, f32::MAX, f32::MIN);
     for (total, range) in parts.collect::<Vec<_>>() {
         (count, sum) = (count + total.0, sum + total.1);

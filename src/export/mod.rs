@@ -53,11 +53,12 @@ fn write_files(level: &Skeleton, plan: &Plan, folder: &Path) -> Result<Manifest>
     // Each pass over the ground counts its samples.
     let passes = 2 + u64::from(plan.target.has_levels());
     let bar = output::bar("exporting", passes * plan.samples_in_tiles());
-    let heights_m = match plan.target {
-        Target::Gltf => gltf::write(level, plan, folder, &bar)?,
-        _ => rasters::write(level, plan, folder, &bar)?,
+    let (heights_m, plants) = if plan.target == Target::Gltf {
+        gltf::write(level, plan, folder, &bar)?
+    } else {
+        let heights_m = rasters::write(level, plan, folder, &bar)?;
+        (heights_m, plants::write(level, plan, folder, &bar, |_| Ok(()))?)
     };
-    let plants = plants::write(level, plan, folder, &bar)?;
     features::write(level, &plan.area(), folder)?;
     let manifest = Manifest::new(level, plan, heights_m, plants);
     output::write_file(&folder.join(MANIFEST), |file| {

@@ -17,6 +17,10 @@ use crate::output;
 
 pub const FILE: &str = "plants.csv";
 
+/// Plants are held a batch at a time, and placed a square at a time.
+const BATCH_M: f32 = 1024.0;
+const SQUARE_M: f32 = 128.0;
+
 /// A plant on its ground.
 pub struct Standing {
     pub plant: Plant,
@@ -33,7 +37,7 @@ impl Standing {
 }
 
 /// The parts of an area in squares of `side_m`, row by row.
-pub fn squares(area: Rect, side_m: f32) -> Vec<Rect> {
+fn squares(area: Rect, side_m: f32) -> Vec<Rect> {
     let (first, end) =
         ((area.min / side_m).floor().as_ivec2(), (area.max / side_m).ceil().as_ivec2());
     let corners = (first.y..end.y)
@@ -41,7 +45,7 @@ pub fn squares(area: Rect, side_m: f32) -> Vec<Rect> {
     corners.map(|min| Rect { min, max: min + side_m }.within(&area)).collect()
 }
 
-pub fn standing(ground: &Ground, layers: &[Layer], square: &Rect) -> Vec<Standing> {
+fn standing(ground: &Ground, layers: &[Layer], square: &Rect) -> Vec<Standing> {
     let plants = ground.plants(layers, square);
     if plants.is_empty() {
         return Vec::new();
@@ -57,8 +61,14 @@ pub fn standing(ground: &Ground, layers: &[Layer], square: &Rect) -> Vec<Standin
     plants.into_iter().map(stand).collect()
 }
 
-/// Returns how many there are.
-pub fn write(level: &Skeleton, plan: &Plan, folder: &Path, bar: &ProgressBar) -> Result<usize> {
+/// Hands each batch to `also` as well. Returns how many plants there are.
+pub fn write(
+    level: &Skeleton,
+    plan: &Plan,
+    folder: &Path,
+    bar: &ProgressBar,
+    mut also: impl FnMut(&[Vec<Standing>]) -> Result<()>,
+) -> Result<usize> {
     let kinds = level.ground.flora().kinds.iter();
     let names: Vec<_> =
         kinds.map(|kind| cells([kind.layer.name(), &kind.name])).collect::<Result<_>>()?;
@@ -71,17 +81,19 @@ pub fn write(level: &Skeleton, plan: &Plan, folder: &Path, bar: &ProgressBar) ->
                     .map(Thousandths);
             writeln!(text, "{name},{x},{y},{z},{yaw},{height}")?;
         }
-        std::io::Result::Ok((plants.len(), text))
+        std::io::Result::Ok((plants, text))
     };
-    let (squares, mut count) = (squares(plan.area(), 128.0), 0);
+    let (batches, mut count) = (squares(plan.area(), BATCH_M), 0);
     output::write_file(&folder.join(FILE), |file| {
         writeln!(file, "layer,species,x,y,z,yaw,height")?;
-        for batch in squares.chunks(16 * rayon::current_num_threads()) {
-            for (found, text) in batch.par_iter().map(lines).collect::<Result<Vec<_>, _>>()? {
-                file.write_all(&text)?;
-                count += found;
-            }
-            bar.inc(plan.samples_in_tiles() * batch.len() as u64 / squares.len() as u64);
+        for &batch in &batches {
+            let made =
+                squares(batch, SQUARE_M).par_iter().map(lines).collect::<Result<Vec<_>, _>>()?;
+            let (plants, texts): (Vec<_>, Vec<_>) = made.into_iter().unzip();
+            texts.iter().try_for_each(|text| file.write_all(text))?;
+            also(&plants)?;
+            count += plants.iter().map(Vec::len).sum::<usize>();
+            bar.inc(plan.samples_in_tiles() / batches.len() as u64);
         }
         Ok(())
     })?;

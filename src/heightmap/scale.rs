@@ -121,14 +121,13 @@ pub fn mark_gaps(values: &mut Grid<f32>) -> [f32; 2] {
 
 /// The lowest and highest of some values, but for NaN. Lanes side by side let it vectorise.
 pub fn range(values: &[f32]) -> [f32; 2] {
-    let ((runs, rest), mut lows, mut highs) =
-        (values.as_chunks::<16>(), [f32::MAX; 16], [f32::MIN; 16]);
-    for run in runs {
-        for (i, &value) in run.iter().enumerate() {
-            lows[i] = if value < lows[i] { value } else { lows[i] };
-            highs[i] = if value > highs[i] { value } else { highs[i] };
+    const LANES: usize = 256;
+    let (mut lows, mut highs) = ([f32::MAX; LANES], [f32::MIN; LANES]);
+    for run in values.chunks(LANES) {
+        for ((low, high), &value) in lows.iter_mut().zip(&mut highs).zip(run) {
+            *low = if value < *low { value } else { *low };
+            *high = if value > *high { value } else { *high };
         }
     }
-    let low = lows.iter().chain(rest).copied().fold(f32::MAX, f32::min);
-    [low, highs.iter().chain(rest).copied().fold(f32::MIN, f32::max)]
+    [lows.into_iter().fold(f32::MAX, f32::min), highs.into_iter().fold(f32::MIN, f32::max)]
 }

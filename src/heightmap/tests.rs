@@ -68,7 +68,7 @@ fn png(width: u32, height: u32, depth: png::BitDepth, bytes: &[u8]) -> Vec<u8> {
 fn a_geotiffs_units_become_metres_on_the_ground() {
     let (folder, deflate) = (Folder::new(), Compression::Deflate(DeflateLevel::Fast));
     let at_60_north = 8_399_737.89;
-    let cases: [([f64; 2], f64, &[[u16; 2]], [f64; 2], f32); 6] = [
+    let cases: [(_, _, &[_], [f64; 2], f32); 6] = [
         ([30.0, 20.0], 4e6, &[[1024, 1], [3072, 32_611]], [30.0, 20.0], 1000.0),
         ([0.001; 2], 60.0, &[[1024, 2], [2048, 4326]], [55.8, 111.412], 1000.0),
         (

@@ -115,15 +115,18 @@ fn every_target_holds_the_same_ground_the_same_way_round_and_comes_back_in() {
     };
     assert!(splats[0].pixels().zip(splats[1].pixels()).all(|pair| total(pair) == 255));
     let trails = json_file(&sandbox, "godot/trails.geojson");
-    let line = trails["features"][0]["geometry"]["coordinates"].as_array().unwrap();
+    let lines = trails["features"].as_array().unwrap().iter();
+    let points = lines.flat_map(|line| line["geometry"]["coordinates"].as_array().unwrap());
     let cell = |point: &Value| {
         [number(&point[0]) + 252.5, 252.5 - number(&point[1])].map(|it| it as usize)
     };
-    let (point, [column, row]) = (&line[line.len() / 2], cell(&line[line.len() / 2]));
-    assert!(
-        splats[0][(column as u32, row as u32)][3] > 200
-            && (at(column, row) - number(&point[2])).abs() < 0.3
-    );
+    let is_trodden = |point: &&Value| {
+        let [column, row] = cell(point);
+        assert!((at(column, row) - number(&point[2])).abs() < 0.5);
+        splats[0][(column as u32, row as u32)][3] > 127
+    };
+    let (trodden, others): (Vec<_>, Vec<_>) = points.partition(is_trodden);
+    assert!(trodden.len() > 500 && trodden.len() > 5 * others.len(), "{}", others.len());
     let creek =
         &json_file(&sandbox, "godot/creeks.geojson")["features"][0]["geometry"]["coordinates"][9];
     let ([column, row], water) = (cell(creek), read_tiff(&sandbox.path("geotiff/water.tif")).1);

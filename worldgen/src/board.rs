@@ -54,7 +54,7 @@ impl Board {
     }
 
     /// The tiles whose middles lie in an area.
-    pub fn tiles_in(self, area: Rect) -> impl Iterator<Item = Tile> {
+    pub(crate) fn tiles_in(self, area: Rect) -> impl Iterator<Item = Tile> {
         let (first, last) = (self.tile(area.min), self.tile(area.max));
         let across = (area.size().x / (SQRT_3 * self.edge_m)) as i32 + 2;
         let row = move |r: i32| {

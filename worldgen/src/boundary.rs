@@ -103,7 +103,7 @@ impl Boundary {
     }
 
     /// How much the forest has thickened at a point: 0 far inside, and 1 from just before the wall on.
-    pub fn thickening(&self, point: Vec2) -> f32 {
+    pub(crate) fn thickening(&self, point: Vec2) -> f32 {
         1.0 - smoothstep(
             0.0,
             self.settings.thickening_m,

@@ -162,7 +162,7 @@ impl Cover {
     }
 
     /// The area of the smallest patch.
-    pub fn smallest_patch_ha(&self) -> f32 {
+    pub(crate) fn smallest_patch_ha(&self) -> f32 {
         hectares(patches(&self.kinds).iter().map(Vec::len).min().unwrap_or(0))
     }
 }

@@ -5,8 +5,8 @@ use glam::{Quat, Vec3};
 use crate::{Paint, Solid};
 
 /// The z at which every lane's obstacle begins.
-pub const START_Z: f32 = -8.0;
-/// The x of each ramp, and its slope in degrees. Each rises by [`RAMP_HEIGHT_M`].
+pub(crate) const START_Z: f32 = -8.0;
+/// The x of each ramp, and its slope in degrees. Each rises by `RAMP_HEIGHT_M`.
 pub const RAMPS: [(f32, f32); 7] = [
     (-32.0, 10.0),
     (-28.0, 20.0),
@@ -17,13 +17,13 @@ pub const RAMPS: [(f32, f32); 7] = [
     (-8.0, 60.0),
 ];
 /// The height of each ramp's landing.
-pub const RAMP_HEIGHT_M: f32 = 3.0;
+pub(crate) const RAMP_HEIGHT_M: f32 = 3.0;
 /// The x of each flight of four steps, and the height of a step in metres.
 pub const STEPS: [(f32, f32); 5] = [(-2.0, 0.1), (2.0, 0.2), (6.0, 0.35), (10.0, 0.5), (14.0, 0.8)];
 /// The x of each gap between two decks, and its width in metres.
 pub const GAPS: [(f32, f32); 5] = [(20.0, 1.0), (24.0, 2.0), (28.0, 3.0), (32.0, 4.5), (36.0, 6.5)];
 /// The height of those decks.
-pub const DECK_HEIGHT_M: f32 = 1.5;
+pub(crate) const DECK_HEIGHT_M: f32 = 1.5;
 /// The z at which each gap begins.
 pub const GAP_Z: f32 = -22.0;
 

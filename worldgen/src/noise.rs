@@ -54,7 +54,7 @@ impl Fbm {
 
     /// The same noise without the octaves that samples `spacing_m` apart cannot hold.
     #[must_use]
-    pub fn held_by(&self, spacing_m: f32) -> Self {
+    pub(crate) fn held_by(&self, spacing_m: f32) -> Self {
         Self { octaves: self.coarser_than(spacing_m).copied().collect() }
     }
 

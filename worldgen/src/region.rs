@@ -33,7 +33,7 @@ impl Default for RegionSettings {
 
 impl RegionSettings {
     /// The width of the part in which no coarser land is blended in.
-    pub fn core_width_m(&self) -> f32 {
+    pub(crate) fn core_width_m(&self) -> f32 {
         (self.cells - 2) as f32 * self.cell_size_m * (1.0 - 2.0 * BLEND_SHARE)
     }
 }

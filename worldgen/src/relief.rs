@@ -73,7 +73,7 @@ impl Default for Rim {
 }
 
 /// The relief as a function of world position.
-pub struct Relief {
+pub(crate) struct Relief {
     settings: ReliefSettings,
     noise: Fbm,
     warp: Warp,

@@ -25,7 +25,7 @@ impl Seed {
     }
 
     /// A generator of this stream's random numbers.
-    pub fn rng(self) -> ChaCha8Rng {
+    pub(crate) fn rng(self) -> ChaCha8Rng {
         ChaCha8Rng::seed_from_u64(self.0 as u64)
     }
 

@@ -27,13 +27,22 @@ pub fn most_bytes(plan: &Plan, preset: &Preset) -> f64 {
         + plants::PLANT_BYTES * counts.sum::<f64>()
 }
 
-/// Returns the range of the ground's heights.
-pub fn write(level: &Skeleton, plan: &Plan, folder: &Path, bar: &ProgressBar) -> Result<[f64; 2]> {
+/// Also lists the plants as CSV. Returns the range of the heights, and how many plants there are.
+pub fn write(
+    level: &Skeleton,
+    plan: &Plan,
+    folder: &Path,
+    bar: &ProgressBar,
+) -> Result<([f64; 2], usize)> {
     let (mut document, mut meshes) = (Document::new(folder)?, Meshes::new(&level.look));
     let heights_m = ground::add(&mut document, level, plan, bar)?;
     ground::add_water(&mut document, level, &plan.area())?;
-    plants::add(&mut document, &mut meshes, level, plan)?;
+    let mut plants = plants::Plants::new(level, plan);
+    let count = super::plants::write(level, plan, folder, bar, |batch| {
+        plants.add(&mut document, &mut meshes, batch)
+    })?;
+    plants.finish(&mut document)?;
     props::add(&mut document, &mut meshes, level, &plan.area())?;
     document.finish(&folder.join(&plan.tiles[0].heights))?;
-    Ok(heights_m)
+    Ok((heights_m, count))
 }

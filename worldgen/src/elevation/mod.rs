@@ -73,9 +73,9 @@ pub struct Elevation {
 
 impl Elevation {
     /// The narrowest data that a window fits into.
-    pub const LEAST_M: f32 = 64.0;
+    pub(crate) const LEAST_M: f32 = 64.0;
     /// The widest cells that still say something about a window.
-    pub const WIDEST_CELL_M: f64 = 1000.0;
+    pub(crate) const WIDEST_CELL_M: f64 = 1000.0;
     /// The most steps of further erosion.
     pub const MOST_EROSION_STEPS: u32 = 200;
 

@@ -156,7 +156,7 @@ impl WalkGraph {
     /// The way between two points with the least sum of `cost(from, to)` over its steps, and that sum.
     ///
     /// No step may cost less than `least_per_m` for each metre.
-    pub fn cheapest(
+    pub(crate) fn cheapest(
         &self,
         from: Vec2,
         to: Vec2,

@@ -26,7 +26,7 @@ impl Cache {
     }
 
     /// Keeps a level that has had no regeneration.
-    pub fn keep_level(&self, level: &Skeleton) {
+    pub(crate) fn keep_level(&self, level: &Skeleton) {
         self.put(&level_name(&level.spec), &level.to_bytes());
     }
 

@@ -49,7 +49,7 @@ impl Store {
     }
 
     /// The file of the slot with this name, which may be any text.
-    pub fn named_slot(&self, name: &str) -> PathBuf {
+    pub(crate) fn named_slot(&self, name: &str) -> PathBuf {
         let plain = name.chars().filter(char::is_ascii_alphanumeric).take(24);
         let hash = Seed(0).stream(name).0 as u32;
         self.saves_folder().join(format!("slot-{}-{hash:08x}.ron", String::from_iter(plain)))
