@@ -53,9 +53,11 @@ pub enum Command {
     Check(commands::check::Args),
     /// Let a bot play with the real controller and streaming, as fast as it can.
     Walk(commands::walk::Args),
+    /// Let a bot do all that a player can for hours, and report what goes wrong.
+    Soak(commands::soak::Args),
     /// Run the erosion solver on a TIFF, with its border fixed.
     Erode(commands::erode::Args),
-    /// Print what a heightmap holds.
+    /// Print what a heightmap or a glTF model holds.
     Inspect(commands::inspect::Args),
     /// Write a level for Unity, Unreal, Godot, a GIS program or a glTF viewer.
     Export(commands::export::Args),
@@ -75,6 +77,9 @@ pub struct Common {
     /// Change one setting, such as stream.chunk_size_m=32. Repeatable.
     #[arg(long, global = true, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
+    /// Write a timeline of stages, workers and GPU passes, for ui.perfetto.dev.
+    #[arg(long, global = true, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
     /// Use no wider SIMD than this. Results are the same.
     #[arg(long, global = true, value_name = "LEVEL")]
     simd: Option<SimdLimit>,
@@ -102,6 +107,8 @@ impl Common {
 
 pub fn start_workers(settings: &Settings) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.workers as usize);
+    // A panic has been printed by then, and without a handler rayon would abort.
+    let pool = pool.panic_handler(drop);
     pool.build_global().context("the worker threads could not be started")
 }
 

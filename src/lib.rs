@@ -12,6 +12,7 @@ mod output;
 mod play;
 mod scenery;
 mod settings;
+mod trace;
 
 use std::{ffi::OsString, process::ExitCode};
 
@@ -21,13 +22,22 @@ use cli::{Cli, Command};
 
 /// Runs a command line, whose first word is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    match dispatch(Cli::parse_from(arguments)) {
+    match traced(Cli::parse_from(arguments)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
             ExitCode::FAILURE
         }
     }
+}
+
+/// The timeline is written even if the command fails.
+fn traced(cli: Cli) -> anyhow::Result<()> {
+    let Some(path) = cli.common.trace.clone() else { return dispatch(cli) };
+    output::check_target(&path)?;
+    let trace = trace::Trace::start()?;
+    let outcome = dispatch(cli);
+    outcome.and(trace.write(&path))
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
@@ -54,6 +64,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Info(args) => settings().and_then(|_| commands::info::run(&args)),
         Command::Check(args) => settings().and_then(|_| commands::check::run(&args)),
         Command::Walk(args) => commands::walk::run(&args, &settings()?),
+        Command::Soak(args) => settings().and_then(|_| commands::soak::run(&args)),
         Command::Erode(args) => settings().and_then(|_| commands::erode::run(&args)),
         Command::Inspect(args) => settings().and_then(|_| commands::inspect::run(&args)),
         Command::Export(args) => settings().and_then(|_| commands::export::run(&args)),

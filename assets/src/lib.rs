@@ -8,7 +8,7 @@ macro_rules! embedded {
 
 /// The presets.
 pub const PRESETS: &[(&str, &str)] =
-    embedded!("presets": "valley", "alpine", "lakes", "basin", "desert");
+    embedded!("presets": "valley", "alpine", "lakes", "basin", "desert", "vast");
 
 /// The palettes.
 pub const PALETTES: &[(&str, &str)] =

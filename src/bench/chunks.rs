@@ -1,12 +1,12 @@
 //! How fast chunks are made.
 
-use std::hint::black_box;
+use std::{cmp::Reverse, hint::black_box};
 
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use talweg_world::StreamSettings;
-use talweg_worldgen::{Chunk, ChunkKey, Lattice, chunk, vegetation::Layer};
+use talweg_worldgen::{Chunk, ChunkKey, Lattice, Skeleton, chunk, vegetation::Layer};
 
 use super::baseline::Baseline;
 use crate::level::Order;
@@ -14,29 +14,44 @@ use crate::level::Order;
 /// Each rate is measured over at least this long.
 const LEAST_SECONDS: f64 = 0.25;
 
+/// 64 chunks round the window's centre: at LOD 0 those with the most trees, and else a square of them.
+fn sample(level: &Skeleton, lod: u8, cells: u32) -> Vec<ChunkKey> {
+    let centre = level.window.centre();
+    if lod > 0 {
+        return (0..64)
+            .map(|i| ChunkKey::containing(centre, lod, cells).shifted(i % 8 - 4, i / 8 - 4))
+            .collect();
+    }
+    let mut wooded: Vec<_> = ChunkKey::within(centre, 600.0, 0, cells).collect();
+    wooded.sort_by_cached_key(|key| {
+        Reverse(level.ground.plants(&[Layer::Canopy], &key.bounds(cells)).len())
+    });
+    wooded.into_iter().take(64).collect()
+}
+
+/// Each thread has the whole sample to do, so that none waits for the others.
+fn per_second(keys: &[ChunkKey], work: &(dyn Fn(ChunkKey) + Sync)) -> f64 {
+    let (keys, mut made, mut seconds) = (keys.repeat(rayon::current_num_threads()), 0, 0.0);
+    while seconds < LEAST_SECONDS {
+        seconds += super::timed(|| keys.par_iter().copied().for_each(work)).1;
+        made += keys.len();
+    }
+    made as f64 / seconds
+}
+
+/// LOD 0 chunks with their colliders.
+pub fn complete_per_second(level: &Skeleton, cells: u32) -> f64 {
+    per_second(&sample(level, 0, cells), &|key| {
+        black_box(Chunk::generate(&level.ground, key, cells));
+        black_box(talweg_world::build_colliders(level, &key.bounds(cells)));
+    })
+}
+
 pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let (level, cells) = (order.generate()?, settings.chunk_size_m);
-    let ground = &level.ground;
-    let mut wooded: Vec<_> = ChunkKey::within(level.window.centre(), 600.0, 0, cells).collect();
-    wooded.sort_by_cached_key(|key| {
-        std::cmp::Reverse(ground.plants(&[Layer::Canopy], &key.bounds(cells)).len())
-    });
-    // At LOD 0, those with the most trees. Else a square of them round the window's centre.
-    let rate = |lod: u8, work: &(dyn Fn(ChunkKey) + Sync)| {
-        let centre = ChunkKey::containing(level.window.centre(), lod, cells);
-        let keys: Vec<_> =
-            (0..64)
-                .map(|i| {
-                    if lod == 0 { wooded[i as usize] } else { centre.shifted(i % 8 - 4, i / 8 - 4) }
-                })
-                .collect();
-        let (mut made, mut seconds) = (0, 0.0);
-        while seconds < LEAST_SECONDS {
-            seconds += super::timed(|| keys.par_iter().copied().for_each(work)).1;
-            made += keys.len();
-        }
-        made as f64 / seconds
-    };
+    let (ground, samples) =
+        (&level.ground, [0, 1, 2, 3, 4, 5, 6, 7].map(|lod| sample(&level, lod, cells)));
+    let rate = |lod: usize, work: &(dyn Fn(ChunkKey) + Sync)| per_second(&samples[lod], work);
     let threads = rayon::current_num_threads() as f64;
     let microseconds = |work: &(dyn Fn(&Lattice) + Sync)| {
         1e6 * threads / rate(0, &|key| work(&key.lattice(cells)))
@@ -52,12 +67,8 @@ pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let colliders = |lattice: &Lattice| {
         black_box(talweg_world::build_colliders(&level, &lattice.bounds()));
     };
-    let complete = |key: ChunkKey| {
-        black_box(Chunk::generate(ground, key, cells));
-        colliders(&key.lattice(cells));
-    };
     Ok(json!({
-        "chunks_per_second": rate(0, &complete),
+        "chunks_per_second": complete_per_second(&level, cells),
         "baseline_chunks_per_second": rate(0, &|key| drop(black_box(plain.chunk(&key.lattice(cells))))),
         "baseline_noise_microseconds": microseconds(&|lattice| drop(black_box(plain.heights(lattice)))),
         "chunks_per_second_by_lod": by_lod,

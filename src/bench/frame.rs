@@ -10,6 +10,7 @@ use talweg_world::World;
 use super::{
     Args,
     flight::{self, FRAME_SECONDS},
+    plot::Plot,
     spread, timed,
 };
 use crate::level::Order;
@@ -65,20 +66,23 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
             in_range = in_range.max(plants.in_range);
         }
     }
+    let gpu_ms: Vec<_> = times.iter().map(|frame| frame.total_ms).collect();
+    let along = |values: &[f64]| Plot::along(values, args.speed * FRAME_SECONDS);
     Ok(json!({
+        "plot": Plot::new(["metres flown", "ms"], [("GPU", along(&gpu_ms)), ("CPU", along(&cpu_ms))]),
         "adapter": adapter.name,
         "size": args.size.to_array(),
         "frames": frames,
-    "detail": scenery.renderer.detail(),
-        "gpu_ms": spread(times.iter().map(|frame| frame.total_ms).collect()),
+        "detail": scenery.renderer.detail(),
+        "gpu_ms": spread(gpu_ms),
         "cpu_ms": spread(cpu_ms),
         "cpu_busy_ms": spread(busy_ms),
         "passes": median_passes(&times),
         "draws": draws,
         "triangles": triangles,
-    "plants_in_range": in_range,
-    "slowest_frame": times.iter().max_by(|a, b| a.total_ms.total_cmp(&b.total_ms)).map(|frame| median_passes(std::slice::from_ref(frame))),
-        "peak_rss_mb": super::stream::peak_rss_mb(),
+        "plants_in_range": in_range,
+        "slowest_frame": times.iter().max_by(|a, b| a.total_ms.total_cmp(&b.total_ms)).map(|frame| median_passes(std::slice::from_ref(frame))),
+        "peak_rss_mb": super::memory_mb("VmHWM"),
         "gpu_memory_mb": scenery.renderer.memory_bytes() as f64 / f64::from(1 << 20),
     }))
 }

@@ -28,6 +28,6 @@ pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
         *total = (total.as_f64().unwrap_or(0.0) + seconds).into();
     }
     Ok(
-        json!({ "seconds": generating + streaming, "stages": totals, "peak_rss_mb": super::stream::peak_rss_mb() }),
+        json!({ "seconds": generating + streaming, "stages": totals, "peak_rss_mb": super::memory_mb("VmHWM") }),
     )
 }

@@ -11,12 +11,15 @@ mod load;
 mod meshes;
 mod places;
 mod play;
+mod plot;
 mod regeneration;
+mod runs;
 mod stream;
+mod threads;
 
-use std::time::Instant;
+use std::{path::PathBuf, time::Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use glam::UVec2;
 use serde_json::{Map, Value, json};
@@ -24,6 +27,8 @@ use talweg_worldgen::{Document, simd};
 
 use crate::level::Order;
 use crate::{cli, level::LevelArgs, output, settings::Settings};
+use plot::Plot;
+use runs::Runs;
 
 #[derive(clap::Args)]
 #[command(mut_arg("seed", |seed| seed.default_value("1").help("Any 64-bit integer")))]
@@ -48,6 +53,18 @@ pub struct Args {
     /// How many frames `frame` draws [default: 600, or 12 on a software adapter].
     #[arg(long, value_name = "N", value_parser = cli::within(1..=1_000_000u32))]
     frames: Option<u32>,
+    /// Run it this many times, and give each figure's median and noise [default: 3 to save or compare, else 1].
+    #[arg(long, value_name = "N", value_parser = cli::within(1..=100u32))]
+    runs: Option<u32>,
+    /// Keep the figures of each run in a JSON file.
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Set the figures beside those of such a file.
+    #[arg(long, value_name = "FILE")]
+    compare: Option<PathBuf>,
+    /// Draw `threads`' gains, or the times of `frame` or `stream` along the flight.
+    #[arg(long, value_name = "F.png", conflicts_with = "sweep", value_parser = output::ending_in(&["png"]))]
+    plot: Option<PathBuf>,
     /// Print one JSON object.
     #[arg(long)]
     json: bool,
@@ -69,6 +86,8 @@ enum Workload {
     Chunks,
     /// Exporting to each target, beside the making of chunks.
     Export,
+    /// Chunks and erosion on 1, 2, 4 and more threads, up to all.
+    Threads,
     /// Growing each species, and a small forest.
     Meshes,
     /// Laying out roads, towns, dungeons and rooms, on one thread.
@@ -85,19 +104,22 @@ enum Workload {
 
 pub fn run(args: &Args, settings: &Settings) -> Result<()> {
     let (order, settings) = (args.level.order()?, args.graphics.apply_fixed(settings.clone()));
-    let mut results = match &args.sweep {
-        None => measure(args.name, args, &order, &settings)?,
-        Some((key, values)) => {
-            let vary = |value: &str| {
-                Ok((value.to_owned(), settings.with("--sweep", &[(key.clone(), value.into())])?))
-            };
-            let variants = split_values(values).map(vary).collect::<Result<Vec<_>>>()?;
-            let run = |(value, settings)| {
-                Ok(joined(json!({ "value": value }), measure(args.name, args, &order, &settings)?))
-            };
-            json!({ "sweep": key, "runs": variants.into_iter().map(run).collect::<Result<Vec<_>>>()? })
-        }
-    };
+    let is_drawable = matches!(args.name, Workload::Threads | Workload::Frame | Workload::Stream);
+    ensure!(args.plot.is_none() || is_drawable, "--plot draws only threads, frame and stream");
+    args.save.iter().chain(&args.plot).try_for_each(|path| output::check_target(path))?;
+    let earlier = args.compare.as_deref().map(Runs::read).transpose()?;
+    let count = args.runs.unwrap_or(if earlier.is_some() || args.save.is_some() { 3 } else { 1 });
+    let (mut runs, mut results) = (Runs::default(), Value::Null);
+    for _ in 0..count {
+        results = swept(args, &order, &settings)?;
+        runs.add(&mut results);
+    }
+    if count > 1 {
+        results["noise_percent"] = runs.noise();
+    }
+    if let Some(earlier) = &earlier {
+        results["compared"] = runs.against(earlier);
+    }
     let system = sysinfo::System::new_with_specifics(
         sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing()),
     );
@@ -112,10 +134,38 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
             "settings": { "stream": settings.stream, "render": settings.render },
         }),
     );
+    args.save.iter().try_for_each(|path| runs.write(path, &results))?;
     output::report(&results, args.json)
 }
 
+/// One run, or one for each value of a sweep.
+fn swept(args: &Args, order: &Order, settings: &Settings) -> Result<Value> {
+    Ok(match &args.sweep {
+        None => measure(args.name, args, order, settings)?,
+        Some((key, values)) => {
+            let vary = |value: &str| {
+                Ok((value.to_owned(), settings.with("--sweep", &[(key.clone(), value.into())])?))
+            };
+            let variants = split_values(values).map(vary).collect::<Result<Vec<_>>>()?;
+            let run = |(value, settings)| {
+                Ok(joined(json!({ "value": value }), measure(args.name, args, order, &settings)?))
+            };
+            json!({ "sweep": key, "runs": variants.into_iter().map(run).collect::<Result<Vec<_>>>()? })
+        }
+    })
+}
+
+/// A workload's figures. Its plot, if it has one, is drawn or dropped.
 fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) -> Result<Value> {
+    let mut results = figures(workload, args, order, settings)?;
+    let plot = results.as_object_mut().and_then(|fields| fields.shift_remove("plot"));
+    if let Some((path, plot)) = args.plot.as_ref().zip(plot) {
+        output::write_png(path, &serde_json::from_value::<Plot>(plot)?.draw())?;
+    }
+    Ok(results)
+}
+
+fn figures(workload: Workload, args: &Args, order: &Order, settings: &Settings) -> Result<Value> {
     match workload {
         Workload::Erosion => Ok(erosion::measure(order.save.spec.seed)),
         Workload::Load => load::measure(order, &settings.stream),
@@ -123,6 +173,7 @@ fn measure(workload: Workload, args: &Args, order: &Order, settings: &Settings) 
         Workload::Edit => edit::measure(order),
         Workload::Chunks => chunks::measure(order, &settings.stream),
         Workload::Export => export::measure(order),
+        Workload::Threads => threads::measure(order, &settings.stream),
         Workload::Meshes => meshes::measure(order),
         Workload::Places => places::measure(),
         Workload::Stream => stream::measure(order, &settings.stream, args.speed, args.seconds),
@@ -158,6 +209,13 @@ fn joined(mut first: Value, mut second: Value) -> Value {
         first.append(second);
     }
     first
+}
+
+/// A figure of this process's memory, such as `VmRSS`, or `VmHWM` for the most so far. Only Linux says.
+pub fn memory_mb(name: &str) -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'))?;
+    Some(line.split_whitespace().next()?.parse::<f64>().ok()? / 1024.0)
 }
 
 /// Does `work`, and returns its result with the seconds that it took.

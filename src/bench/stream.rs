@@ -8,10 +8,10 @@ use std::{
 use anyhow::Result;
 use serde_json::{Value, json};
 use talweg_world::{StreamSettings, Streamer};
-use talweg_worldgen::Patch;
 
 use super::{
     flight::{self, FRAME_SECONDS},
+    plot::Plot,
     spread, timed,
 };
 use crate::level::Order;
@@ -45,12 +45,13 @@ pub fn measure(
         work_ms.push(1e3 * seconds);
         waits_ms
             .extend(streamer.stats().waits_seconds.iter().map(|&seconds| 1e3 * f64::from(seconds)));
-        holes += u32::from(!covers_all(&patches, streamer.coarsest_lod()));
+        holes += u32::from(!streamer.is_whole(&patches));
         stalls += u32::from(!streamer.is_solid(viewer.position));
         coarse += u32::from(!streamer.is_ready(viewer.position));
         most_chunks = most_chunks.max(streamer.resident());
     }
     Ok(json!({
+        "plot": Plot::new(["metres flown", "ms"], [("main thread", Plot::along(&work_ms, speed * FRAME_SECONDS))]),
         "main_thread_ms": spread(work_ms),
         "request_to_ready_ms": spread(waits_ms),
         "chunks": streamer.stats().chunks,
@@ -59,25 +60,6 @@ pub fn measure(
         "holes": holes,
         "stalls": stalls,
         "frames_without_lod_0": coarse,
-        "peak_rss_mb": peak_rss_mb(),
+        "peak_rss_mb": super::memory_mb("VmHWM"),
     }))
-}
-
-/// Whether the patches add up to the sixteen quarters of the four coarsest chunks.
-fn covers_all(patches: &[Patch], coarsest_lod: u8) -> bool {
-    patches.iter().map(|patch| 4u64.pow(patch.chunk.lod.into())).sum::<u64>()
-        == 16 * 4u64.pow(coarsest_lod.into())
-}
-
-/// The most memory that this process has held. Only Linux says.
-pub fn peak_rss_mb() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes: f64 = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()?;
-    Some(kilobytes / 1024.0)
 }

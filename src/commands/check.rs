@@ -20,9 +20,8 @@ pub struct Args {
     /// A built-in preset, or a RON file.
     #[arg(long, value_name = "NAME|FILE", default_value = "valley")]
     preset: PathBuf,
-    /// A..B leaves B out and A..=B takes it in. Single seeds and ranges can be joined by commas.
-    #[arg(long, value_name = "A..B", allow_hyphen_values = true, value_delimiter = ',', required = true, value_parser = seeds)]
-    seeds: Vec<RangeInclusive<i128>>,
+    #[command(flatten)]
+    seeds: SeedArgs,
     #[command(flatten)]
     shape: ShapeArgs,
     #[command(flatten)]
@@ -33,6 +32,19 @@ pub struct Args {
     /// Print one JSON object.
     #[arg(long)]
     json: bool,
+}
+
+#[derive(clap::Args)]
+pub struct SeedArgs {
+    /// A..B leaves B out and A..=B takes it in. Single seeds and ranges can be joined by commas.
+    #[arg(long, value_name = "A..B", allow_hyphen_values = true, value_delimiter = ',', required = true, value_parser = seeds)]
+    seeds: Vec<RangeInclusive<i128>>,
+}
+
+impl SeedArgs {
+    pub fn list(&self) -> Vec<Seed> {
+        self.seeds.iter().cloned().flatten().map(|seed| Seed(seed as i64)).collect()
+    }
 }
 
 fn seeds(text: &str) -> Result<RangeInclusive<i128>, String> {
@@ -58,8 +70,7 @@ fn seeds(text: &str) -> Result<RangeInclusive<i128>, String> {
 pub fn run(args: &Args) -> Result<()> {
     let spec = LevelSpec::new(Preset::find(&args.preset)?, Seed::default())?;
     let spec = LevelSpec { heightmap: args.real.elevation(&spec.preset)?, ..spec };
-    let seeds: Vec<_> =
-        args.seeds.iter().cloned().flatten().map(|seed| Seed(seed as i64)).collect();
+    let seeds = args.seeds.list();
     let bar = output::bar("checking", seeds.len() as u64);
     let failures_of = |&seed: &Seed| {
         let level = Skeleton::generate(
@@ -74,7 +85,10 @@ pub fn run(args: &Args) -> Result<()> {
         reasons.into_iter().map(move |reason| json!({ "seed": seed, "reason": reason }))
     };
     // A few levels at a time keep every thread busy, and bound the memory.
-    let batches = seeds.chunks(rayon::current_num_threads().min(8));
+    let batches = seeds.chunks(
+        rayon::current_num_threads()
+            .min((8192 / spec.preset.region.cells as usize).pow(2).div_ceil(8)),
+    );
     let failures: Vec<_> = batches
         .flat_map(|batch| batch.par_iter().flat_map_iter(failures_of).collect::<Vec<_>>())
         .collect();

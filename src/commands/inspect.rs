@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use talweg_worldgen::Heightmap;
+use talweg_worldgen::{
+    Heightmap,
+    model::{Measures, Model, Source},
+};
 
 use crate::{
     heightmap::{self, Format, Hints},
@@ -14,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A heightmap: GeoTIFF, ESRI ASCII, SRTM .hgt, PNG, RAW or EXR.
+    /// A heightmap: GeoTIFF, ESRI ASCII, SRTM .hgt, PNG, RAW or EXR. Or a model: glTF or GLB.
     file: PathBuf,
     #[command(flatten)]
     hints: Hints,
@@ -24,9 +27,25 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let file = args.file.to_string_lossy();
+    if Source::is_file(&file) {
+        return output::report(&model_facts(&Model::read(&Source::whole(&file))?), args.json);
+    }
     let mut facts = heightmap_facts(&heightmap::read(&args.file, &args.hints)?);
     facts["format"] = Format::of(&args.file)?.name().into();
     output::report(&facts, args.json)
+}
+
+fn model_facts(model: &Model) -> Value {
+    let Measures { bounds, floor_y, wheels } = model.measures();
+    json!({
+        "bounds": [bounds.min, bounds.max],
+        "triangles": model.triangles(),
+        "resting_point": bounds.foot(),
+        "floor_y": floor_y,
+        "wheels": wheels.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        "clips": model.clips().collect::<Vec<_>>(),
+    })
 }
 
 /// Heights are those of the cells that have data. One that has none is null.

@@ -20,7 +20,7 @@ const PANEL_WIDTH: u32 = 256;
 const LEAST_HEIGHT: u32 = 560;
 const LINE: i32 = 18;
 const LEGEND_STEP: i32 = 40;
-const INK: Rgb888 = Rgb888::new(25, 25, 30);
+pub const INK: Rgb888 = Rgb888::new(25, 25, 30);
 
 pub struct Sheet {
     picture: RgbImage,
@@ -32,13 +32,24 @@ pub struct Sheet {
 /// A picture with a line of words along its foot.
 pub fn captioned(picture: RgbImage, words: &str) -> RgbImage {
     let (width, foot) = (picture.width(), picture.height() as i32 - LINE);
-    let mut sheet = Sheet { picture, lattice: Lattice::centred(1, 1.0), pen: Point::zero() };
+    let mut sheet = Sheet::on(picture, Lattice::centred(1, 1.0), Point::zero());
     sheet.fill(Point::new(0, foot), Size::new(width, LINE as u32), INK);
     sheet.text(words, Point::new(6, foot + 13), Rgb888::WHITE);
     sheet.picture
 }
 
+/// The greatest of 1, 2 or 5 times a power of ten that is at most this.
+pub fn round_below(most: f32) -> f32 {
+    let decade = 10f32.powf(most.log10().floor());
+    [5.0, 2.0].into_iter().map(|n| n * decade).find(|&it| it <= most).unwrap_or(decade)
+}
+
 impl Sheet {
+    /// A picture with a pixel for each point of a lattice, whose keys begin at `pen`.
+    pub fn on(picture: RgbImage, lattice: Lattice, pen: Point) -> Self {
+        Self { picture, lattice, pen }
+    }
+
     pub fn new(map: &Map, lattice: &Lattice, heading: &[&str]) -> Self {
         let (width, height) = (lattice.columns as u32, lattice.rows as u32);
         let picture = RgbImage::from_fn(width + PANEL_WIDTH, height.max(LEAST_HEIGHT), |x, y| {
@@ -48,7 +59,7 @@ impl Sheet {
                 [246, 244, 238]
             })
         });
-        let mut sheet = Self { picture, lattice: *lattice, pen: Point::zero() };
+        let mut sheet = Self::on(picture, *lattice, Point::zero());
         let mut at = Point::new(width as i32 + 18, 30);
         for line in heading.iter().chain(&["", map.title]) {
             sheet.text(line, at, INK);
@@ -118,12 +129,9 @@ impl Sheet {
         bottom
     }
 
-    /// The longest bar of 1, 2 or 5 times a power of ten that fits the panel.
+    /// The longest bar of a round length that fits the panel.
     fn scale(&mut self, at: Point) {
-        let room_m = (PANEL_WIDTH - 40) as f32 * self.lattice.spacing_m;
-        let decade = 10f32.powf(room_m.log10().floor());
-        let length_m =
-            [5.0, 2.0].into_iter().map(|n| n * decade).find(|&m| m <= room_m).unwrap_or(decade);
+        let length_m = round_below((PANEL_WIDTH - 40) as f32 * self.lattice.spacing_m);
         self.fill(at, Size::new((length_m / self.lattice.spacing_m).round() as u32, 4), INK);
         self.text(&format!("{length_m} m\nnorth is up"), at + Point::new(0, LINE + 2), INK);
     }
@@ -140,7 +148,7 @@ impl Sheet {
         self.paint(&Rectangle::new(corner, size).into_styled(PrimitiveStyle::with_fill(colour)));
     }
 
-    fn text(&mut self, text: &str, at: Point, colour: Rgb888) {
+    pub fn text(&mut self, text: &str, at: Point, colour: Rgb888) {
         self.paint(&Text::new(text, at, MonoTextStyle::new(&FONT_9X15, colour)));
     }
 

@@ -133,7 +133,15 @@ fn before_the_houses(level: &Skeleton, place: &Place) -> Anchor {
         };
         let worth: f32 = steps.iter().map(worth).sum();
         (
-            if plan.is_clear(eye, at + 8.0 * facing) { worth } else { 0.1 * worth },
+            if [-2.5, 0.0, 2.5]
+                .map(|it| it * facing.perp())
+                .iter()
+                .all(|&it| plan.is_clear(eye + it, at + 3.0 * facing + it))
+            {
+                worth
+            } else {
+                0.1 * worth
+            },
             Anchor::on_plan(at, facing),
         )
     });
@@ -162,6 +170,11 @@ fn inside(world: &mut World, place: &Place) -> Option<Viewpoint> {
     let corners = [along(right), along(-right)].into_iter().flatten();
     let corner =
         corners.max_by_key(|it| (10.0 * it.distance(middle)) as u32).unwrap_or(exit.ahead(0.7));
+    // Pillars stand on the diagonals of a hall.
+    let has_pillars = furniture.iter().any(|it| {
+        it.piece.role == Role::Prop && it.anchor.position.distance(middle) < corner.distance(middle)
+    });
+    let corner = if has_pillars { exit.ahead(0.7).move_towards(corner, 1.2) } else { corner };
     let facing = (middle - corner).xz().normalize_or(exit.facing);
     let at = plan.nearest_open(corner.xz() + 3.2 * facing + 1.1 * facing.perp())?;
     stand(world, Space::Behind(door.id), Anchor::on_plan(at, facing));

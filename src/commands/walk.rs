@@ -126,6 +126,7 @@ fn results(world: &World, end: &Save, report: &Report) -> serde_json::Value {
         "laps": world.car().map_or(0, |car| car.laps.done),
         "best_lap_seconds": world.car().and_then(|car| car.laps.best).map(|it| it as f32 * TICK_SECONDS),
         "falls": report.falls,
+        "holes": report.holes,
         "stuck": report.stuck,
         "breaches": report.breaches,
         "state_hash": format!("{:016x}", world.state_hash()),

@@ -1,6 +1,9 @@
 //! The event loop.
 
-use std::time::{Duration, Instant};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, anyhow};
 use winit::{
@@ -69,7 +72,11 @@ impl ApplicationHandler for Handler<'_> {
         match event {
             WindowEvent::CloseRequested => app.obey(Command::Quit),
             WindowEvent::RedrawRequested => {
-                let outcome = app.frame();
+                // Whatever goes wrong, the game is saved on the way out.
+                let outcome = catch_unwind(AssertUnwindSafe(|| app.frame()));
+                let outcome = outcome
+                    .unwrap_or_else(|_| Err(anyhow!("a frame crashed, for the reason above")));
+                let outcome = app.screen.gpu.check().map_err(Into::into).and(outcome);
                 self.end_on_error(events, outcome);
             }
             event => app.window_event(&event),

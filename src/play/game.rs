@@ -6,7 +6,7 @@ use anyhow::Result;
 use talweg_world::{
     Replay, Save, TICK_SECONDS, WorldEvent,
     replay::{Leg, Playback},
-    store::Slot,
+    store::{Claim, Slot},
 };
 use talweg_worldgen::{Catalogued, LevelSpec, Preset, Seed};
 
@@ -50,6 +50,7 @@ pub struct Game {
     pub recording: Option<(PathBuf, Vec<Leg>)>,
     /// The tick of the last autosave, if there was one in this level, and that of the next.
     autosaves: (Option<u64>, u64),
+    claim: Option<Claim>,
 }
 
 impl Game {
@@ -63,12 +64,21 @@ impl Game {
             replay: None,
             recording: None,
             autosaves: (None, 0),
+            claim: None,
         }
     }
 
     /// The level that is open stays so until the new one is ready.
-    pub fn load(&mut self, order: Order, role: Role) {
+    pub fn load(&mut self, mut order: Order, role: Role) {
         self.keep();
+        // If another window is playing it, this one goes on in a playthrough of its own.
+        let id = &mut order.save.playthrough.id;
+        while matches!(role, Role::Play)
+            && self.claim.as_ref().is_none_or(|it| it.playthrough != *id)
+        {
+            self.claim = self.kit.store().claim(*id);
+            *id = self.claim.as_ref().map_or_else(draw_number, |it| it.playthrough);
+        }
         let (kit, is_backdrop) = (self.kit.clone(), matches!(role, Role::Backdrop(_)));
         let wanted = order.clone();
         let job = Job::start(move |progress| Ok(Session::new(role, kit.load(&wanted, progress)?)));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, IVec2, Vec2, Vec3};
+use glam::{Affine3A, IVec2, Vec2, Vec3, Vec3Swizzles};
 use talweg_render::{MeshId, Object, Renderer};
 use talweg_worldgen::{
     Mesh, Rect, Skeleton,
@@ -18,6 +18,8 @@ use super::Loader;
 /// Places are drawn within this distance, and listed anew for each square of this side that the eye enters.
 const PLACES_M: f32 = 1600.0;
 const SQUARE_M: f32 = 128.0;
+/// Boulders, and props that are no landmarks, are drawn within this distance.
+const BOULDERS_M: f32 = 700.0;
 
 type PropShape = (PropKind, f32, f32);
 
@@ -80,10 +82,15 @@ impl Fixtures {
             self.whole.clone(),
             Rect::around((square + 0.5) * SQUARE_M, Vec2::splat(2.0 * PLACES_M)),
         );
-        let boulders =
-            layout.districts.iter().filter(|it| it.area.touches(&near)).flat_map(|it| &it.boulders);
+        let districts = || layout.districts.iter().filter(|it| it.area.touches(&near));
+        let boulders = districts()
+            .flat_map(|it| &it.boulders)
+            .filter(|it| it.centre.xz().distance(near.centre()) < BOULDERS_M);
         objects.extend(boulders.map(|it| Object::still(self.boulders[it.shape], it.placement())));
-        for prop in layout.props() {
+        let is_seen = |prop: &&Prop| {
+            prop.kind.radius_m() > 2.0 || prop.position.xz().distance(near.centre()) < BOULDERS_M
+        };
+        for prop in districts().flat_map(|it| &it.props).filter(is_seen) {
             let (meshes, fit) = self.prop(renderer, prop);
             objects.extend(meshes.iter().map(|&mesh| Object::still(mesh, prop.placement() * *fit)));
         }

@@ -274,3 +274,38 @@ fn memory_stays_level_while_a_still_scene_is_drawn() {
     let (soon, later) = (peak_mb(10), peak_mb(160));
     assert!(later < soon + 100.0, "{soon} MB, and then {later}");
 }
+
+#[test]
+fn a_benchmark_is_saved_compared_drawn_and_traced() {
+    let sandbox = Sandbox::new();
+    sandbox.run("bench places --runs 2 --save then.json");
+    let compared = &sandbox.json("bench places --runs 1 --compare then.json")["compared"];
+    assert!(
+        compared.as_array().unwrap().iter().any(|row| row["name"]
+            == "jobs.town 24x24.microseconds"
+            && number(&row["before"]) > 0.0)
+    );
+    sandbox.assert_refused("bench places --compare gone.json", 1, "gone.json: cannot be read");
+
+    sandbox.run(
+        "bench frame --size 64x36 --quality low --frames 3 --plot flight.png --trace trace.json",
+    );
+    assert_eq!(image::open(sandbox.path("flight.png")).unwrap().height(), 520);
+    let events: Vec<serde_json::Value> =
+        serde_json::from_slice(&std::fs::read(sandbox.path("trace.json")).unwrap()).unwrap();
+    for (name, is_on_gpu) in
+        [("erosion", false), ("chunk", false), ("drawing", false), ("plants", true)]
+    {
+        let mut bars = events.iter().filter(|event| event["ph"] == "X" && event["name"] == name);
+        assert!(
+            bars.any(|bar| number(&bar["dur"]) > 0.0 && (bar["tid"] == 0) == is_on_gpu),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_short_soak_finds_nothing_wrong() {
+    let done = &Sandbox::new().json("soak --preset basin --seeds 1 --minutes 9")["done"];
+    assert!(number(&done["hours"]) > 0.14 && number(&done["saves_and_loads"]) > 0.0, "{done}");
+}

@@ -81,3 +81,19 @@ fn a_town_a_dungeon_and_a_track_of_other_peoples_kits_are_played_and_drawn() {
     };
     assert!(picture.pixels().filter(is_green).count() > 300);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn inspect_measures_a_model_whatever_its_origin_and_names_a_missing_texture() {
+    let sandbox = Sandbox::new();
+    let pine = sandbox.json(&format!("inspect {MODELS}/props/tree_pine_yellow_large.gltf"));
+    assert!((number(&pine["bounds"][0][1]) + 0.555).abs() < 1e-3 && pine["triangles"] == 318);
+    let truck = sandbox.json(&format!("inspect {MODELS}/race-kit/vehicle-truck-green.glb"));
+    assert_eq!(truck["wheels"].as_array().unwrap().len(), 4);
+    sandbox.write("road.glb", std::fs::read(format!("{MODELS}/road-kit/road-split.glb")).unwrap());
+    sandbox.assert_refused(
+        "inspect road.glb",
+        1,
+        "road.glb: its texture Textures/colormap.png cannot be read",
+    );
+}

@@ -400,3 +400,16 @@ fn inspection_draws_borders_lods_and_triangles_where_they_are() {
     let [near, far] = [0.0, 450.0].map(|away_m| shown(lods, Vec2::X * away_m)[inside]);
     assert!(near[0] > near[1] + 40 && far[1] > far[0] + 15, "{near:?} and {far:?}");
 }
+
+#[test]
+fn a_lost_device_is_an_error_that_says_so() {
+    let gpu = Gpu::open(&wgpu::Instance::default(), None, None).unwrap();
+    let level = Skeleton::greybox();
+    let pool = talweg_worldgen::ChunkPool { cells: 64, capacity: 8 };
+    let mut renderer =
+        Renderer::new(&gpu, Picture::FORMAT, &RenderSettings::default(), &level, pool);
+    let picture = Picture::new(&gpu, glam::UVec2::splat(16));
+    gpu.device.destroy();
+    renderer.render(&Scene::default(), picture.view());
+    assert!(gpu.finish().unwrap_err().to_string().contains("it was lost"));
+}

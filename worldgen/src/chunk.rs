@@ -91,6 +91,7 @@ pub struct Chunk {
 impl Chunk {
     /// Makes a square of `cells` a side, which must be even.
     pub fn generate(ground: &Ground, key: ChunkKey, cells: u32) -> Self {
+        let _span = tracing::info_span!("chunk", key.lod, key.x, key.z).entered();
         let lattice = key.lattice(cells);
         let heights = ground.heights(&lattice);
         let quarter_ranges = quarter_ranges(&heights);

@@ -53,7 +53,7 @@ impl Progress {
         let stages = || self.stages.lock().unwrap_or_else(PoisonError::into_inner);
         stages().push((name, Duration::ZERO));
         let start = Instant::now();
-        let result = work();
+        let result = tracing::info_span!("stage", name).in_scope(work);
         if let Some((_, time)) = stages().last_mut() {
             *time = start.elapsed();
         }

@@ -1,5 +1,7 @@
 //! Finds a graphics adapter and opens it.
 
+use std::sync::{Arc, OnceLock};
+
 use talweg_worldgen::{Grid, texture::MipChain};
 use wgpu::{DeviceType, util::DeviceExt};
 
@@ -14,6 +16,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     /// What pipelines are made from.
     pub shaders: crate::ShaderFiles,
+    /// Why the device can draw no more, once that is so. [`Gpu::open`] has it filled in.
+    pub fault: Arc<OnceLock<String>>,
 }
 
 /// Why nothing can be drawn.
@@ -77,7 +81,32 @@ impl Gpu {
                 required_limits: wgpu::Limits::default().using_resolution(adapter.limits()),
                 ..Default::default()
             }))?;
-        Ok(Self { adapter, device, queue, shaders: Default::default() })
+        let fault = Arc::<OnceLock<String>>::default();
+        let (lost, refused) = (Arc::clone(&fault), Arc::clone(&fault));
+        device.set_device_lost_callback(move |_, words| {
+            drop(
+                lost.set(
+                    format!("it was lost, as when its driver is reset. {words}").trim().into(),
+                ),
+            );
+        });
+        device.on_uncaptured_error(Arc::new(move |error| match error {
+            wgpu::Error::OutOfMemory { .. } => {
+                drop(
+                    refused.set(
+                        "it is out of memory; lower render.quality or the window's size".into(),
+                    ),
+                );
+            }
+            // After a fault all that depends on it is refused too. Any other refusal is a bug.
+            error => assert!(refused.get().is_some(), "{error}"),
+        }));
+        Ok(Self { adapter, device, queue, shaders: Default::default(), fault })
+    }
+
+    /// Fails once the device has been lost, or has run out of memory.
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.fault.get().map_or(Ok(()), |cause| Err(GpuError::Lost(cause.clone())))
     }
 
     /// Whether the processor stands in for a graphics card.
@@ -96,6 +125,7 @@ impl Gpu {
     /// Blocks until all submitted work is done.
     pub fn finish(&self) -> Result<(), GpuError> {
         let done = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
         done.map(drop).map_err(|error| GpuError::Lost(error.to_string()))
     }
 

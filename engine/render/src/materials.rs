@@ -77,6 +77,7 @@ fn turns(kind: &Kind) -> bool {
 
 /// A layer for each pattern.
 pub(crate) fn patterns(gpu: &Gpu, look: &Look, side: u32) -> wgpu::TextureView {
+    let _span = tracing::info_span!("textures").entered();
     let texture = |pattern: &Pattern| pattern.texture(look.texture_seed, side as usize);
     let layers: Vec<_> = Pattern::ALL.par_iter().with_max_len(1).map(texture).collect();
     gpu.layers("patterns", wgpu::TextureFormat::Rgba8Unorm, &layers)

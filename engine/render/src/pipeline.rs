@@ -148,6 +148,7 @@ impl<'a> Program<'a> {
         shader: Shader,
         buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
     ) -> Self {
+        let _span = tracing::info_span!("shader", of = shader.name).entered();
         let source = wgpu::ShaderSource::Wgsl(gpu.shaders.source(shader).into());
         let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: Some(shader.name),
@@ -272,6 +273,7 @@ impl<'a> Program<'a> {
     }
 
     fn pipeline(&self, groups: &[&Group], stages: &Stages<'_>) -> wgpu::RenderPipeline {
+        let _span = tracing::info_span!("pipeline", of = self.name).entered();
         let label = format!("{}: {}", self.name, stages.fragment.unwrap_or(stages.vertex));
         self.gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(&label),

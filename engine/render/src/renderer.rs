@@ -2,7 +2,6 @@
 
 use glam::UVec2;
 use talweg_worldgen::{ChunkEvent, ChunkPool, Mesh, Skeleton, model::Part};
-use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
 use crate::{
     Detail, FrameTimes, Gpu, GpuError, MeshId, PlantStats, RenderSettings, Scene,
@@ -17,6 +16,7 @@ use crate::{
     },
     pipeline::Phase,
     targets::{self, Targets},
+    timing::Timer,
     views::{CAMERA, VIEWS, Views},
 };
 
@@ -50,7 +50,7 @@ pub struct Renderer {
     light: Light,
     water: Water,
     resolve: Resolve,
-    profiler: Option<GpuProfiler>,
+    timer: Option<Timer>,
 }
 
 impl Renderer {
@@ -62,6 +62,7 @@ impl Renderer {
         level: &Skeleton,
         pool: ChunkPool,
     ) -> Self {
+        let _span = tracing::info_span!("renderer").entered();
         let detail = settings.detail(gpu.adapter.get_info().device_type);
         let (views, lighting) = (Views::new(gpu), Lighting::new(gpu, level, &detail));
         let (frame, lit) = (&views.layout, [&views.layout, &lighting.layout]);
@@ -84,7 +85,7 @@ impl Renderer {
             resolve: Resolve::new(gpu, frame, format),
             views,
             lighting,
-            profiler: None,
+            timer: Timer::is_traced().then(|| Timer::new(gpu)).flatten(),
         };
         renderer.configure(settings);
         renderer
@@ -135,13 +136,17 @@ impl Renderer {
 
     /// Draws a frame over all of `target`.
     pub fn render(&mut self, scene: &Scene<'_>, target: &wgpu::TextureView) -> FrameStats {
+        let _span = tracing::info_span!("drawing").entered();
         let frame = self.prepare(scene, targets::size_of(target));
         let Self { gpu, views, lighting, targets, ground, objects, plants, .. } = self;
         let encoder = gpu
             .device
             .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        let mut recorder =
-            Recorder { encoder, profiler: self.profiler.as_ref(), stats: FrameStats::default() };
+        let mut recorder = Recorder {
+            encoder,
+            profiler: self.timer.as_ref().map(|it| &it.profiler),
+            stats: FrameStats::default(),
+        };
         let (camera, surfaces) = (&views.groups[CAMERA], targets.surface.each_ref());
         let lit = [camera, &lighting.bind(gpu, &self.clouds.dome)];
 
@@ -234,26 +239,18 @@ impl Renderer {
 
     /// Times each pass from now on. Returns false if the adapter cannot.
     pub fn start_timing(&mut self) -> bool {
-        if self.profiler.is_none()
-            && self.gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
-        {
-            self.profiler = GpuProfiler::new(&self.gpu.device, GpuProfilerSettings::default()).ok();
-        }
-        self.profiler.is_some()
+        self.timer = self.timer.take().or_else(|| Timer::new(&self.gpu));
+        self.timer.is_some()
     }
 
-    /// Ends what [`Renderer::start_timing`] began.
+    /// Ends what [`Renderer::start_timing`] began, unless a `tracing` subscriber wants the times.
     pub fn stop_timing(&mut self) {
-        self.profiler = None;
+        self.timer.take_if(|_| !Timer::is_traced());
     }
 
-    /// The times of the oldest finished frame that has not been asked for.
+    /// The times of the oldest of the last few finished frames that has not been asked for.
     pub fn take_times(&mut self) -> Option<FrameTimes> {
-        FrameTimes::new(
-            self.profiler
-                .as_mut()?
-                .process_finished_frame(self.gpu.queue.get_timestamp_period())?,
-        )
+        self.timer.as_mut()?.take(&self.gpu)
     }
 
     fn prepare(&mut self, scene: &Scene<'_>, shown_size: UVec2) -> Frame {
@@ -292,12 +289,8 @@ impl Renderer {
     }
 
     fn submit(&mut self, mut encoder: wgpu::CommandEncoder) {
-        if let Some(profiler) = &mut self.profiler {
-            profiler.resolve_queries(&mut encoder);
-        }
+        self.timer.iter_mut().for_each(|timer| timer.profiler.resolve_queries(&mut encoder));
         self.gpu.queue.submit([encoder.finish()]);
-        if let Some(profiler) = &mut self.profiler {
-            profiler.end_frame().expect("each pass ends its own query");
-        }
+        self.timer.iter_mut().for_each(|timer| timer.end_frame(&self.gpu));
     }
 }

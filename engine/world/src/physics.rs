@@ -38,6 +38,7 @@ pub(crate) struct Slab {
 
 impl Slab {
     pub fn new(level: &Skeleton, key: ChunkKey) -> Arc<Self> {
+        let _span = tracing::info_span!("colliders", key.x, key.z).entered();
         let bounds = key.bounds(CELLS);
         let mask = level.passability(&bounds);
         let heights = Array2::from_fn(mask.lattice.rows, mask.lattice.columns, |row, column| {

@@ -1,6 +1,9 @@
 //! A regeneration in play: made on the workers, and committed a fixed number of ticks later.
 
-use std::sync::Arc;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
 use crossbeam_channel::Receiver;
 use glam::Vec2;
@@ -42,7 +45,9 @@ impl Pending {
                 (Arc::new(next), changes)
             };
             // A send fails only when the world is gone.
-            let _ = sender.send(level.regenerated(step).map(with_changes));
+            let outcome =
+                catch_unwind(AssertUnwindSafe(|| level.regenerated(step).map(with_changes)));
+            let _ = sender.send(outcome.unwrap_or(Err(RegenerateError::Crashed)));
         };
         match pool {
             Some(pool) => pool.spawn(work),

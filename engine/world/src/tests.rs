@@ -409,3 +409,22 @@ fn a_regeneration_commits_on_its_tick_and_leaves_the_player_standing() {
     };
     assert_eq!(run(1), run(3));
 }
+
+#[test]
+fn a_panic_on_a_worker_reaches_the_caller_and_one_in_a_regeneration_changes_nothing() {
+    let mut level = Skeleton::clone(&VALLEY);
+    let district = Arc::make_mut(&mut level.layout.districts[0]);
+    let spoilt = district.boulders[0].centre.xz();
+    district.boulders[0].shape = usize::MAX;
+    district.trails.insert(0, Vec::new());
+    let mut world = world_at(Arc::new(level), VALLEY.spawn.xz());
+    hold(&mut world, Input { regenerate: Some(RegenerationKind::Here), ..Input::default() }, 0.02);
+    hold(&mut world, Input::default(), 1.0);
+    let crashed = WorldEvent::NotRegenerated(talweg_worldgen::layout::RegenerateError::Crashed);
+    assert_eq!(world.drain_events().collect::<Vec<_>>(), [crashed]);
+
+    world.teleport(spoilt);
+    let ticking = std::panic::AssertUnwindSafe(|| world.tick_when_ready(Input::default()));
+    let panic = std::panic::catch_unwind(ticking).unwrap_err();
+    assert!(panic.downcast_ref::<String>().unwrap().contains("out of bounds"));
+}

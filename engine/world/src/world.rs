@@ -187,7 +187,7 @@ impl World {
 
     /// Runs one tick, unless ground or a layout that it needs is missing. Returns whether it ran.
     pub fn tick(&mut self, input: Input) -> bool {
-        let here = self.on_the_land().xz();
+        let (here, _span) = (self.on_the_land().xz(), tracing::info_span!("tick").entered());
         if !self.commit_regeneration()
             || !self.outdoors.hold_ground(here, |key| self.streamer.collider(key))
         {

@@ -119,6 +119,8 @@ impl App {
     }
 
     pub fn frame(&mut self) -> Result<()> {
+        let _span =
+            tracing::info_span!("frame", page = self.menus.window_title(&self.game)).entered();
         self.follow_loading()?;
         let shows_level = self.game.session.is_some() && self.game.loading.is_none();
         let shows_editor = self.menus.editor_on_show().is_some() && self.game.loading.is_none();

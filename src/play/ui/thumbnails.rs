@@ -7,7 +7,7 @@ use glam::Vec3Swizzles;
 use image::RgbImage;
 use talweg_render::{Picture, Quality, RenderSettings, TimeOfDay};
 use talweg_world::{Save, World};
-use talweg_worldgen::{LevelSpec, Progress, vista};
+use talweg_worldgen::{LevelSpec, Preset, Progress, vista};
 
 use crate::{
     level::{Land, Order},
@@ -61,7 +61,13 @@ impl Thumbnails {
     }
 }
 
-fn draw(kit: &Kit, spec: LevelSpec, progress: &Progress) -> Result<RgbImage> {
+fn draw(kit: &Kit, mut spec: LevelSpec, progress: &Progress) -> Result<RgbImage> {
+    // A picture is not worth a vast level's time and memory, so it is of a sample of the same hills.
+    let (preset, usual) = (&mut spec.preset, Preset::default());
+    if preset.region.cells > 2048 {
+        (preset.region, preset.window, preset.relief.rim) =
+            (usual.region, usual.window, usual.relief.rim);
+    }
     let order = Order::new(Save::new_game(0, "", spec), Land::Own);
     let level = Arc::new(kit.make(&order, progress)?);
     let view = vista::over_the_spawn(&level);

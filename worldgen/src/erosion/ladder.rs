@@ -20,6 +20,7 @@ pub(super) struct Rung {
     pub kept: bool,
     /// Whether it is one of the last three, whose cells are fine enough to hold a valley floor.
     pub is_refining: bool,
+    pub is_last: bool,
 }
 
 impl Rung {
@@ -71,7 +72,14 @@ pub(super) fn rungs(shape: &RegionSettings, settings: &ErosionSettings) -> Vec<R
             _ => settings.fine_steps * (4 + (last - index) as u32 * 2) / 4,
         };
         let step_years = step_years(settings, &lattice);
-        Rung { lattice, steps, step_years, kept, is_refining: index + 3 > last }
+        Rung {
+            lattice,
+            steps,
+            step_years,
+            kept,
+            is_refining: index + 3 > last,
+            is_last: index == last,
+        }
     };
     lattices.into_iter().enumerate().map(rung).collect()
 }

@@ -252,29 +252,20 @@ impl<'a> Land<'a> {
         sediment
     }
 
-    /// The land as later stages read it.
-    pub fn survey(&mut self) -> Layer {
-        self.strata.expose(&self.bedrock, &mut self.hardness);
-        let sediment = self.sediment();
-        let (heights, flow, _) = self.solver.parts();
-        flow.route(heights, Some(Wander(self.seed)));
-        survey::layer(
-            self.rung.lattice,
-            heights.clone(),
-            flow,
-            sediment,
-            &self.hardness,
-            &self.strata,
-        )
+    /// What the next rung starts from.
+    pub fn surface(&self) -> Surface {
+        let (heights, relief) = (self.solver.heights().clone(), self.relief.clone());
+        Surface { lattice: self.rung.lattice, heights, sediment: self.sediment(), relief }
     }
 
-    pub fn into_surface(self) -> Surface {
+    /// The land as later stages read it. The survey is where memory peaks, so all else goes first.
+    pub fn into_layer(mut self) -> Layer {
+        self.strata.expose(&self.bedrock, &mut self.hardness);
         let sediment = self.sediment();
-        Surface {
-            lattice: self.rung.lattice,
-            heights: self.solver.into_heights(),
-            sediment,
-            relief: self.relief,
-        }
+        let Self { rung, seed, mut solver, hardness, strata, .. } = { self };
+        let (heights, flow, _) = solver.parts();
+        flow.route(heights, Some(Wander(seed)));
+        let (heights, flow) = solver.into_drained();
+        survey::layer(rung.lattice, heights, &flow, sediment, &hardness, &strata)
     }
 }

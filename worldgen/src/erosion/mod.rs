@@ -44,8 +44,9 @@ pub(crate) fn evolve(
     let total: f32 = rungs.iter().map(|rung| rung.step_cost() * rung.steps as f32).sum();
     let mut done = 0.0;
     let mut layers = Vec::new();
-    let (mut coarser, mut level_m) = (None, None);
+    let (mut coarser, mut level_m): (Option<refine::Surface>, _) = (None, None);
     for rung in &rungs {
+        let _span = tracing::info_span!("grid", cells = rung.lattice.columns).entered();
         let mut land = Land::new(coarser.take(), rung, relief, settings, seed);
         if let Some((mould, level_m)) = mould.zip(level_m) {
             land.hold(Press::new(mould, level_m, &rung.lattice));
@@ -55,14 +56,15 @@ pub(crate) fn evolve(
             land.step(step);
             done += rung.step_cost();
         }
+        coarser = (!rung.is_last).then(|| land.surface());
         if rung.kept {
-            let mut layer = land.survey();
+            let mut layer = land.into_layer();
             mould.iter().for_each(|mould| mould.dress(&mut layer));
             layers.push(layer);
         }
-        let surface = coarser.insert(land.into_surface());
         // The first rung erodes freely, and so says how high the land round a mould stands.
-        level_m = level_m.or_else(|| Some(Press::level_m(mould?, &rung.lattice, &surface.heights)));
+        level_m = level_m
+            .or_else(|| Some(Press::level_m(mould?, &rung.lattice, &coarser.as_ref()?.heights)));
     }
     progress.advance(EROSION_SHARE)?;
     Ok(Region::new(layers))

@@ -71,6 +71,11 @@ impl Solver {
         (&mut self.heights, &mut self.flow, &mut self.scratch)
     }
 
+    /// Gives up the land, and the network that was last routed on it.
+    pub(super) fn into_drained(self) -> (Grid<f32>, Flow) {
+        (self.heights, self.flow)
+    }
+
     /// Gives up the land.
     pub fn into_heights(self) -> Grid<f32> {
         self.heights

@@ -3,6 +3,7 @@
 //! `TALWEG_CASES=100..600` runs those cases in place of the usual ones.
 
 mod draw;
+mod mangle;
 
 use std::{
     ops::Range,
@@ -27,16 +28,21 @@ const SHARES: [f32; 4] = [0.03, 0.1, 0.3, 1.0];
 /// A case that takes longer than this has hung.
 const PATIENCE: Duration = Duration::from_secs(120);
 
+/// Those that `TALWEG_CASES` names, or else the usual ones.
+fn cases(usual: Range<i64>) -> Range<i64> {
+    std::env::var("TALWEG_CASES").map_or(usual, |text| {
+        let (first, end) = text.split_once("..").expect("TALWEG_CASES is a range such as 0..500");
+        first.parse().unwrap()..end.parse().unwrap()
+    })
+}
+
 /// Tries each case, and returns the share for which `work` gives true. None may panic or hang.
 fn share_that_works<T: Clone + Send + 'static>(
     usual: Range<i64>,
     draw: impl Fn(Seed) -> (T, String),
     work: fn(&T) -> bool,
 ) -> f32 {
-    let cases = std::env::var("TALWEG_CASES").map_or(usual, |text| {
-        let (first, end) = text.split_once("..").expect("TALWEG_CASES is a range such as 0..500");
-        first.parse().unwrap()..end.parse().unwrap()
-    });
+    let cases = cases(usual);
     let (mut worked, mut panicked) = (0, Vec::new());
     for case in cases.clone() {
         let ((input, description), (sender, outcome)) = (draw(Seed(case)), mpsc::channel());

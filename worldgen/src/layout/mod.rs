@@ -288,7 +288,8 @@ impl Layout {
         }
         let roles = founding::Roles::deal(&plots, land, seed);
         let district = |(number, plot): (usize, District)| {
-            let seed = seed.nth(number as i64);
+            let (seed, _span) =
+                (seed.nth(number as i64), tracing::info_span!("district", number).entered());
             progress.check()?;
             let brief = founding::found(land, plot, number, &roles, seed)?;
             let drawn = drawing::first(land, brief, seed, progress)?;

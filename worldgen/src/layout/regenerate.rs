@@ -48,6 +48,9 @@ pub enum RegenerateError {
     /// The place is not in the level.
     #[error("the layout can only be regenerated from inside the window")]
     Outside,
+    /// Drawing it panicked.
+    #[error("drawing the layout again crashed, so it stays as it is")]
+    Crashed,
     /// No new layout keeps the guarantees.
     #[error("no other layout fits round this place: {0}")]
     NoneFits(String),

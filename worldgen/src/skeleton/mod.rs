@@ -173,6 +173,7 @@ impl Skeleton {
 
     /// The same land with its layout drawn again.
     pub fn regenerated(&self, step: Regeneration) -> Result<Self, RegenerateError> {
+        let _span = tracing::info_span!("regeneration").entered();
         let bare = self.ground.with_earthworks(Vec::new());
         let layout = self.layout.regenerated(
             &self

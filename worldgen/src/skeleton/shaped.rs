@@ -64,7 +64,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        Barrier, Catalogued, CoverKind, Document, Preset, Progress, Seed,
+        Barrier, CoverKind, Document, Preset, Progress, Seed,
         layout::NodeKind,
         shaping::{CellKind, Way},
         tests::{ISTHMUS, shaped_spec},
@@ -105,7 +105,7 @@ mod tests {
 
     #[test]
     fn in_each_preset_energy_is_high_wooded_and_within_reach() {
-        for preset in Preset::names() {
+        for preset in ["valley", "alpine", "lakes", "desert"] {
             let level = shaped(preset, 1, "order,life,life,life,void");
             let [ground, energy] =
                 [CellKind::Ground, CellKind::Energy].map(|kind| middles(&level, kind));

@@ -41,7 +41,7 @@ impl Bot<'_> {
         self.world.player().feet.xz()
     }
 
-    fn follow_plan(&mut self, plan: &Floorplan, to: Vec2) {
+    pub(super) fn follow_plan(&mut self, plan: &Floorplan, to: Vec2) {
         let (mut way, mut from) = (Vec::new(), self.here());
         // Points close together keep it from cutting corners.
         for corner in plan.way(from, to).into_iter().flatten().rev() {
@@ -56,7 +56,7 @@ impl Bot<'_> {
     }
 
     /// Uses what is within reach if that is what it came for.
-    fn try_using(&mut self, wanted: Use) -> bool {
+    pub(super) fn try_using(&mut self, wanted: Use) -> bool {
         let is_there = self.has_time() && self.world.within_reach() == Some(wanted);
         self.report.stuck += u32::from(!is_there && self.has_time());
         self.tick(Input { interact: is_there, ..Input::default() });

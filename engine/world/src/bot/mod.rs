@@ -3,6 +3,7 @@
 mod barriers;
 mod errands;
 mod guide;
+mod mischief;
 mod tour;
 mod wander;
 mod ways;
@@ -33,6 +34,8 @@ pub struct Report {
     pub stuck: u32,
     /// Times that the player was in a barrier or outside the level.
     pub breaches: u32,
+    /// Frames in which some land had no ground to draw, once all of it has had some.
+    pub holes: u32,
     /// The ids of the nodes that the player came to.
     pub nodes_reached: BTreeSet<u32>,
     /// Runs made at barriers.
@@ -46,6 +49,7 @@ pub struct Bot<'a> {
     world: &'a mut World,
     ticks: u64,
     most_ticks: u64,
+    has_seen_all: bool,
     show_progress: &'a mut dyn FnMut(f32),
     /// What has happened so far.
     pub report: Report,
@@ -58,7 +62,14 @@ impl<'a> Bot<'a> {
         most_ticks: u64,
         show_progress: &'a mut dyn FnMut(f32),
     ) -> Self {
-        Self { world, ticks: 0, most_ticks, show_progress, report: Report::default() }
+        Self {
+            world,
+            ticks: 0,
+            most_ticks,
+            has_seen_all: false,
+            show_progress,
+            report: Report::default(),
+        }
     }
 
     /// The ticks that it has played.
@@ -99,5 +110,9 @@ impl<'a> Bot<'a> {
         let viewer = self.world.viewer();
         self.world.streamer_mut().update(&[viewer], TICKS_PER_FRAME as f32 * TICK_SECONDS);
         self.world.streamer_mut().drain_events().for_each(drop);
+        let (streamer, mut patches) = (self.world.streamer(), Vec::new());
+        streamer.patches(viewer.position, &mut patches);
+        self.report.holes += u32::from(self.has_seen_all && !streamer.is_whole(&patches));
+        self.has_seen_all |= streamer.is_whole(&patches);
     }
 }

@@ -13,7 +13,7 @@ use talweg_worldgen::{
 use crate::Save;
 pub use cache::Cache;
 pub use file::write as write_file;
-pub use slots::{Slot, thumbnail_of};
+pub use slots::{Claim, Slot, thumbnail_of};
 
 /// Finds the level of any [`Save`], and keeps saves.
 #[derive(Clone, Debug)]

@@ -29,6 +29,14 @@ impl Slot {
     }
 }
 
+/// The sole right to a playthrough's autosave.
+#[derive(Debug)]
+pub struct Claim {
+    /// That playthrough's id.
+    pub playthrough: u32,
+    _lock: Option<fs::File>,
+}
+
 /// Where the picture of a save is kept.
 pub fn thumbnail_of(save: &Path) -> PathBuf {
     save.with_extension("png")
@@ -88,6 +96,7 @@ impl Store {
 
     /// Writes a save of `level` to any path, and keeps both the level and the save that was there.
     pub fn write(&self, path: &Path, save: &Save, level: &Skeleton) -> Result<(), ConfigError> {
+        let (_span, _lock) = (tracing::info_span!("save").entered(), self.locked());
         let replaced = self.replaced_by_writing(path)?;
         let name = format!("{:.16}-{:.16}", level.spec.key(), level.signature());
         let skeleton = self.skeleton_file(&name);
@@ -109,7 +118,7 @@ impl Store {
 
     /// Removes a save, with its picture, its previous one and the skeletons that only they kept.
     pub fn delete(&self, path: &Path) -> Result<(), ConfigError> {
-        let saves = [path.to_owned(), previous_of(path)];
+        let (saves, _lock) = ([path.to_owned(), previous_of(path)], self.locked());
         let skeletons = saves.each_ref().map(|path| Save::read(path).ok()?.skeleton);
         fs::remove_file(path).map_err(|error| {
             ConfigError::new(&path.display().to_string(), format!("cannot be deleted: {error}"))
@@ -142,6 +151,26 @@ impl Store {
         if !saves.iter().any(|(path, ..)| names_it(path)) {
             let _ = fs::remove_file(self.skeleton_file(&name));
         }
+    }
+
+    /// Marks a playthrough as being played, until the claim is dropped. None if another program has.
+    pub fn claim(&self, playthrough: u32) -> Option<Claim> {
+        let file = self.lock_file(&format!("{playthrough:08x}"));
+        let is_taken = file
+            .as_ref()
+            .is_some_and(|it| matches!(it.try_lock(), Err(fs::TryLockError::WouldBlock)));
+        (!is_taken).then_some(Claim { playthrough, _lock: file })
+    }
+
+    /// Keeps other programs from changing saves, so that none removes a skeleton that another is about to name.
+    fn locked(&self) -> Option<fs::File> {
+        self.lock_file("saves").filter(|file| file.lock().is_ok())
+    }
+
+    /// None on a disk that cannot be written, where there is nothing to guard.
+    fn lock_file(&self, name: &str) -> Option<fs::File> {
+        let folder = self.folder.join("locks");
+        fs::create_dir_all(&folder).and_then(|()| fs::File::create(folder.join(name))).ok()
     }
 
     fn saves_folder(&self) -> PathBuf {

@@ -168,3 +168,13 @@ fn two_shapings_of_one_seed_are_cached_apart() {
     assert_ne!(signatures[0], signatures[1]);
     assert_eq!(specs.map(|spec| cache.level(&spec).unwrap().signature()), signatures);
 }
+
+#[test]
+fn a_playthrough_is_claimed_by_one_program_at_a_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store { folder: folder.path().into(), cache: None };
+    let first = store.claim(7).unwrap();
+    assert!(store.claim(7).is_none() && store.claim(8).is_some());
+    drop(first);
+    assert_eq!(store.claim(7).unwrap().playthrough, 7);
+}

@@ -40,6 +40,8 @@ pub struct StreamStats {
 }
 
 /// Streams a level's ground and colliders round any number of viewers.
+///
+/// If making a piece panics twice, that panic goes on in the thread that drives this.
 pub struct Streamer {
     rings: Rings,
     frame_budget_kb: u32,
@@ -109,6 +111,7 @@ impl Streamer {
 
     /// One frame's work: takes in what the budget allows, lets go, and asks for more. Never blocks.
     pub fn update(&mut self, viewers: &[Viewer], seconds: f32) {
+        let _span = tracing::info_span!("streaming").entered();
         self.clock_seconds += f64::from(seconds);
         self.stats.waits_seconds.clear();
         // One core is left to the frame itself.
@@ -150,6 +153,13 @@ impl Streamer {
     /// Replaces `patches` by those that cover all the land once, as seen from one of the viewers.
     pub fn patches(&self, viewer: Vec2, patches: &mut Vec<Patch>) {
         self.cover.patches(&self.rings, viewer, patches);
+    }
+
+    /// Whether some patches add up to all the land: the sixteen quarters of the four coarsest chunks.
+    pub fn is_whole(&self, patches: &[Patch]) -> bool {
+        let area = |lod: u8| 4u64.pow(lod.into());
+        patches.iter().map(|patch| area(patch.chunk.lod)).sum::<u64>()
+            == 16 * area(self.coarsest_lod())
     }
 
     /// How large its chunks are, and how many it holds.

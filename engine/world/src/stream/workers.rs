@@ -3,7 +3,10 @@
 //! The queue lives here rather than in rayon, so that it can be reordered and cut each frame. A few
 //! pool tasks pull from it until it is empty or too many results are waiting, and never block.
 
-use std::sync::Arc;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::Arc,
+};
 
 use crossbeam_channel::{Receiver, Sender};
 use parking_lot::Mutex;
@@ -31,8 +34,8 @@ impl Made {
     }
 }
 
-/// A piece, and the level that it was made from.
-type Delivery = (Made, Arc<Skeleton>);
+/// A piece or the panic that making it ended in, and the level that it was made from.
+type Delivery = (std::thread::Result<Made>, Arc<Skeleton>);
 
 pub(super) struct Workers {
     shared: Arc<Shared>,
@@ -117,6 +120,8 @@ impl Workers {
                 .try_recv()
                 .ok()
                 .or_else(|| with_ground.then(|| self.ground.try_recv().ok())?)?;
+            // Whoever drives the streamer can end cleanly, where a worker could only hang or abort.
+            let made = made.unwrap_or_else(|panic| resume_unwind(panic));
             let mut queue = self.shared.queue.lock();
             queue.begun.remove(&made.piece());
             if Arc::ptr_eq(&level, &queue.level) {
@@ -143,20 +148,26 @@ impl Drop for Workers {
 impl Shared {
     fn work(&self) {
         while let Some((piece, level)) = self.next() {
+            // A piece that panics is tried once more, in case the cause was a passing one.
+            let attempt = || catch_unwind(AssertUnwindSafe(|| self.make(piece, &level)));
+            let made = attempt().or_else(|_| attempt());
+            let channel =
+                if matches!(piece, Piece::Collider(_)) { &self.colliders } else { &self.ground };
             // A send fails only when the streamer is gone, and then nobody wants the piece.
-            let _ = match piece {
-                Piece::Collider(key) => {
-                    self.colliders.send((Made::Collider(key, Slab::new(&level, key)), level))
+            let _ = channel.send((made, level));
+        }
+    }
+
+    fn make(&self, piece: Piece, level: &Skeleton) -> Made {
+        match piece {
+            Piece::Collider(key) => Made::Collider(key, Slab::new(level, key)),
+            Piece::Ground(key) => {
+                // Places come with their chunks, well before their villagers wake.
+                if key.lod <= 1 {
+                    level.survey_places(key.bounds(self.cells));
                 }
-                Piece::Ground(key) => {
-                    // Places come with their chunks, well before their villagers wake.
-                    if key.lod <= 1 {
-                        level.survey_places(key.bounds(self.cells));
-                    }
-                    let chunk = Chunk::generate(&level.ground, key, self.cells);
-                    self.ground.send((Made::Ground(Box::new(chunk)), level))
-                }
-            };
+                Made::Ground(Box::new(Chunk::generate(&level.ground, key, self.cells)))
+            }
         }
     }
 

@@ -27,7 +27,7 @@ fn street_lamp(made: &mut Made) {
     made.block([-0.04, 3.1, -0.8], [0.04, 3.2, 0.12], timber());
     made.beam([0.0, 2.6, 0.0], [0.0, 3.12, -0.5], [0.06; 2], timber());
     made.lantern([0.0, 2.78, -0.68], Glow::ByNight);
-    made.lamps.push(Lamp::flame(vec3(0.0, 2.7, -0.68), 16.0));
+    made.lamps.push(Lamp::flame(vec3(0.0, 2.7, -1.3), 40.0));
 }
 
 fn well(made: &mut Made) {
