@@ -63,6 +63,11 @@ pub enum Command {
     Export(commands::export::Args),
     /// Time a workload.
     Bench(bench::Args),
+    /// Print a script with which a shell completes these commands.
+    Completions {
+        /// The shell that will read it.
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(clap::Args)]

@@ -7,6 +7,7 @@ mod export;
 mod folders;
 mod geotiff;
 mod heightmap;
+mod help;
 mod level;
 mod output;
 mod play;
@@ -16,13 +17,14 @@ mod trace;
 
 use std::{ffi::OsString, process::ExitCode};
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use cli::{Cli, Command};
 
 /// Runs a command line, whose first word is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> ExitCode {
-    match traced(Cli::parse_from(arguments)) {
+    let cli = Cli::from_arg_matches(&help::command().get_matches_from(arguments));
+    match traced(cli.unwrap_or_else(|error| error.exit())) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error:#}");
@@ -69,5 +71,6 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Inspect(args) => settings().and_then(|_| commands::inspect::run(&args)),
         Command::Export(args) => settings().and_then(|_| commands::export::run(&args)),
         Command::Bench(args) => bench::run(&args, &settings()?),
+        Command::Completions { shell } => help::print_completions(shell),
     }
 }

@@ -7,6 +7,7 @@ mod commands;
 mod display;
 mod exchange;
 mod likeness;
+mod manual;
 mod models;
 mod pictures;
 mod reference;

@@ -1,4 +1,4 @@
-//! A skeleton as a checksummed file. `docs/skeleton-files.md` describes the format.
+//! A skeleton as a checksummed file. `docs/formats.md` describes the format.
 
 mod land;
 mod layout;
