@@ -22,14 +22,15 @@ pub(crate) struct Gullies {
     depths: [f32; 2],
 }
 
-struct Furrows {
-    centre: Vec2,
+/// A patch of parallel furrows.
+pub(crate) struct Furrows {
+    pub centre: Vec2,
     /// Furrows for each metre east and south.
-    across: Vec2,
-    phase: f32,
-    depth_m: f32,
+    pub across: Vec2,
+    pub phase: f32,
+    pub depth_m: f32,
     /// From 0 for the rounded shoulders of soil to 1 for the sharp ribs of rock.
-    sharpness: f32,
+    pub sharpness: f32,
 }
 
 impl Gullies {
@@ -67,11 +68,7 @@ impl Gullies {
         stride: usize,
         width_m: f32,
     ) -> Option<Furrows> {
-        let (heights, step) = (&land.heights, stride / 2);
-        let rise = Vec2::new(
-            heights[(column + step, row)] - heights[(column - step, row)],
-            heights[(column, row + step)] - heights[(column, row - step)],
-        ) / (2.0 * step as f32 * land.lattice.spacing_m);
+        let rise = Furrows::rise(&land.heights, cell, stride / 2, land.lattice.spacing_m);
         let bits = hash(hash(self.key ^ (row * 8 + stride) as u32).wrapping_add(column as u32));
         let (centre, cragginess) =
             (land.lattice.point(column, row), smoothstep(0.72, 1.0, rise.length()));
@@ -92,7 +89,21 @@ impl Gullies {
 }
 
 impl Furrows {
-    fn cut(&self, reach_m: f32, lattice: &Lattice, noise: &Grid<f32>, heights: &mut Grid<f32>) {
+    /// Rise over run to the east and to the south, between the cells `step` to each side of one.
+    pub fn rise(
+        heights: &Grid<f32>,
+        (column, row): (usize, usize),
+        step: usize,
+        cell_m: f32,
+    ) -> Vec2 {
+        Vec2::new(
+            heights[(column + step, row)] - heights[(column - step, row)],
+            heights[(column, row + step)] - heights[(column, row - step)],
+        ) / (2.0 * step as f32 * cell_m)
+    }
+
+    /// Cuts them, fading out to `reach_m` from their centre.
+    pub fn cut(&self, reach_m: f32, lattice: &Lattice, noise: &Grid<f32>, heights: &mut Grid<f32>) {
         let (columns, rows) = lattice.span(&Rect::around(self.centre, Vec2::splat(2.0 * reach_m)));
         let (per_reach, per_column) = (1.0 / reach_m, lattice.spacing_m);
         let weight = |offset_m: f32| {

@@ -8,7 +8,7 @@ use super::{
     press::Press,
     refine::Surface,
     rock::{Strata, covered},
-    survey, talus,
+    spurs, survey, talus,
 };
 use crate::{
     Grid, Seed,
@@ -94,6 +94,9 @@ impl<'a> Land<'a> {
         self.strata.expose(&self.bedrock, &mut self.hardness);
         // Rivers come after the slides, and so clear what would otherwise dam them.
         self.collapse();
+        if left == 0 && self.rung.is_refining && self.rung.kept && self.settings.rock.spurs > 0.0 {
+            self.cut_spurs();
+        }
         self.cut();
         if left.is_multiple_of(STEPS_PER_DEPOSIT) {
             self.breach();
@@ -136,6 +139,18 @@ impl<'a> Land<'a> {
             diffusion: creep_m2_per_year,
             wander: Some(Wander(self.seed)),
         });
+    }
+
+    /// Shapes the rock, and leaves the sediment on it as deep as it was.
+    fn cut_spurs(&mut self) {
+        let (sediment, heights) = (self.sediment(), self.solver.parts().0);
+        spurs::cut(
+            heights,
+            &self.rung.lattice,
+            self.settings.rock.spurs,
+            self.seed.stream("spurs"),
+        );
+        combine(&mut self.bedrock, [heights, &sediment], |_, [height, sediment]| height - sediment);
     }
 
     /// Cuts each river down to the lowest point upstream, through the border too.

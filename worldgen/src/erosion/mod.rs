@@ -14,6 +14,7 @@ mod refine;
 mod rock;
 mod settings;
 mod solver;
+mod spurs;
 mod survey;
 mod talus;
 

@@ -57,6 +57,9 @@ pub struct RockSettings {
     /// That leaves jagged scenery round a window that can be walked.
     #[schemars(range(min = 0.0, max = 1e6), extend("unit" = "metres"))]
     pub jagged_beyond_m: f32,
+    /// The depth over the width of the chutes between spurs, which break up high slopes that slid smooth.
+    #[schemars(range(min = 0.0, max = 0.4))]
+    pub spurs: f32,
     /// The height of the cliff where a hard layer crops out on a hillside: at most half a layer.
     #[schemars(range(min = 0.0, max = 50.0), extend("unit" = "metres"))]
     pub escarpment_m: f32,
@@ -103,6 +106,7 @@ impl Default for RockSettings {
             cliff_deg: 62.0,
             slides: 2,
             jagged_beyond_m: 1e6,
+            spurs: 0.0,
             escarpment_m: 9.0,
             escarpment_share: 0.5,
         }
