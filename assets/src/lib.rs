@@ -19,6 +19,6 @@ pub const KITS: &[(&str, &str)] = embedded!("kits": "town", "rooms", "dungeon");
 
 /// The species.
 pub const SPECIES: &[(&str, &str)] = embedded!("species":
-    "spruce", "pine", "oak", "birch", "dead_tree", "palm", "cactus", "bush", "sagebrush",
-    "fern", "grass", "flowers", "log", "rock", "slab", "mushroom", "moss", "cloud"
+    "spruce", "pine", "oak", "birch", "dead_tree", "palm", "cactus", "bush", "juniper", "sagebrush",
+    "fern", "bilberry", "grass", "bunchgrass", "flowers", "log", "rock", "slab", "mushroom", "moss", "cloud"
 );

@@ -16,6 +16,8 @@ pub(super) const FURTHEST_WATER_M: f32 = 60.0;
 const FOREST: f32 = 0.8;
 /// How far past the hidden wall its thick forest may reach.
 const THICKET_M: f32 = 330.0;
+/// How much further into the level it may reach in places.
+const TONGUES_M: f32 = 150.0;
 
 /// How wooded each cell of one of the region's layers is, from 0 to 255.
 pub(super) fn wooded(
@@ -29,6 +31,7 @@ pub(super) fn wooded(
         Fbm::new(seed.stream("stands"), 620.0, 1.0, 5, 0.62),
         Fbm::new(seed.stream("glades"), 55.0, 1.0, 2, 0.5),
     );
+    let tongues = Fbm::new(seed.stream("tongues"), 210.0, 1.0, 2, 0.5);
     let (near, curves, cover) = (window.grown(THICKET_M), &settings.canopy.density, ground.cover());
     // The score is about normal, and this is near the inverse of its distribution.
     let least = 0.42
@@ -49,16 +52,30 @@ pub(super) fn wooded(
             let (mut forest, mut thicket) = (smoothstep(-0.09, 0.09, score - least), 0.0);
             if let Some(in_window) = in_window.as_ref().filter(|_| near.contains(at)) {
                 let outside_m = -boundary.inside_m(at);
-                thicket = boundary.thickening(at)
+                // It reaches inwards in tongues, so that the window's outline does not show in it.
+                let inwards_m = TONGUES_M * smoothstep(-0.15, 0.6, tongues.at(at));
+                let outwards = (at - window.centre()).normalize_or_zero();
+                thicket = boundary.thickening(at + outwards * inwards_m)
                     * smoothstep(THICKET_M - 100.0, 40.0, outside_m * (1.0 - 1.5 * stand).max(0.7));
                 forest = if outside_m < 0.0 { in_window[(column, row)] / 255.0 } else { forest };
             }
             let forest = FOREST * forest * smoothstep(-0.42, -0.2, glades[(column, row)]);
-            let can_grow = curves.slope_deg.at(slope_deg(slope))
+            let can_grow = curves.slope_deg.at(slope_deg(slope.max(flanks(land, cell))))
                 * curves.height_m.at(land.heights[cell] - 200.0 * stand);
             quantise(at_least(forest, thicket) * can_grow.min(1.0), 255.0) as u8
         })
     })
+}
+
+/// The slope of a crest's two sides, since trees along its level top would stand like a comb.
+fn flanks(land: &Layer, (column, row): (usize, usize)) -> f32 {
+    const STEP: usize = 2;
+    let (heights, run_m) = (&land.heights, 2.0 * STEP as f32 * land.lattice.spacing_m);
+    let sides = |at: usize, count: usize| [at.saturating_sub(STEP), (at + STEP).min(count - 1)];
+    let drop = |[a, b]: [f32; 2]| at_least(2.0 * heights[(column, row)] - a - b, 0.0) / run_m;
+    let across = drop(sides(column, heights.width()).map(|column| heights[(column, row)]));
+    let down = drop(sides(row, heights.height()).map(|row| heights[(column, row)]));
+    1.6 * Vec2::new(across, down).length()
 }
 
 /// The metres from each point of a lattice to a creek or a lake.
