@@ -97,12 +97,14 @@ pub(super) fn rockfall(
         aside_m = (aside_m + 2.2 * draw("aside") - 1.1).clamp(-3.0, 3.0);
         let at = from.lerp(to, share) + along.perp() * (bow_m + aside_m) * libm::sinf(PI * share);
         boulders.push(boulder(seed, at, radius_m));
-        for stray in (0..(1.5 + 9.0 * heaped * draw("strays")) as i64).map(|i| seed.nth(i)) {
+        // Strays lie to both sides, and some are as large as those that close the way, or they would show as a wall.
+        for stray in (0..(2.0 + 5.0 * heaped + 1.5 * draw("strays")) as i64).map(|i| seed.nth(i)) {
             let out = stray.nth(1).unit() * stray.nth(3).unit().sqrt();
-            let away =
-                Vec2::from_angle(TAU * stray.unit()) * (0.8 * radius_m + 10.0 * heaped * out);
-            let size = stray.nth(2).unit() * (1.0 - out);
-            boulders.push(boulder(stray, at + away, mix(0.35, 2.3, size * size)));
+            let side = if stray.nth(4).unit() < 0.5 { along.perp() } else { -along.perp() };
+            let away = Vec2::from_angle(2.2 * stray.unit() - 1.1).rotate(side)
+                * (0.9 * radius_m + mix(7.0, 13.0, heaped) * out);
+            let size = stray.nth(2).unit() * (1.0 - 0.55 * out);
+            boulders.push(boulder(stray, at + away, mix(0.45, 3.2, size * size)));
         }
         if passed_m >= length_m {
             return boulders;
