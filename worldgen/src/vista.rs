@@ -1,6 +1,6 @@
 //! Finds what is worth looking at.
 
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, ops::Range};
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
@@ -17,8 +17,10 @@ const BEARINGS: usize = 48;
 const FOREGROUND_M: f32 = 500.0;
 /// How far the view from a bench or the spawn is kept open.
 pub(crate) const OPEN_M: f32 = 130.0;
-/// A landmark is worth as much as a skyline that stands 10° higher across the whole view.
-const LANDMARK_MERIT: f32 = 1.25;
+/// The rise over run of the highest skyline that leaves some sky in the player's picture.
+const HIGHEST_SKYLINE: f32 = 0.33;
+/// A landmark is worth as much as a skyline that stands 16° higher across the whole view.
+const LANDMARK_MERIT: f32 = 2.0;
 /// The height of the trees that may hide one.
 const FOREST_M: f32 = 24.0;
 
@@ -39,7 +41,8 @@ pub fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
             let skyline = if distance_m < FOREGROUND_M { &mut near } else { &mut far };
             *skyline = skyline.max((height - from.y - 2.0) / distance_m);
         }
-        far.min(0.3) - 1.5 * near
+        // A summit above the top of the picture is only a wall.
+        far.min(0.3) - 2.5 * (far - HIGHEST_SKYLINE).max(0.0) - 1.5 * near
     };
     let merits: Vec<_> = (0..BEARINGS).map(merit).collect();
     let landmarks: Vec<_> = landmarks
@@ -47,13 +50,16 @@ pub fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
         .map(|&top| (Viewpoint::towards(from, top).yaw, prominence(ground, from, top)))
         .collect();
     let across_view = |index: usize| {
-        // Straight ahead it would be behind the player.
-        let framed = landmarks.iter().filter(|(yaw, _)| {
-            let off = (yaw - heading(index)).rem_euclid(TAU);
-            (0.1..0.36).contains(&off.min(TAU - off))
-        });
+        let most_prominent = |aside: Range<f32>| {
+            let within = landmarks.iter().filter(|(yaw, _)| {
+                let off = (yaw - heading(index)).rem_euclid(TAU);
+                aside.contains(&off.min(TAU - off))
+            });
+            within.map(|&(_, prominence)| prominence).fold(0.0, f32::max)
+        };
+        // One that is straight ahead seems to grow out of the player's hat.
         (0..7).map(|i| merits[(index + BEARINGS + i - 3) % BEARINGS]).sum::<f32>()
-            + LANDMARK_MERIT * framed.map(|&(_, prominence)| prominence).fold(0.0, f32::max)
+            + LANDMARK_MERIT * (most_prominent(0.1..0.4) - 0.5 * most_prominent(0.0..0.06))
     };
     heading((0..BEARINGS).max_by(|&a, &b| across_view(a).total_cmp(&across_view(b))).unwrap_or(0))
 }
