@@ -41,19 +41,23 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
     );
 
     let (mut cpu_ms, mut times, mut draws, mut triangles) = (Vec::new(), Vec::new(), 0, 0);
-    let mut in_range = 0;
+    // The same work by the thread's own clock, which stands still while others have its core.
+    let (mut busy_ms, mut in_range) = (Vec::new(), 0);
     for frame in output::bar("drawing", (WARM_UP + frames).into()).wrap_iter(0..WARM_UP + frames) {
         let viewer = flight::viewer(&level, args.speed, frame);
         let view = flight::viewpoint(&level, &viewer);
         scenery.seconds += FRAME_SECONDS;
+        let busy = cpu_time::ThreadTime::try_now()?;
         let (stats, seconds) = timed(|| {
             world.streamer_mut().update(&[viewer], FRAME_SECONDS);
             scenery.draw(&mut world, view, viewer.position, picture.view())
         });
+        let busy = busy.try_elapsed()?;
         gpu.finish()?;
         let on_gpu = scenery.renderer.take_times();
         if frame >= WARM_UP {
             cpu_ms.push(1e3 * seconds);
+            busy_ms.push(1e3 * busy.as_secs_f64());
             times.extend(on_gpu);
             let plants = scenery.renderer.plant_stats()?;
             (draws, triangles) =
@@ -68,6 +72,7 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
     "detail": scenery.renderer.detail(),
         "gpu_ms": spread(times.iter().map(|frame| frame.total_ms).collect()),
         "cpu_ms": spread(cpu_ms),
+        "cpu_busy_ms": spread(busy_ms),
         "passes": median_passes(&times),
         "draws": draws,
         "triangles": triangles,

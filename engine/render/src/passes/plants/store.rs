@@ -7,7 +7,8 @@ use wgpu::BufferUsages;
 
 use crate::Gpu;
 
-const FIRST_CAPACITY: u32 = 1 << 16;
+/// Twice what a dense forest has in range, since growing uploads all of them again in one frame.
+const FIRST_CAPACITY: u32 = 1 << 19;
 /// Set in a plant's model if a regeneration brought it.
 const NEW: u8 = 128;
 
