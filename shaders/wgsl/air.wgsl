@@ -32,11 +32,13 @@ fn mean_density(start: f32, end: f32) -> f32 {
 
 // `lit` is the share of the way that the light reaches.
 fn through_haze(colour: vec3f, direction: vec3f, distance_m: f32, lit: f32) -> vec3f {
-    const AIR_PER_M = vec3f(1.1e-5, 2.4e-5, 5.6e-5);
+    const AIR_PER_M = vec3f(0.9e-5, 1.9e-5, 3.9e-5);
     const THINNING_M = 1400.0;
     let damp = day.haze_per_m * mean_density(frame.eye.y / THINNING_M, (frame.eye.y + direction.y * distance_m) / THINNING_M);
     let clear = exp(-(AIR_PER_M + damp) * distance_m);
-    let glow = mix(day.shaded_air, sky_row(direction, SKY_SIZE.y - 1.0), lit);
+    // Towards a low sun the air's full glare would leave nothing of the land.
+    let glare = sky_row(direction, SKY_SIZE.y - 1.0);
+    let glow = mix(day.shaded_air, glare / (1.0 + max(luminance(glare) - 0.5, 0.0) * clear.g), lit);
     return mix(glow, colour, clear);
 }
 

@@ -20,7 +20,8 @@ fn body(point: vec3f) -> f32 {
 }
 
 fn per_metre(body: f32) -> f32 {
-    return 0.016 * saturate(5.0 * body);
+    let share = saturate(3.6 * body);
+    return 0.017 * share * (0.35 + 0.65 * share);
 }
 
 // Light and, in alpha, the share of the sky behind that shows.

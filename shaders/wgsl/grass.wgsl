@@ -24,7 +24,7 @@ fn blade_surface_vertex(@builtin(vertex_index) index: u32, @builtin(instance_ind
     let foot = outwards * 0.1 * sqrt(tuft.worth);
     let facing = normalize(outwards + 1.4 * (more.xy - 0.5) + 1e-4);
     let height_m = tuft.height_m * (0.55 + 0.7 * whims.z);
-    let width_m = 0.016 * pow(tuft.worth, 0.62) * (0.7 + 0.6 * more.z);
+    let width_m = 0.02 * pow(tuft.worth, 0.62) * (0.7 + 0.6 * more.z);
 
     // Blades lean out of their tuft, with the wind, and away from the walker's legs.
     let plan = tuft.relative.xz + frame.eye.xz + foot;

@@ -50,8 +50,21 @@ const FINE_M = 140.0;
 // How a pixel reads the fine patterns.
 struct Grain {
     place: Footprint,
+    // The ways in which the two coordinates of `place` grow.
+    axes: mat2x3f,
     variant: f32,
     strength: f32,
+}
+
+// From above, but on a bank from the side, where they would be drawn out. `ragged` hides the seams.
+fn grain_of(site: Site, ragged: f32, variant: f32) -> Grain {
+    let facing = abs(site.normal);
+    var axes = mat2x3f(1.0, 0.0, 0.0, 0.0, 0.0, 1.0);
+    if max(facing.x, facing.z) > facing.y * (0.95 + 0.3 * ragged) {
+        let is_east = facing.x > facing.z + 0.2 * ragged;
+        axes = mat2x3f(select(axes[0], axes[1], is_east), vec3f(0.0, 1.0, 0.0));
+    }
+    return Grain(Footprint(site.solid.at * axes, site.solid.dx * axes, site.solid.dy * axes), axes, variant, ramp(FINE_M, 0.5 * FINE_M, site.distance_m));
 }
 
 // Lays a material under those so far. Where it covers a part, its brightest texels show first.
@@ -66,7 +79,7 @@ fn lay(layers: ptr<function, Layers>, layer: i32, albedo: vec3f, covers: f32, gr
     }
     let share = (*layers).left * smoothstep(0.0, 1.0, covers + 5.0 * covers * saturate(1.0 - covers) * texel.x);
     (*layers).albedo += share * coloured(albedo, material.spread, texel);
-    (*layers).rise += share * vec3f(texel.z, 0.0, texel.w);
+    (*layers).rise += share * (grain.axes * texel.zw);
     (*layers).roughness += share * (material.roughness - 0.2 * texel.x);
     (*layers).left -= share;
 }
@@ -105,12 +118,13 @@ fn ground_cover(site: Site) -> Covered {
     let world = site.solid.at;
     let place = Footprint(world.xz, site.solid.dx.xz, site.solid.dy.xz);
     let broad = pattern(MOTTLE, place, 830.0, vec2f(0.0007, 0.0004) * world.y);
-    let middle = pattern(MOTTLE, place, 113.0, vec2f(0.9, -0.7) * broad.y);
+    // Waves hide its repeat. A texture would push it in steps, which show underfoot.
+    let middle = pattern(MOTTLE, place, 113.0, 0.4 * sin(world.zx * vec2f(0.0093, 0.0077) + 2.3 * sin(world.xz * vec2f(0.0037, 0.0049))));
     var sward = vec4f(0.0);
     if site.distance_m < 900.0 {
         sward = varied(SWARD, place, 19.0, 5.0 * middle.y) * ramp(900.0, 500.0, site.distance_m);
     }
-    let grain = Grain(place, 3.0 * sward.y + 6.0 * middle.y, ramp(FINE_M, 0.5 * FINE_M, site.distance_m));
+    let grain = grain_of(site, sward.x, 3.0 * sward.y + 6.0 * middle.y);
 
     // Slopes that face the north are colder, and damp ones stay green higher up.
     let steepness = length(site.normal.xz);
@@ -129,7 +143,7 @@ fn ground_cover(site: Site) -> Covered {
     let rocky = ramp(0.685, 0.735, craggy + 0.13 * face.shade.x) * (1.0 - site.trail);
 
     let cold = (felt_m - palette.snow_line_m) / 600.0;
-    let holds_snow = 0.69 + 0.13 * min(cold, 1.3) + 0.14 * (middle.y + broad.x) - length(site.normal.xz - 0.3 * face.rise.xz) - 0.1 * face.shade.x + 0.12 * site.hollow - 0.5 * scoured;
+    let holds_snow = 0.69 + 0.13 * min(cold, 1.3) + 0.14 * (middle.y + broad.x) - length(site.normal.xz - 0.3 * face.rise.xz) - 0.1 * face.shade.x + 0.12 * site.hollow + 1.2 * min(site.hollow, 0.0) - 0.8 * scoured;
     let snowy = ramp(0.0, 0.07, min(cold + 0.35 * site.hollow + 0.7 * site.moisture + 0.3 * (middle.x - face.shade.x) - 0.1, holds_snow));
     lay(&layers, SNOW, colour_of(SNOW), snowy * (1.0 - 0.7 * site.trail), grain);
 
@@ -138,7 +152,7 @@ fn ground_cover(site: Site) -> Covered {
             face = added(face, carved(ROCK, site.solid, palette.materials[ROCK].period_m), ramp(2.0 * FINE_M, FINE_M, site.distance_m));
         }
         let share = layers.left * smoothstep(0.0, 1.0, rocky + 3.0 * rocky * (1.0 - rocky) * face.shade.x);
-        let texel = vec4f(0.75 * face.shade.x + 0.25 * broad.x - 0.6 * max(site.hollow, -0.25), face.shade.y + broad.y, 0.0, 0.0);
+        let texel = vec4f(0.85 * face.shade.x + 0.4 * broad.x + 0.3 * broad.y - 0.6 * max(site.hollow, -0.25), face.shade.y + broad.y, 0.0, 0.0);
         let rock = palette.materials[ROCK];
         layers = Layers(layers.albedo + share * coloured(rock.albedo, rock.spread, texel), layers.rise + 1.2 * share * face.rise, layers.roughness + share * rock.roughness, layers.left - share);
     }
@@ -157,15 +171,16 @@ fn ground_cover(site: Site) -> Covered {
     // Rubble lies under cliffs and in their chutes, and wherever it is too cold for grass.
     let shed = ramp(0.5, 0.66, worn) * (0.25 + 1.6 * max(site.hollow, 0.0) + 0.3 * site.sediment);
     let rubble = ramp(0.62, 0.9, alpine + shed + 0.42 * site.stony + 0.45 * middle.x + 0.5 * sward.x + 0.2 * broad.x + palette.aridity * (0.25 * site.stony + 0.3 + 0.5 * middle.y));
-    lay(&layers, SCREE, colour_of(SCREE) * (fade + 0.2 * broad.x + 0.4 * sward.x + 0.3 * face.shade.x), rubble * ramp(0.25, 0.0, site.shore), grain);
+    lay(&layers, SCREE, colour_of(SCREE) * (fade + 0.35 * broad.x + 0.4 * sward.x + 0.3 * face.shade.x + 0.5 * clamp(site.hollow, -0.4, 0.4)), rubble * ramp(0.25, 0.0, site.shore), grain);
 
     let moisture = site.moisture + 0.15 * site.sediment + 0.5 * site.hollow - 0.3 * alpine;
     let parched = ramp(0.0, 0.25, 1.5 * palette.aridity - 0.6 - moisture - site.shore + 0.6 * ragged - 0.4 * site.wooded);
     lay(&layers, SAND, colour_of(SAND) * damp, max(shore * beach, parched * ramp(0.2, 0.02, worn + 0.2 * site.stony + 0.55 * middle.y + 0.2 * sward.y + 0.25 * broad.x)), grain);
     let bared = max(ramp(0.6, 0.74, worn + 0.25 * sward.y - 0.12 * site.moisture), 0.8 * ramp(0.0, 0.5, site.trail * (1.0 + 2.0 * ragged)));
     lay(&layers, SOIL, colour_of(SOIL) * damp, max(max(0.75 * bared, shore), parched), grain);
-    let mossy = 0.6 * ramp(0.0, 0.3, 0.8 * sward.y - sward.x + 0.4 * middle.x) * (1.0 - palette.aridity) * (1.0 - palette.autumn);
-    lay(&layers, FOREST_FLOOR, mix(colour_of(FOREST_FLOOR), colour_of(GRASS) * vec3f(0.85, 0.72, 0.6), mossy) * fade, 0.92 * ramp(0.4, 0.8, site.wooded + 1.5 * ragged + 0.5 * middle.y) * ramp(0.0, 0.3, site.wooded), grain);
+    // Moss and thin grass lie in patches among the litter.
+    let mossy = ramp(-0.05, 0.3, 0.8 * sward.y - sward.x + 0.6 * middle.x) * (1.0 - palette.aridity) * (1.0 - 0.6 * palette.autumn);
+    lay(&layers, FOREST_FLOOR, colour_of(FOREST_FLOOR) * fade, (0.92 - 0.62 * mossy) * ramp(0.4, 0.8, site.wooded + 1.5 * ragged + 0.5 * middle.y) * ramp(0.0, 0.3, site.wooded), grain);
     let grass = coloured(grass_colour(moisture, broad, middle, sward), palette.materials[GRASS].spread, vec4f(0.7, 0.25, 0.0, 0.0) * sward);
     let grassy = layers.left;
     // Where blades stand thick, the ground between them lies in their shade.
@@ -175,18 +190,23 @@ fn ground_cover(site: Site) -> Covered {
     let normal = bumped(site.normal, layers.rise + vec3f(lumps.x, 0.0, lumps.y));
     let openness = saturate(1.0 - 0.9 * site.hollow + 0.3 * rocky * face.shade.x);
     var surface = Surface(layers.albedo, normal, layers.roughness - 0.4 * wet, openness * under_canopy(site.wooded), 0.0);
-    if parched > 0.0 && site.distance_m > 45.0 {
-        // Where the shrubs of dry land end, the ground is dotted in their stead.
-        let shrubs = ramp(0.12, 0.3, pattern(GRAVEL, place, 37.0, vec2f(0.0)).x + 0.35 * middle.x - 0.12);
-        surface.albedo = mix(surface.albedo, 0.33 * palette.heath, 0.85 * shrubs * parched * (1.0 - rocky) * (1.0 - trodden) * ramp(45.0, 80.0, site.distance_m));
+    let tufted = max(parched * (1.0 - rocky) * (1.0 - trodden), grassy) * ramp(30.0, 75.0, site.distance_m) * ramp(1500.0, 900.0, site.distance_m);
+    if tufted > 0.0 {
+        // Where shrubs and tussocks end, the ground is dotted in their stead.
+        let dots = pattern(GRAVEL, place, 31.0, 0.03 * middle.zw + 0.012 * sward.zw);
+        let share = tufted * ramp(0.2, 0.42 - 0.1 * parched, dots.x + 0.5 * sward.x + mix(0.9 * middle.z - 0.7 * middle.x, 0.5 * middle.x + 0.1, parched));
+        surface.albedo = mix(surface.albedo, mix(grass * vec3f(0.5, 0.58, 0.6), palette.heath * vec3f(0.3, 0.36, 0.44), parched), (0.75 + 0.2 * parched) * share);
+        surface.normal = bumped(normal, (0.2 * tufted * grassy + 0.6 * share) * vec3f(dots.z, 0.0, dots.w));
     }
     if site.treeless > 0.0 && site.wooded > 0.02 {
         // From afar, crowns look much as pebbles do.
         let crowns = pattern(GRAVEL, place, 290.0, vec2f(0.0));
-        let share = site.treeless * ramp(0.05, 0.75, site.wooded * (1.0 + 1.6 * crowns.x + 0.8 * middle.x));
-        let leaves = mix(palette.canopy, turned_leaves(palette.canopy, 0.3), ramp(-0.1, 0.5, crowns.y + middle.y));
-        surface.albedo = mix(surface.albedo, coloured(leaves, vec3f(0.5, 0.25, 0.0), vec4f(1.2 * crowns.x, 0.5 * crowns.y + middle.y + broad.x, 0.0, 0.0)), share);
-        surface.normal = bumped(normal, 1.3 * share * vec3f(crowns.z, 0.0, crowns.w));
+        let share = site.treeless * ramp(0.16, 0.44, site.wooded * (1.0 + 2.4 * crowns.x + 1.6 * middle.x + 1.2 * broad.x));
+        // Broad leaves keep to the low ground.
+        let turning = palette.turning * ramp(600.0, 100.0, world.y);
+        let leaves = mix(palette.canopy, turned_leaves(palette.canopy, 0.3), saturate(turning * (1.0 + 4.0 * (crowns.y + middle.y))));
+        surface.albedo = mix(surface.albedo, coloured(leaves, vec3f(0.5, 0.25, 0.0), vec4f(1.5 * crowns.x - 0.15 + 0.7 * middle.z + 0.5 * middle.x, 0.5 * crowns.y + middle.y + broad.x, 0.0, 0.0)), share);
+        surface.normal = bumped(normal, share * (1.5 * vec3f(crowns.z, 0.0, crowns.w) + 0.6 * vec3f(middle.w, 0.0, middle.z)));
         surface.openness = mix(surface.openness, 0.75 * openness, site.treeless * share);
         surface.roughness = mix(surface.roughness, 1.0, share);
     }

@@ -63,7 +63,7 @@ fn light(in: Fullscreen) -> @location(0) vec4f {
     let relative = ray * NEAR_M / max(depth, 1e-9);
     var colour: vec3f;
     if depth == 0.0 {
-        colour = heavens(normalize(ray));
+        colour = behind_ranges(heavens(normalize(ray)), normalize(ray));
     } else {
         let seen = seen_at(in.pixel.xy, depth, noise);
         var lit = shade(seen.surface, relative, noise);

@@ -114,6 +114,8 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
     // What hides the sky nearby is mostly leaves, and those pass some of the light on.
     let passed_on = vec3f(0.05, 0.052, 0.026) * day.light * (0.35 + 0.65 * visibility) * (0.15 + day.towards_light.y) + 0.55 * day.ambient;
     around = mix(passed_on, around * mix(0.4, 1.0, land.y), surface.openness);
+    // In a mountain's shadow the eye gets used to the shade that is near it.
+    around *= 1.0 + 0.5 * (1.0 - land.x) * ramp(1400.0, 200.0, length(relative));
     return Lit(colour + surface.albedo * (around + lamplight(surface.normal, relative)), visibility);
 }
 
@@ -125,21 +127,50 @@ fn cloud_uv(direction: vec3f) -> vec2f {
     return dome_uv(normalize(vec3f(plan.x, height_m * up, plan.y)));
 }
 
-// The sky with its clouds, over `beyond`.
-fn clouded(beyond: vec3f, uv: vec2f) -> vec3f {
-    let cloud = textureSampleLevel(clouds, clamped, uv, 0.0);
-    return beyond * cloud.a + cloud.rgb;
+// The clouds' light and, in alpha, the share of the sky behind that shows.
+fn dome(uv: vec2f) -> vec4f {
+    return textureSampleLevel(clouds, clamped, uv, 0.0);
 }
 
-// What shows where there is no land: the sky, and below the horizon a plain that is lost in haze.
-fn backdrop(direction: vec3f) -> vec3f {
-    const LOWLAND = vec3f(0.07, 0.09, 0.06);
-    if direction.y >= 0.0 {
-        return clouded(clear_sky(direction), cloud_uv(direction));
+// Land beyond the level's own, as haze leaves it.
+fn far_land(direction: vec3f, distance_m: f32) -> vec3f {
+    const ALBEDO = vec3f(0.07, 0.09, 0.06);
+    return through_haze(ALBEDO * (day.ambient + day.light * day.towards_light.y / PI), direction, distance_m, 0.8);
+}
+
+// Ranges that stand one behind another along the horizon, so that the land seems to have no end.
+fn behind_ranges(behind: vec3f, direction: vec3f) -> vec3f {
+    if abs(direction.y + 0.03) > 0.11 {
+        return behind;
     }
-    let distance_m = min(max(frame.eye.y, 1.0) / -direction.y + 0.3 * frame.view_distance_m, 4e4);
-    let plain = through_haze(LOWLAND * (day.ambient + day.light * day.towards_light.y / PI), direction, distance_m, 1.0);
-    return mix(clear_sky(direction), plain, sqrt(ramp(0.0, -0.09, direction.y)));
+    let land = far_land(direction, 22000.0);
+    let air = lowland(direction);
+    var seen = behind;
+    for (var i = 3.0; i > 0.0; i -= 1.0) {
+        let distance_m = 11000.0 + 9000.0 * i;
+        let crest = textureSampleLevel(patterns, repeating, direction.xz * (0.45 + 0.3 * i) + 0.37 * i, MOTTLE, 1.0).xy - 0.5;
+        let height_m = day.cloud_base_m * (0.12 + 0.22 * i + 0.9 * crest.y - 0.25 * abs(crest.x));
+        let under_m = height_m - frame.eye.y - direction.y * distance_m;
+        // Each is darkest at its crest, and its foot is lost in the haze of the valley before it.
+        let shown = (1.3 - 0.28 * i) * mix(1.0, 0.55, saturate(under_m / 800.0));
+        seen = mix(seen, mix(air, land, shown), saturate(under_m / 25.0) * ramp(-0.14, -0.08, direction.y));
+    }
+    return seen;
+}
+
+// The clear sky, and below the horizon a plain that is lost in haze.
+fn lowland(direction: vec3f) -> vec3f {
+    if direction.y >= 0.0 {
+        return clear_sky(direction);
+    }
+    let distance_m = min(max(frame.eye.y, 1.0) / -direction.y + 0.2 * frame.view_distance_m, 4e4);
+    return mix(clear_sky(direction), far_land(direction, distance_m), sqrt(ramp(0.0, -0.09, direction.y)));
+}
+
+// What shows where there is no land.
+fn backdrop(direction: vec3f) -> vec3f {
+    let cloud = select(vec4f(0.0, 0.0, 0.0, 1.0), dome(cloud_uv(direction)), direction.y >= 0.0);
+    return lowland(direction) * cloud.a + cloud.rgb;
 }
 
 // The damp air of a wood, which shows the beams of light between the trunks.
@@ -161,7 +192,7 @@ fn through_wood(colour: vec3f, direction: vec3f, distance_m: f32, noise: f32) ->
     return mix(colour, glow, 0.05 * frame.shelter * way_m * way_m / (DEEPEST_M * (way_m + 20.0)));
 }
 
-// Haze and mist, and at the view distance the backdrop itself.
+// Haze and mist, and at the view distance or the land's edge the backdrop itself.
 fn through_air(lit: Lit, relative: vec3f, noise: f32) -> vec3f {
     let distance_m = length(relative);
     let direction = relative / distance_m;
@@ -180,10 +211,11 @@ fn through_air(lit: Lit, relative: vec3f, noise: f32) -> vec3f {
         // Banks of mist lie on low ground, and must not be seen printed on a mountainside.
         thickness = mix(1.0, 2.4 * smoothstep(0.3, 0.8, bank), far * ramp(150.0, 50.0, frame.eye.y + relative.y - day.mist_floor_m));
     }
-    let seen = through_mist(through_haze(lit.colour, direction, distance_m, 0.25 + 0.75 * share), direction, distance_m, share, thickness);
-    let end = smoothstep(0.7, 1.0, length(relative.xz) / frame.view_distance_m);
+    let seen = through_mist(through_haze(lit.colour, direction, distance_m, 0.12 + 0.88 * share), direction, distance_m, share, thickness);
+    let outwards = 2.0 * abs(frame.eye.xz + relative.xz) / frame.sheets_m.x;
+    let end = max(smoothstep(0.7, 1.0, length(relative.xz) / frame.view_distance_m), smoothstep(0.88, 0.99, max(outwards.x, outwards.y)));
     if end == 0.0 {
         return seen;
     }
-    return mix(seen, backdrop(direction), end);
+    return mix(seen, behind_ranges(backdrop(direction), direction), end);
 }

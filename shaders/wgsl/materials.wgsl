@@ -18,6 +18,8 @@ struct Palette {
     autumn: f32,
     grass_line_m: f32,
     snow_line_m: f32,
+    // The share of the trees whose leaves turn in autumn.
+    turning: f32,
 }
 
 @group(0) @binding(5) var<uniform> palette: Palette;

@@ -23,6 +23,8 @@ const CLOUDS: f32 = 3.0;
 const MOONLIGHT: Vec3 = Vec3::new(1.8e-4, 3.0e-4, 5.4e-4);
 /// The sky lights shade more than it should, as the eye's own adapting does.
 const COOL_SHADE: Vec3 = Vec3::new(1.45, 1.6, 1.75);
+/// What dust near the ground leaves of a low sun, besides what the air does.
+const LOW_SUN: Vec3 = Vec3::new(1.0, 0.82, 0.62);
 const GREEN_LAND: Vec3 = Vec3::new(0.18, 0.175, 0.11);
 const DRY_LAND: Vec3 = Vec3::new(0.46, 0.35, 0.24);
 
@@ -147,10 +149,11 @@ impl Climate {
         });
 
         let (sun_sign, up) = (sun.y.signum(), sun.y.abs());
-        let source = if sun.y >= 0.0 { Vec3::ONE } else { MOONLIGHT };
+        let dusty = Vec3::ONE.lerp(LOW_SUN, smoothstep(0.5, 0.12, sun.y));
+        let source = if sun.y >= 0.0 { dusty } else { MOONLIGHT };
         let light = source * self.atmosphere.sunlight(OBSERVER, up) * smoothstep(0.0, 0.02, up);
         let cloud_light = if sun.y > -0.03 {
-            self.atmosphere.sunlight(CLOUDS, sun.y)
+            dusty * self.atmosphere.sunlight(CLOUDS, sun.y)
         } else {
             MOONLIGHT * self.atmosphere.sunlight(CLOUDS, up)
         };
@@ -161,12 +164,12 @@ impl Climate {
         let bounce = GREEN_LAND.lerp(DRY_LAND, self.aridity) * (light * up / PI + above);
 
         // Exposure is fixed by the light that falls, never by the view. It makes up for most of the dark.
-        let level = luminance(light * (0.56 * up + 0.21) / PI + above);
+        let level = luminance(light * (0.5 * up + 0.27) / PI + above);
         let exposure =
             1.45 * (1.0 - 0.22 * self.aridity) * (level / 0.24).powf(0.17).min(1.0) / level;
         // Under a low sun whole valleys lie in shade, and must stay readable.
         let shade =
-            exposure * (1.0 + 0.4 * smoothstep(0.45, 0.15, sun.y) * smoothstep(-0.03, 0.12, sun.y));
+            exposure * (1.0 + 0.6 * smoothstep(0.55, 0.2, sun.y) * smoothstep(-0.03, 0.12, sun.y));
         let [_, often, lost] = self.look(Vec3::Z, sun, 25.0);
         let dawn = ((time.hours - 5.5) / 24.0 * TAU).cos().mul_add(0.5, 0.5).powi(7);
         let daylight = Daylight {

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
-use talweg_worldgen::{Look, Skeleton, texture::Pattern};
+use talweg_worldgen::{Look, Skeleton, texture::Pattern, vegetation::Kind};
 
 use crate::{Gpu, shader_struct};
 
@@ -24,7 +24,8 @@ shader_struct! {
         autumn: f32,
         grass_line_m: f32,
         snow_line_m: f32,
-        _padding: [f32; 2],
+        turning: f32,
+        _padding: f32,
     }
 }
 
@@ -46,9 +47,10 @@ impl Palette {
         let colours = &level.look.palette;
         let trees =
             || level.spec.preset.vegetation.canopy.mix.iter().zip(&level.ground.flora().kinds);
-        let leaves: Vec3 = trees()
-            .map(|(share, kind)| share.weight * Vec3::from(kind.species.foliage.albedo.0))
-            .sum();
+        let mean = |measure: fn(&Kind) -> Vec3| {
+            trees().map(|(share, kind)| share.weight * measure(kind)).sum::<Vec3>()
+                / trees().map(|(share, _)| share.weight).sum::<f32>().max(1e-6)
+        };
         let albedos = colours.materials();
         Self {
             materials: std::array::from_fn(|i| {
@@ -58,13 +60,19 @@ impl Palette {
             heath: colours.heath.0.into(),
             aridity: colours.aridity,
             // Half of a forest seen from afar is the shade between its crowns.
-            canopy: 0.55 * leaves / trees().map(|(share, _)| share.weight).sum::<f32>().max(1e-6),
+            canopy: 0.55 * mean(|kind| kind.species.foliage.albedo.0.into()),
             autumn: colours.autumn,
             grass_line_m: colours.grass_line_m,
             snow_line_m: colours.snow_line_m,
-            _padding: [0.0; 2],
+            turning: mean(|kind| Vec3::splat(turns(kind).into())).x,
+            _padding: 0.0,
         }
     }
+}
+
+/// Whether its leaves turn in autumn, as `in_season` in `paint.wgsl` has it.
+fn turns(kind: &Kind) -> bool {
+    matches!(kind.species.foliage.pattern, Pattern::Broadleaf | Pattern::SmallLeaf | Pattern::Frond)
 }
 
 /// A layer for each pattern.

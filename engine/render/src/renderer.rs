@@ -1,6 +1,6 @@
 //! The frame, as a list of passes.
 
-use glam::{UVec2, Vec3Swizzles};
+use glam::UVec2;
 use talweg_worldgen::{ChunkEvent, ChunkPool, Mesh, Skeleton, model::Part};
 use wgpu_profiler::{GpuProfiler, GpuProfilerSettings};
 
@@ -273,10 +273,8 @@ impl Renderer {
             towards_light: self.lighting.towards_light,
             shelter: if scene.is_indoors { 0.0 } else { self.level.ground.shelter(scene.view.eye) },
         };
-        let land = self.level.ground.region().bounds().size();
-        let to_edge_m = (land / 2.0 - scene.view.eye.xz().abs()).min_element();
         let frame = Frame {
-            view_distance_m: view_distance_m.min(to_edge_m.max(land.x / 8.0)),
+            view_distance_m,
             light_count: self.lighting.set_lights(gpu, scene.view.eye, scene.lights),
             encode_srgb: (!self.format.is_srgb()).into(),
             sheets_m: self.lighting.sheets_m(),
