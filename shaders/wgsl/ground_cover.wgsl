@@ -184,7 +184,7 @@ fn ground_cover(site: Site) -> Covered {
     let grass = coloured(grass_colour(moisture, broad, middle, sward), palette.materials[GRASS].spread, vec4f(0.7, 0.25, 0.0, 0.0) * sward);
     let grassy = layers.left;
     // Where blades stand thick, the ground between them lies in their shade.
-    lay(&layers, GRASS, grass * (1.0 - 0.3 * ramp(0.5 * frame.grass_distance_m + 0.1, 0.0, site.distance_m)), 1.0, grain);
+    lay(&layers, GRASS, grass * (1.0 - 0.45 * ramp(0.5 * frame.grass_distance_m + 0.1, 0.0, site.distance_m)), 1.0, grain);
 
     let lumps = (0.5 * sward.zw * (1.0 - 0.7 * trodden) + (0.25 + 0.6 * site.stony) * middle.zw * ramp(60.0, 400.0, site.distance_m)) * (1.0 - 0.6 * snowy);
     let normal = bumped(site.normal, layers.rise + vec3f(lumps.x, 0.0, lumps.y));
@@ -194,8 +194,8 @@ fn ground_cover(site: Site) -> Covered {
     if tufted > 0.0 {
         // Where shrubs and tussocks end, the ground is dotted in their stead.
         let dots = pattern(GRAVEL, place, 31.0, 0.03 * middle.zw + 0.012 * sward.zw);
-        let share = tufted * ramp(0.2, 0.42 - 0.1 * parched, dots.x + 0.5 * sward.x + mix(0.9 * middle.z - 0.7 * middle.x, 0.5 * middle.x + 0.1, parched));
-        surface.albedo = mix(surface.albedo, mix(grass * vec3f(0.5, 0.58, 0.6), palette.heath * vec3f(0.3, 0.36, 0.44), parched), (0.75 + 0.2 * parched) * share);
+        let share = tufted * ramp(0.2, 0.42 - 0.1 * parched, dots.x + 0.5 * sward.x + mix(0.9 * middle.z - 0.7 * middle.x, 0.5 * middle.x + 0.03, parched));
+        surface.albedo = mix(surface.albedo, mix(grass * vec3f(0.5, 0.58, 0.6), palette.heath * vec3f(0.36, 0.47, 0.58), parched), (0.75 + 0.15 * parched) * share);
         surface.normal = bumped(normal, (0.2 * tufted * grassy + 0.6 * share) * vec3f(dots.z, 0.0, dots.w));
     }
     if site.treeless > 0.0 && site.wooded > 0.02 {

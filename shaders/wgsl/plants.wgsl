@@ -196,7 +196,7 @@ fn card_surface_fragment(in: Card) -> Packed {
     let shape = textureSampleLevel(impostor_normals, trilinear, place.xy, i32(in.turn_and_layer.z), place.z) / albedo.a;
     let normal = about_upright(shape.xyz * 2.0 - 1.0, in.turn_and_layer.xy);
     // A card casts no shadow on itself, so the depths of its crown and its far side are darkened.
-    let unshaded = mix(0.5, 1.0, smoothstep(0.35, 1.05, shape.a + 0.25 * dot(normal, day.towards_light)));
+    let unshaded = mix(0.34, 0.96, smoothstep(0.4, 1.15, shape.a + 0.25 * dot(normal, day.towards_light)));
     return pack(Surface(albedo.rgb / albedo.a * in.tint_and_openness.rgb * unshaded, normal, 0.8, shape.a * in.tint_and_openness.a, in.turn_and_layer.w), vec2f(0.0));
 }
 

@@ -69,7 +69,7 @@ pub(super) fn wooded(
 
 /// The slope of a crest's two sides, since trees along its level top would stand like a comb.
 fn flanks(land: &Layer, (column, row): (usize, usize)) -> f32 {
-    const STEP: usize = 2;
+    const STEP: usize = 5;
     let (heights, run_m) = (&land.heights, 2.0 * STEP as f32 * land.lattice.spacing_m);
     let sides = |at: usize, count: usize| [at.saturating_sub(STEP), (at + STEP).min(count - 1)];
     let drop = |[a, b]: [f32; 2]| at_least(2.0 * heights[(column, row)] - a - b, 0.0) / run_m;
