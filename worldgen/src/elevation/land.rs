@@ -35,8 +35,8 @@ impl Elevation {
                 let coarser = (!layers.is_empty()).then(|| Region::of(layers.clone()));
                 heights = continued(&heights, (&lattice, self.covered()), beyond, coarser.as_ref());
             }
-            let steps = self.erosion_steps;
-            layers.push(erosion::measured(lattice, heights, &fitted, steps, seed, progress)?);
+            let (land, steps) = ((lattice, heights), self.erosion_steps);
+            layers.push(erosion::measured(land, layers.last(), &fitted, steps, seed, progress)?);
         }
         progress.advance(EROSION_SHARE)?;
         Ok(Region::of(layers))

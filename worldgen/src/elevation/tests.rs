@@ -91,6 +91,17 @@ fn a_creek_ends_in_a_crater_and_cuts_no_slot_through_its_rim() {
 }
 
 #[test]
+fn a_river_brings_all_that_it_drains_into_the_region() {
+    // 8 km of a valley 3 km wide, of which the region has the middle 2 km.
+    let long = |x: f32, z: f32| 900.0 - 0.02 * x + 0.1 * (z - 1500.0).abs();
+    let level = level(&map([273, 101], [30.0; 2], long), 0);
+    let land = level.ground.region().finest();
+    let across = (100..156).map(|row| land.drainage_m2[(128, row)]);
+    let drained_km2 = across.fold(0.0, f32::max) / 1e6;
+    assert!((9.0..40.0).contains(&drained_km2), "{drained_km2}");
+}
+
+#[test]
 fn a_gap_is_filled_from_its_surroundings() {
     let slope = |column: usize, row: usize| 500.0 + column as f32 + 0.5 * row as f32;
     let holed = Grid::from_fn(99, 77, |column, row| {

@@ -1,9 +1,11 @@
 //! Surveys land that was measured rather than eroded, and erodes it further if that is asked for.
 
+use glam::Vec2;
+
 use super::{Rate, Solver, Step, ladder::step_years, rock::Strata, survey};
 use crate::{
     Cancelled, Grid, Lattice, Layer, Preset, Progress, Seed,
-    flow::{Flow, Wander},
+    flow::{Flow, Receiver, Wander},
     math::smoothstep,
 };
 
@@ -12,9 +14,10 @@ const DEEPEST_CUT_M: f32 = 8.0;
 /// The depth of loose material that level ground is taken to have.
 const FLOOR_SEDIMENT_M: f32 = 3.0;
 
+/// `coarser` is the layer round this one, whose rivers flow into it.
 pub(crate) fn measured(
-    lattice: Lattice,
-    heights: Grid<f32>,
+    (lattice, heights): (Lattice, Grid<f32>),
+    coarser: Option<&Layer>,
     preset: &Preset,
     steps: u32,
     seed: Seed,
@@ -43,8 +46,28 @@ pub(crate) fn measured(
     strata.expose(heights, &mut hardness);
     let layer = survey::layer(lattice, heights.clone(), flow, sediment_m, &hardness, &strata);
     let source_cells = (preset.water.source_ha * 1e4 / (cell_m * cell_m)) as u32;
-    let drained = drained_cells(heights, flow, source_cells);
+    let mut sources = lattice.grid(1);
+    coarser.into_iter().for_each(|coarser| add_inflow(&mut sources, &layer, coarser));
+    let drained = drained_cells(heights, &sources, flow, source_cells);
     Ok(Layer { drainage_m2: drained.map(|&cells| cells as f32 * cell_m * cell_m), ..layer })
+}
+
+/// Adds what each of the coarser layer's streams carries, to the lowest cell near where it comes in.
+fn add_inflow(sources: &mut Grid<u32>, fine: &Layer, coarser: &Layer) {
+    let (wide_m, cell_m) = (coarser.lattice.spacing_m, fine.lattice.spacing_m);
+    let inside = fine.lattice.bounds().grown(-3.0 * wide_m);
+    let (columns, rows) = coarser.lattice.span(&inside.grown(wide_m));
+    for cell in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+        let (east, south) = Receiver(coarser.receivers[cell]).step();
+        let from = coarser.lattice.point(cell.0, cell.1);
+        let to = from + Vec2::new(east.into(), south.into()) * wide_m;
+        if inside.contains(to) && !inside.contains(from) {
+            let near = fine.lattice.disc(to, wide_m);
+            let lowest = near.min_by(|&a, &b| fine.heights[a].total_cmp(&fine.heights[b]));
+            let cells = (coarser.drainage_m2[cell] / (cell_m * cell_m)) as u32;
+            lowest.into_iter().for_each(|at| sources[at] = sources[at].saturating_add(cells));
+        }
+    }
 }
 
 /// What passes through a cell.
@@ -59,14 +82,23 @@ struct Stream {
 
 /// The cells that drain through each cell, where a creek ends in any hollow that it cannot cut its
 /// way out of. Routing leads all water over the lowest pass, however high that is.
-fn drained_cells(heights: &Grid<f32>, flow: &Flow, source_cells: u32) -> Grid<u32> {
+fn drained_cells(
+    heights: &Grid<f32>,
+    sources: &Grid<u32>,
+    flow: &Flow,
+    source_cells: u32,
+) -> Grid<u32> {
     let mut streams =
         heights.map(|&height_m| Stream { cells: 1, height_m, lowest_m: height_m, is_sunk: false });
+    let given = streams.cells_mut().iter_mut().zip(sources.cells());
+    given.for_each(|(stream, &cells)| stream.cells = cells);
     flow.downstream(&mut streams, |own, donor| match donor {
         Stream { is_sunk: true, .. } => own,
-        Stream { cells, .. } if cells < source_cells => Stream { cells: own.cells + cells, ..own },
+        Stream { cells, .. } if cells < source_cells => {
+            Stream { cells: own.cells.saturating_add(cells), ..own }
+        }
         Stream { cells, lowest_m, .. } => Stream {
-            cells: own.cells + cells,
+            cells: own.cells.saturating_add(cells),
             lowest_m: own.lowest_m.min(lowest_m),
             is_sunk: own.is_sunk || own.height_m - lowest_m > DEEPEST_CUT_M,
             ..own
