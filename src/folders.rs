@@ -1,18 +1,18 @@
 //! The platform's usual folders. For a user with no home, each is `talweg` in the current one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use directories::{ProjectDirs, UserDirs};
+use etcetera::{BaseStrategy, base_strategy::choose_native_strategy};
 use talweg_world::{Store, store::Cache};
 
 use crate::settings::Settings;
 
-fn usual(pick: fn(&ProjectDirs) -> &Path) -> PathBuf {
-    ProjectDirs::from("", "", "talweg").map_or("talweg".into(), |folders| pick(&folders).into())
+fn usual(pick: fn(&dyn BaseStrategy) -> PathBuf) -> PathBuf {
+    choose_native_strategy().map(|folders| pick(&folders)).unwrap_or_default().join("talweg")
 }
 
 pub fn config() -> PathBuf {
-    usual(ProjectDirs::config_dir)
+    usual(|it| it.config_dir())
 }
 
 /// The user's own presets, which New game lists.
@@ -31,17 +31,18 @@ pub fn own_presets() -> Vec<PathBuf> {
 }
 
 pub fn screenshots() -> PathBuf {
-    let pictures = UserDirs::new().and_then(|folders| Some(folders.picture_dir()?.join("Talweg")));
-    pictures.unwrap_or_else(|| usual(ProjectDirs::data_dir).join("screenshots"))
+    let pictures =
+        etcetera::home_dir().ok().map(|home| home.join("Pictures")).filter(|it| it.is_dir());
+    pictures.map_or_else(|| store().folder.join("screenshots"), |it| it.join("Talweg"))
 }
 
 /// Saves, and no cache: commands make their levels afresh.
 pub fn store() -> Store {
-    Store { folder: usual(ProjectDirs::data_dir), cache: None }
+    Store { folder: usual(|it| it.data_dir()), cache: None }
 }
 
 pub fn cached_store(settings: &Settings) -> Store {
-    let folder = usual(ProjectDirs::cache_dir).join("levels");
+    let folder = usual(|it| it.cache_dir()).join("levels");
     let limit_bytes = u64::from(settings.cache_limit_mb) << 20;
     Store { cache: Some(Cache { folder, limit_bytes }), ..store() }
 }

@@ -86,6 +86,18 @@ fn the_last_good_save_opens_after_a_kill_or_a_full_disk_at_any_point() {
 }
 
 #[test]
+fn a_save_whose_skeleton_has_nowhere_to_go_says_so_and_leaves_the_last_one() {
+    let sandbox = Sandbox::new();
+    sandbox.run("walk --seed 1 --minutes 0 --save s.ron");
+    let good = fs::read(sandbox.path("s.ron")).unwrap();
+    // Permissions do not stop root, but a file in the folder's place stops anyone.
+    fs::remove_dir_all(sandbox.path("data")).unwrap();
+    sandbox.write("data", "");
+    sandbox.assert_refused("walk --load s.ron --minutes 0.1 --save s.ron", 1, "cannot be written");
+    assert_eq!(fs::read(sandbox.path("s.ron")).unwrap(), good);
+}
+
+#[test]
 fn a_save_and_a_replay_of_every_format_open() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     for version in 1..=Save::FORMAT_VERSION {

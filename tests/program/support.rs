@@ -31,7 +31,7 @@ impl Sandbox {
         command.args(words.split_whitespace()).current_dir(self.0.path());
         command.env("XDG_CONFIG_HOME", self.path("config")).env("XDG_RUNTIME_DIR", self.0.path());
         command.env("XDG_DATA_HOME", self.path("data")).env("XDG_CACHE_HOME", self.path("cache"));
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env("HOME", self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
 

@@ -187,9 +187,9 @@ fn colliders_are_the_drawn_triangles_within_a_millimetre() {
     }
 }
 
-#[test]
-fn seams_and_their_corners_neither_snag_nor_sink_the_player() {
-    let (level, mut crossings) = (Arc::clone(&BARE), 0);
+/// Walks across the seams of gentle ground, insists on an even pace, and says how many there were.
+fn cross_seams(level: Arc<Skeleton>) -> u32 {
+    let mut crossings = 0;
     let mut world = world_at(Arc::clone(&level), level.spawn.xz());
     for i in 0..1200 {
         let draw = |what: &str| Seed(i).stream(what).unit();
@@ -224,7 +224,21 @@ fn seams_and_their_corners_neither_snag_nor_sink_the_player() {
         }
         crossings += 1;
     }
+    crossings
+}
+
+#[test]
+fn seams_and_their_corners_neither_snag_nor_sink_the_player() {
+    let crossings = cross_seams(Arc::clone(&BARE));
     assert!(crossings > 300, "only {crossings} crossings");
+}
+
+#[test]
+fn a_walk_is_as_steady_at_the_far_corner_of_a_vast_window() {
+    let window = Rect::around(Vec2::splat(8000.0), Vec2::splat(1500.0));
+    let crossings =
+        cross_seams(Arc::new(Skeleton { window, boundary: None, ..Skeleton::clone(&BARE) }));
+    assert!(crossings > 30, "only {crossings} crossings");
 }
 
 #[test]
