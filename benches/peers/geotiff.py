@@ -7,6 +7,7 @@ Rasterio's is that of opening the file and reading its band, in a running interp
 """
 
 import json
+import resource
 import subprocess
 import sys
 import tempfile
@@ -17,7 +18,7 @@ from pathlib import Path
 
 import rasterio
 
-RUNS = 9
+RUNS = 15
 LAYOUTS = [
     ("float32", 1, False),
     ("float32", 3, True),
@@ -35,10 +36,16 @@ def read(path: Path) -> None:
         file.read(1)
 
 
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def clocks() -> list[float]:
+    """The wall clock, and the CPU time of this process and its children."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return [time.perf_counter(), time.process_time() + children.ru_utime + children.ru_stime]
+
+
+def milliseconds(work: Callable[[], object]) -> list[float]:
+    before = clocks()
     work()
-    return 1000 * (time.perf_counter() - start)
+    return [1000 * (end - start) for start, end in zip(before, clocks(), strict=True)]
 
 
 def compare(talweg: str, folder: Path) -> None:
@@ -56,12 +63,12 @@ def compare(talweg: str, folder: Path) -> None:
         inspect = partial(run, talweg, "inspect", path, "--json")
         assert abs(json.loads(inspect())["mean"] - cells.mean(dtype="float64")) < 1e-6
 
-        works = [inspect, partial(inspect, "--threads", "1"), partial(read, path)]
-        rounds = [[milliseconds(work) for work in works] for _ in range(RUNS)]
-        ours, alone, theirs = map(min, zip(*rounds, strict=True))
+        rounds = [milliseconds(inspect) + milliseconds(partial(read, path)) for _ in range(RUNS)]
+        ours, our_cpu, theirs, their_cpu = map(min, zip(*rounds, strict=True))
         print(
             f"{kind}, predictor {predictor}, {'tiles' if tiled else 'strips'}: "
-            f"talweg {ours:.0f} ms, on one thread {alone:.0f} ms, rasterio {theirs:.0f} ms"
+            f"talweg {ours:.0f} ms ({our_cpu:.0f} of CPU), "
+            f"rasterio {theirs:.0f} ms ({their_cpu:.0f} of CPU)"
         )
 
 

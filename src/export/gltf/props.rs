@@ -106,7 +106,7 @@ pub fn add(
             builder
                 .place(&piece.model, Shape::Tile(piece), at, || Ok((piece.load()?, piece.fit)))?;
         }
-        builder.group(&format!("{} {}", place.kind.name(), place.id))?;
+        builder.group(place.kind.name())?;
     }
     Ok(())
 }
