@@ -165,7 +165,9 @@ fn ground_cover(site: Site) -> Covered {
     let damp = fade * (1.0 - 0.25 * wet - 0.25 * site.shore);
     lay(&layers, GRAVEL, colour_of(GRAVEL) * damp, shore * (1.0 - beach) * ramp(0.8, 0.5, steepness - 0.5 * ragged), grain);
     // Far off, a trail is thinner than a texel and takes its share of the colour.
-    let trodden = mix(site.trail, ramp(0.25, 0.8, site.trail * (1.0 + 1.7 * ragged)), ramp(500.0, 150.0, site.distance_m));
+    // Its edges fray, but nothing grows in the middle of a wide one, such as a street.
+    let frayed = max(ramp(0.25, 0.8, site.trail * (1.0 + 1.7 * ragged)), ramp(0.94, 1.0, site.trail));
+    let trodden = mix(site.trail, frayed, ramp(500.0, 150.0, site.distance_m));
     lay(&layers, TRAIL, colour_of(TRAIL) * (fade - 0.2 * (1.0 - site.trail)), trodden, grain);
 
     // Rubble lies under cliffs and in their chutes, and wherever it is too cold for grass.

@@ -22,11 +22,17 @@ use crate::{
 /// How often an idle window looks at its settings file, and at its gamepads if it has any.
 const WATCH: [Duration; 2] = [Duration::from_millis(500), Duration::from_millis(30)];
 
-pub(super) fn run(opening: Opening, graphics: &GraphicsArgs, mut source: Source) -> Result<()> {
+/// Opens on the menu, or on what `prepare` gives. That is called once the workers have started, as
+/// it may need them.
+pub(super) fn run(
+    prepare: Option<&dyn Fn() -> Result<Opening>>,
+    graphics: &GraphicsArgs,
+    mut source: Source,
+) -> Result<()> {
     graphics.change().into_iter().for_each(|change| source.add_override(change));
-    let (preferences, settings, words) =
-        Preferences::open(source, !matches!(opening, Opening::Menu))?;
+    let (preferences, settings, words) = Preferences::open(source, prepare.is_some())?;
     cli::start_workers(&settings)?;
+    let opening = prepare.map_or(Ok(Opening::Menu), |prepare| prepare())?;
     let events = EventLoop::new().map_err(|_| {
         anyhow!("no display was found; playing needs a desktop, but shot, map, info, walk, export, bench and replay --json do not")
     })?;

@@ -70,31 +70,37 @@ enum Opening {
 }
 
 pub fn menu(source: Source) -> Result<()> {
-    events::run(Opening::Menu, &GraphicsArgs::default(), source)
+    events::run(None, &GraphicsArgs::default(), source)
 }
 
 pub fn level(args: &Args, source: Source) -> Result<()> {
-    if args.greybox {
-        return events::run(Opening::Greybox(args.time), &args.graphics, source);
-    }
-    args.record.iter().try_for_each(|path| output::check_target(path))?;
-    let mut order = args.level.order()?;
-    order.save.hours = args.time.map(|time| time.hours).or(order.save.hours);
-    events::run(Opening::Play(Box::new(order), args.record.clone()), &args.graphics, source)
+    let prepare = || {
+        if args.greybox {
+            return Ok(Opening::Greybox(args.time));
+        }
+        args.record.iter().try_for_each(|path| output::check_target(path))?;
+        let mut order = args.level.order()?;
+        order.save.hours = args.time.map(|time| time.hours).or(order.save.hours);
+        Ok(Opening::Play(Box::new(order), args.record.clone()))
+    };
+    events::run(Some(&prepare), &args.graphics, source)
 }
 
 pub fn edit(args: &EditArgs, source: Source) -> Result<()> {
-    let start = args.level.order()?.with_all_history();
-    let draft = match args.level.load {
-        Some(_) => Draft::of(
-            Preset { base: Preset::default().base, ..start.spec.preset.clone() }.annotated(),
-            None,
-        )?,
-        None => Draft::open(&args.level.preset)?,
+    let prepare = || {
+        let start = args.level.order()?.with_all_history();
+        let draft = match args.level.load {
+            Some(_) => Draft::of(
+                Preset { base: Preset::default().base, ..start.spec.preset.clone() }.annotated(),
+                None,
+            )?,
+            None => Draft::open(&args.level.preset)?,
+        };
+        Ok(Opening::Edit(Box::new((draft, start))))
     };
-    events::run(Opening::Edit(Box::new((draft, start))), &args.graphics, source)
+    events::run(Some(&prepare), &args.graphics, source)
 }
 
 pub fn replay(args: &commands::replay::Args, source: Source) -> Result<()> {
-    events::run(Opening::Replay(Replay::read(&args.file)?), &args.graphics, source)
+    events::run(Some(&|| Ok(Opening::Replay(Replay::read(&args.file)?))), &args.graphics, source)
 }

@@ -5,7 +5,7 @@ use std::{fs, path::Path, process::Command};
 use serde_json::json;
 use talweg_world::{Replay, Save};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, number};
 
 #[test]
 fn a_bot_finishes_three_levels_in_a_row_and_its_replay_ends_the_same() {
@@ -86,7 +86,7 @@ fn the_last_good_save_opens_after_a_kill_or_a_full_disk_at_any_point() {
 }
 
 #[test]
-fn a_save_whose_skeleton_has_nowhere_to_go_says_so_and_leaves_the_last_one() {
+fn a_save_whose_skeleton_has_nowhere_to_go_says_so_and_is_kept_with_the_last_one() {
     let sandbox = Sandbox::new();
     sandbox.run("walk --seed 1 --minutes 0 --save s.ron");
     let good = fs::read(sandbox.path("s.ron")).unwrap();
@@ -94,7 +94,8 @@ fn a_save_whose_skeleton_has_nowhere_to_go_says_so_and_leaves_the_last_one() {
     fs::remove_dir_all(sandbox.path("data")).unwrap();
     sandbox.write("data", "");
     sandbox.assert_refused("walk --load s.ron --minutes 0.1 --save s.ron", 1, "cannot be written");
-    assert_eq!(fs::read(sandbox.path("s.ron")).unwrap(), good);
+    assert_eq!(fs::read(sandbox.path("s.ron.previous")).unwrap(), good);
+    assert!(number(&sandbox.json("walk --load s.ron --minutes 0")["distance_m"]) > 5.0);
 }
 
 #[test]

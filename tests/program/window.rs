@@ -90,10 +90,10 @@ fn a_player_shapes_a_land_walks_it_quits_and_comes_back_to_the_same_spot() {
     let window = display.open(&sandbox, "", 1.0);
     window.wait_for("main menu");
     window.click(FIRST_ENTRY, "new game");
-    window.click([180, 157], "new game");
+    window.click([180, 86], "new game");
     window.send("sleep 1 key ctrl+a 1");
     until("the seed", || window.title().ends_with("seed 1"));
-    window.click([640, 388], "shaping, 0");
+    window.click([640, 459], "shaping, 0");
     let (life, order) = ([470, 200], [770, 200]);
     for (done, place) in (1..).zip([life, order, life]) {
         window.click(place, &format!("shaping, {done}"));

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -87,6 +88,8 @@ pub struct Ground {
     /// What each district keeps clear of plants, with the rectangle round that.
     clearings: Vec<(Rect, Arc<[Clearing]>)>,
     flora: Arc<Flora>,
+    /// Heights before any edit on a part of the 1 m lattice, kept by [`Ground::remembering`].
+    known: Option<Arc<(Lattice, Grid<f32>)>>,
 }
 
 /// The ground on a lattice, with what was done to it.
@@ -123,6 +126,7 @@ impl Ground {
             earthworks: Vec::new(),
             clearings: Vec::new(),
             flora: Arc::default(),
+            known: None,
         }
     }
 
@@ -157,6 +161,35 @@ impl Ground {
 
     pub(crate) fn with_flora(&self, flora: Flora) -> Self {
         Self { flora: Arc::new(flora), ..self.clone() }
+    }
+
+    /// The same ground, for work that samples one area again and again under different earthworks.
+    pub(crate) fn remembering(&self, area: &Rect) -> Self {
+        const BAND_ROWS: usize = 96;
+        let lattice =
+            Rect { min: area.min.floor(), max: area.max.ceil() }.lattice(1.0).with_apron();
+        let mut heights = lattice.grid(0.0);
+        let bands = heights.cells_mut().par_chunks_mut(BAND_ROWS * lattice.columns);
+        bands.enumerate().for_each(|(number, cells)| {
+            let (origin, rows) =
+                (lattice.point(0, BAND_ROWS * number), cells.len() / lattice.columns);
+            cells.copy_from_slice(self.untouched(&Lattice { origin, rows, ..lattice }).cells());
+        });
+        Self { known: Some(Arc::new((lattice, heights))), ..self.clone() }
+    }
+
+    fn recalled(&self, lattice: &Lattice) -> Option<Grid<f32>> {
+        let (whole, heights) = self.known.as_deref()?;
+        let (Rect { min, max }, known) = (lattice.bounds(), whole.bounds());
+        let is_part = lattice.spacing_m == 1.0
+            && min == min.floor()
+            && (min.cmpge(known.min) & max.cmple(known.max)).all();
+        is_part.then(|| {
+            let (column, row) = whole.nearest(min);
+            let rows =
+                (row..row + lattice.rows).map(|row| &heights.row(row)[column..][..lattice.columns]);
+            Grid::from_cells(lattice.columns, lattice.rows, rows.collect::<Vec<_>>().concat())
+        })
     }
 
     pub(crate) fn clearings<'a>(&'a self, area: &'a Rect) -> impl Iterator<Item = &'a Clearing> {
@@ -194,7 +227,7 @@ impl Ground {
 
     /// Those heights, with the distances to water and trails that shaped them.
     pub fn surface(&self, lattice: &Lattice) -> Surface {
-        let mut heights = self.untouched(lattice);
+        let mut heights = self.recalled(lattice).unwrap_or_else(|| self.untouched(lattice));
         self.estate.iter().for_each(|estate| estate.level(lattice, &mut heights));
         let wet = self.water.carve(lattice, &mut heights);
         let earthworks = self.earthworks.iter().chain(self.estate().map(|it| &it.earthworks));

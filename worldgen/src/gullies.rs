@@ -15,6 +15,9 @@ use crate::{
 /// For each size of gully: the cells between its patches, and between its furrows.
 const SIZES: [(usize, f32); 2] = [(5, 4.3), (2, 1.7)];
 
+/// A patch's rows are too short for a vectorised loop of any length, so they are cut this many at a time.
+const BLOCK: usize = 8;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Gullies {
     key: u32,
@@ -105,6 +108,9 @@ impl Furrows {
     /// Cuts them, fading out to `reach_m` from their centre.
     pub fn cut(&self, reach_m: f32, lattice: &Lattice, noise: &Grid<f32>, heights: &mut Grid<f32>) {
         let (columns, rows) = lattice.span(&Rect::around(self.centre, Vec2::splat(2.0 * reach_m)));
+        // Whole blocks vectorise. The points that are added lie out of reach, where nothing is cut.
+        let columns = columns.start
+            ..lattice.columns.min(columns.start + columns.len().next_multiple_of(BLOCK));
         let (per_reach, per_column) = (1.0 / reach_m, lattice.spacing_m);
         let weight = |offset_m: f32| {
             let nearness = saturate(1.0 - offset_m.abs() * per_reach);
@@ -115,13 +121,26 @@ impl Furrows {
             let south_m = lattice.z(row) - self.centre.y;
             let (depth_m, phase) =
                 (self.depth_m * weight(south_m), self.phase + south_m * self.across.y);
-            let heights = &mut heights.cells_mut()[row * lattice.columns..][columns.clone()];
-            let noise = &noise.row(row)[columns.clone()];
-            for (i, (height, noise)) in (0i32..).zip(heights.iter_mut().zip(noise)) {
-                let east_m = west_m + i as f32 * per_column;
+            let cut = |i: usize, noise: f32| {
+                let east_m = west_m + i as i32 as f32 * per_column;
                 let up = (2.0 * split(phase + east_m * self.across.x + 0.7 * noise).1 - 1.0).abs();
-                let profile = up + roundness * (up * (1.0 - up) - 1.0 / 6.0) - 0.5;
-                *height += depth_m * weight(east_m) * profile;
+                depth_m * weight(east_m) * (up + roundness * (up * (1.0 - up) - 1.0 / 6.0) - 0.5)
+            };
+            let heights = &mut heights.cells_mut()[row * lattice.columns..][columns.clone()];
+            let ((blocks, rest), (noises, other)) = (
+                heights.as_chunks_mut::<BLOCK>(),
+                noise.row(row)[columns.clone()].as_chunks::<BLOCK>(),
+            );
+            for (block, (heights, noise)) in blocks.iter_mut().zip(noises).enumerate() {
+                let (before, noise) = (*heights, *noise);
+                let mut after = [0.0; BLOCK];
+                for i in 0..BLOCK {
+                    after[i] = before[i] + cut(BLOCK * block + i, noise[i]);
+                }
+                *heights = after;
+            }
+            for (i, (height, &noise)) in (BLOCK * blocks.len()..).zip(rest.iter_mut().zip(other)) {
+                *height += cut(i, noise);
             }
         });
     }

@@ -102,6 +102,26 @@ fn a_level_has_the_same_bytes_on_any_threads_and_in_any_order() {
 }
 
 #[test]
+fn ground_that_remembers_an_area_has_the_same_bits_in_it_and_across_its_edge() {
+    let area = Rect::around(VALLEY.window.centre(), Vec2::splat(300.0));
+    let remembering = VALLEY.ground.remembering(&area);
+    for (offset_m, spacing_m) in [(-1.0, 1.0), (77.0, 1.0), (280.0, 1.0), (20.5, 1.0), (20.0, 2.0)]
+    {
+        let lattice = Lattice::square(area.min.floor() + offset_m, 65, spacing_m);
+        assert_eq!(remembering.heights(&lattice), VALLEY.ground.heights(&lattice), "{offset_m}");
+    }
+}
+
+#[test]
+fn a_wide_round_level_has_its_key_and_gate_inside_its_wall_and_no_shortfall_in_its_corners() {
+    let text = "(base: \"vast\", region: (cells: 1024), window: (width_m: 4200, depth_m: 4200), boundary: (squareness: 2))";
+    let spec = LevelSpec::new(Preset::parse("round", text).unwrap(), Seed(1)).unwrap();
+    let level = Skeleton::generate(&spec, &Progress::default()).unwrap();
+    assert_eq!(level.shortfalls(), [""; 0]);
+    assert!(level.layout.first(layout::NodeKind::Exit).is_some());
+}
+
+#[test]
 fn neighbouring_chunks_share_their_border_heights_normals_and_cover() {
     fn meet<T: PartialEq>(here: &Grid<T>, east: &Grid<T>, south: &Grid<T>) -> bool {
         let last = here.width() - 1;

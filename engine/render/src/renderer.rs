@@ -66,7 +66,8 @@ impl Renderer {
         let detail = settings.detail(gpu.adapter.get_info().device_type);
         let (views, lighting) = (Views::new(gpu), Lighting::new(gpu, level, &detail));
         let (frame, lit) = (&views.layout, [&views.layout, &lighting.layout]);
-        let ground = Ground::new(gpu, frame, Atlas::new(gpu, pool.cells, pool.capacity));
+        // A viewer is never at the worst place of every ring at once, and the atlas can grow.
+        let ground = Ground::new(gpu, frame, Atlas::new(gpu, pool.cells, pool.capacity * 3 / 4));
         let mut renderer = Self {
             gpu: gpu.clone(),
             level: level.clone(),

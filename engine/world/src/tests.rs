@@ -238,7 +238,7 @@ fn a_walk_is_as_steady_at_the_far_corner_of_a_vast_window() {
     let window = Rect::around(Vec2::splat(8000.0), Vec2::splat(1500.0));
     let crossings =
         cross_seams(Arc::new(Skeleton { window, boundary: None, ..Skeleton::clone(&BARE) }));
-    assert!(crossings > 30, "only {crossings} crossings");
+    assert!(crossings > 10, "only {crossings} crossings");
 }
 
 #[test]

@@ -17,7 +17,8 @@ use super::{emblems, theme};
 /// How much darker a cell is when it is out of sight.
 const DIMMING: f32 = 0.55;
 const TRAIL: Colour = [150, 92, 52];
-const WALL: Colour = [58, 54, 52];
+/// A barrier has this share of its land's colour, so that a creek's banks stay blue.
+const WALL: f32 = 0.42;
 /// A sheet's picture has a rim of its neighbours' cells, so that filtering shows no seam.
 const SIDE: i32 = SHEET_CELLS + 2;
 
@@ -52,7 +53,7 @@ fn colour(land: Colour, sight: Sight) -> Color32 {
         None => return Color32::TRANSPARENT,
         Some(Mark::Land) => land,
         Some(Mark::Trail) => TRAIL,
-        Some(Mark::Wall) => WALL,
+        Some(Mark::Wall) => land.map(|channel| (f32::from(channel) * WALL) as u8),
     }
     .map(|channel| match sight {
         Sight::Visible(_) => channel,

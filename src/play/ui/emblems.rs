@@ -23,7 +23,9 @@ fn design(kind: NodeKind) -> (&'static str, Color32, Strokes) {
             ("The gate", GOLD, &[&[(-4, 5), (-4, -2), (-2, -5), (2, -5), (4, -2), (4, 5)]])
         }
         NodeKind::Fear => ("Fear", EMBER, &[&[(2, -6), (-3, 0), (3, 0), (-2, 6)]]),
-        NodeKind::Npc => ("A camp", PAPER, &[&[(0, 4), (-5, 4), (0, -5), (5, 4), (0, 4), (0, 0)]]),
+        NodeKind::Npc => {
+            ("A hamlet", PAPER, &[&[(0, 4), (-5, 4), (0, -5), (5, 4), (0, 4), (0, 0)]])
+        }
         NodeKind::Bench => (
             "A bench",
             PAPER,

@@ -95,13 +95,17 @@ impl Hud {
         if let Some(car) = session.world.car().filter(|car| car.is_driven) {
             theme::tag(ui, screen.right_top(), Align2::RIGHT_TOP, &dashboard(&car), 0.9);
         }
+        // Prompts stand in the middle, and wrap before they reach the minimap.
+        let mut prompt_width = screen.width() - 20.0;
         if is_outdoors && settings.window.minimap && session.world.discovery().is_some() {
             let place = Align2::RIGHT_BOTTOM.anchor_size(screen.max, egui::Vec2::splat(MINIMAP.0));
+            prompt_width -= 2.0 * (MINIMAP.0 + 8.0);
             minimap(ui, place, session);
         }
         let clock = self.is_winding.then(|| session.scenery.time.to_string());
         if let Some(words) = clock.or_else(|| prompt(game, session, &settings.keys)) {
-            theme::tag(ui, screen.center_bottom(), Align2::CENTER_BOTTOM, &words, 1.0);
+            let place = (screen.center_bottom(), Align2::CENTER_BOTTOM);
+            theme::tag_within(ui.painter(), place, &words, PAPER, prompt_width);
         }
         if matches!(session.role, Role::Play | Role::Trial) && !self.diagnostics.is_open {
             let quest = session.world.quest();

@@ -262,14 +262,18 @@ pub(crate) fn refused(name: &str, text: &str, refusal: &Refusal) -> ConfigError 
     ConfigError { name: name.into(), place: Some(locate::place(text, value)), cause }
 }
 
+/// The name that was probably meant.
+pub(crate) fn meant<'a>(found: &str, known: &[&'a str]) -> Option<&'a str> {
+    let likeness = |name: &&str| strsim::jaro_winkler(&found.to_lowercase(), &name.to_lowercase());
+    let nearest = known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.filter(|name| likeness(name) > 0.8)
+}
+
 /// Says that a name is unknown, with the one that was probably meant or else all that exist.
 pub(crate) fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
-    let likeness = |name: &&str| strsim::jaro_winkler(&found.to_lowercase(), &name.to_lowercase());
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(name) if likeness(name) > 0.8 => {
-            format!("there is no {kind} `{found}`; did you mean `{name}`?")
-        }
-        _ => format!("there is no {kind} `{found}`; there are: {}", known.join(", ")),
+    match meant(found, known) {
+        Some(name) => format!("there is no {kind} `{found}`; did you mean `{name}`?"),
+        None => format!("there is no {kind} `{found}`; there are: {}", known.join(", ")),
     }
 }
 

@@ -194,7 +194,7 @@ impl Field {
             }
             Kind::Choice(choices) => format!("one of {}, without quotes", choices.join(", ")),
             Kind::Switch => "true or false".into(),
-            Kind::Text => "text in double quotes".into(),
+            Kind::Text => "text in double quotes, with / in paths or each \\ doubled".into(),
         };
         Some(if self.is_optional { accepted + ", or None" } else { accepted })
     }

@@ -197,8 +197,13 @@ impl Document for Kit {
                 )
             };
             let is_known = Source::is_file(&tile.model) || models.contains(&&*tile.model);
-            let known = format!("a .gltf or .glb file, or one of {}", models.join(", "));
+            let known = match crate::config::meant(&tile.model, &models) {
+                Some(name) => format!("a .gltf or .glb file, or a built-in model such as {name:?}"),
+                None => format!("a .gltf or .glb file, or one of {}", models.join(", ")),
+            };
             refuse(is_known, "model", &tile.model, &known)?;
+            let is_mistyped = tile.model.contains(char::is_control);
+            refuse(!is_mistyped, "model", &tile.model, "a path with / between its folders")?;
             let sides = Mask::parse(&tile.mask).map(|mask| mask.0.count_ones());
             refuse(sides.is_some(), "mask", &tile.mask, "letters of \"NESW\"")?;
             match tile.role.joins() {

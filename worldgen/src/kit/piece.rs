@@ -87,7 +87,13 @@ impl Piece {
             half_size: it.half_size * scale,
             ..*it
         });
-        let lamps = made.lamps.iter().map(|it| Lamp { position: it.position * scale, ..*it });
+        // Larger cells make larger rooms, which are then lit as brightly.
+        let lamps = made.lamps.iter().map(|it| Lamp {
+            position: it.position * scale,
+            reach_m: it.reach_m * scale,
+            intensity: it.intensity * scale * scale,
+            ..*it
+        });
         Some(Self::new(
             tile,
             fit,

@@ -152,6 +152,9 @@ fn a_bad_tile_is_refused_with_its_place() {
         message(r#"model: "hovel""#)
             .starts_with("k.ron:1:18: tiles[0].model is \"hovel\"; it must be a .gltf")
     );
+    assert!(message(r#"model: "cotage""#).ends_with("such as \"cottage\""));
+    assert!(message(r#"model: "models\road.glb""#).contains("a path with /"));
+    assert!(message(r#"model: "C:\Users\a.glb""#).contains("with / in paths"));
     assert!(message(r#"model: "a.glb", role: road"#).contains("the sides on which it goes on"));
     assert!(message(r#"model: "a.glb", mask: "up""#).contains("letters of \"NESW\""));
     assert!(message(r#"model: "a.glb", mask: "NS""#).contains("the one side that is its front"));

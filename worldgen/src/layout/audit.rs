@@ -74,7 +74,7 @@ pub(crate) fn audit(land: &Land<'_>, district: &District, mask: &Passability) ->
             faults.extend(is_on_trail.then(|| "a trail leads by the ruin".into()));
         }
     }
-    let least = land.settings.teases.least as usize;
+    let least = land.least_teases(&district.area);
     faults.extend((teases.len() < least).then(|| {
         format!("the district at {} has {} of {least} teases", district.area.centre(), teases.len())
     }));

@@ -155,7 +155,7 @@ pub(super) fn best(land: &Land<'_>, brief: &Brief, seed: Seed) -> District {
                 scout.add_landmark(&graph.distances(site.position.xz(), 1e4), 1e4);
             }
             scout.site_teases(&mut placing, seed);
-            if placing.district.teases.len() < land.settings.teases.least as usize {
+            if placing.district.teases.len() < land.least_teases(&brief.district.area) {
                 match brief.pin {
                     // Nodes can go so few places that another draw would fare no better.
                     Some(_) if concession < Concession::AllTeases => break,

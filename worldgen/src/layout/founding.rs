@@ -35,7 +35,11 @@ pub(super) struct Roles {
 impl Roles {
     pub fn deal(districts: &[District], land: &Land<'_>, seed: Seed) -> Self {
         let best = |merit: &dyn Fn(usize) -> f32| {
-            (0..districts.len()).max_by(|&a, &b| merit(a).total_cmp(&merit(b))).unwrap_or(0)
+            let is_roomy = |i: usize| land.is_roomy(&districts[i].area);
+            let order = |&a: &usize, &b: &usize| {
+                is_roomy(a).cmp(&is_roomy(b)).then(merit(a).total_cmp(&merit(b)))
+            };
+            (0..districts.len()).max_by(order).unwrap_or(0)
         };
         let (centre, whim) = (
             |i: usize| districts[i].area.centre(),

@@ -228,6 +228,17 @@ impl Land<'_> {
         kind.is_fixed() || self.ends.is_some() && matches!(kind, NodeKind::Key | NodeKind::Exit)
     }
 
+    /// Whether the level's rounded corner leaves a district the room for a tease, a key or a gate.
+    fn is_roomy(&self, area: &Rect) -> bool {
+        *area == self.window
+            || self.boundary.inside_m(area.centre()) > 0.25 * area.size().min_element()
+    }
+
+    /// The teases that a district must have.
+    fn least_teases(&self, area: &Rect) -> usize {
+        if self.is_roomy(area) { self.settings.teases.least as usize } else { 0 }
+    }
+
     /// Where the part of the land that is played must reach: anywhere, or on shaped land to the key.
     fn heart(&self) -> Rect {
         self.ends.map_or(Rect { min: Vec2::MIN, max: Vec2::MAX }, |[key, _]| {
@@ -291,6 +302,7 @@ impl Layout {
             let (seed, _span) =
                 (seed.nth(number as i64), tracing::info_span!("district", number).entered());
             progress.check()?;
+            let land = &Land { ground: &land.ground.remembering(&plot.area), ..*land };
             let brief = founding::found(land, plot, number, &roles, seed)?;
             let drawn = drawing::first(land, brief, seed, progress)?;
             Ok(Arc::new(furnishing::furnish(land, drawn, None)))

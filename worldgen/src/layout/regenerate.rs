@@ -195,7 +195,8 @@ impl Layout {
         let mut layout = self.clone();
         let mut neighbours = self.earthworks();
         neighbours.remove(number);
-        let land = &Land { neighbours: &neighbours, ..*land };
+        let ground = &land.ground.remembering(&old.area);
+        let land = &Land { ground, neighbours: &neighbours, ..*land };
         layout.districts[number] =
             Arc::new(furnish(land, drawing::best(land, &brief, seed), Some(pin)));
         layout.history.push(step);

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use glam::Vec3Swizzles;
 use talweg_worldgen::places::Space;
 
-use crate::{Input, Player, TICK_SECONDS, World};
+use crate::{Input, Player, TICK_SECONDS, World, car::underside_m};
 pub use errands::racing_line;
 pub use guide::Guide;
 pub use ways::round_the_nodes;
@@ -103,7 +103,9 @@ impl<'a> Bot<'a> {
         let Player { space, feet: own, .. } = *self.world.player();
         let floor_m =
             if space == Space::Outdoors { level.ground.height_at(feet.xz()) } else { 0.0 };
-        if own.y < floor_m - FALLEN_M {
+        // A car's origin dips under the ground as its springs give, so its underside is the measure.
+        let car = self.world.car().filter(|car| car.is_driven).zip(level.places.car.as_ref());
+        if own.y + car.map_or(0.0, |(_, shape)| underside_m(shape)) < floor_m - FALLEN_M {
             self.report.falls += 1;
             self.world.teleport(feet.xz());
         }

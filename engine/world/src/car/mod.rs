@@ -34,6 +34,11 @@ const LADEN_M: f32 = SPRING_M - GRAVITY / (4.0 * STIFFNESS);
 /// The most that the front wheels turn, in radians.
 const LOCK: f32 = 0.6;
 
+/// The height of the body above the ground at rest. It clears what the springs can take.
+pub(crate) fn underside_m(shape: &CarShape) -> f32 {
+    0.3 * shape.bounds.max.y
+}
+
 /// All of a car's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -187,9 +192,8 @@ impl Car {
         // Rays see these only after a step, and so do not see the car.
         world.step();
 
-        // The body clears what the springs can take, and its weight is carried low.
-        let hull =
-            Bounds { min: shape.bounds.min.with_y(0.3 * shape.bounds.max.y), ..shape.bounds };
+        // Its weight is carried low.
+        let hull = Bounds { min: shape.bounds.min.with_y(underside_m(shape)), ..shape.bounds };
         let (size, half) = (shape.bounds.size(), hull.size() / 2.0);
         let inertia = MASS_KG / 12.0 * (Vec3::splat(size.length_squared()) - size * size);
         let weight = MassProperties::new(Vec3::Y * (0.4 - hull.centre().y), MASS_KG, inertia);
