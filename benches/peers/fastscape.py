@@ -53,8 +53,8 @@ def run_fastscape(start: NDArray[np.float32]) -> tuple[float, float]:
     return time.perf_counter() - began, float(fastscape.fastscapecontext.h.mean())
 
 
-def median_of(key: str, command: list[str]) -> float:
-    outputs = (subprocess.check_output([*command, "--json"]) for _ in range(REPEATS))
+def median_of(key: str, command: list[str], repeats: int = REPEATS) -> float:
+    outputs = (subprocess.check_output([*command, "--json"]) for _ in range(repeats))
     return statistics.median(float(json.loads(output)[key]) for output in outputs)
 
 
@@ -90,6 +90,7 @@ def main() -> None:
     bench = [talweg, "--threads=2", "bench"]
     for preset in ("valley", "alpine"):
         report(f"loading {preset}", median_of("seconds", [*bench, "load", f"--preset={preset}"]))
+    report("loading vast", median_of("seconds", [*bench, "load", "--preset=vast"], repeats=1))
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = folder
         save = str(Path(folder, "save.ron"))

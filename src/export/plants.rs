@@ -86,16 +86,16 @@ pub fn write(
     let (batches, mut count) = (squares(plan.area(), BATCH_M), 0);
     output::write_file(&folder.join(FILE), |file| {
         writeln!(file, "layer,species,x,y,z,yaw,height")?;
-        for &batch in &batches {
-            let made =
-                squares(batch, SQUARE_M).par_iter().map(lines).collect::<Result<Vec<_>, _>>()?;
-            let (plants, texts): (Vec<_>, Vec<_>) = made.into_iter().unzip();
+        let make = |&batch: &Rect| {
+            squares(batch, SQUARE_M).par_iter().map(lines).collect::<Result<Vec<_>, _>>()
+        };
+        super::overlapped(&batches, make, |made| {
+            let (plants, texts): (Vec<_>, Vec<_>) = made?.into_iter().unzip();
             texts.iter().try_for_each(|text| file.write_all(text))?;
-            also(&plants)?;
             count += plants.iter().map(Vec::len).sum::<usize>();
             bar.inc(plan.samples_in_tiles() / batches.len() as u64);
-        }
-        Ok(())
+            also(&plants)
+        })
     })?;
     Ok(count)
 }

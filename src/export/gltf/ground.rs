@@ -11,7 +11,7 @@ use talweg_worldgen::{Grid, Rect, Skeleton, noise::Fbm};
 
 use super::document::{Document, matt, picture};
 use crate::export::{
-    Plan,
+    Plan, overlapped,
     sampling::{Block, Span, runs},
 };
 
@@ -78,11 +78,12 @@ pub fn add(
         .flat_map(|rows| cut(plan.samples[0]).map(move |columns| (columns, rows.clone())))
         .collect();
     let (mut nodes, mut grids, mut span) = (Vec::new(), BTreeMap::new(), Span::NONE);
-    for batch in spans.chunks(4 * rayon::current_num_threads()) {
-        let squares = batch.par_iter().map(|span| Square::new(level, plan, span));
-        for Square { size, positions, corner, normals, png } in
-            squares.collect::<Result<Vec<_>>>()?
-        {
+    let batches: Vec<_> = spans.chunks(2 * rayon::current_num_threads()).collect();
+    let make = |batch: &&[_]| {
+        batch.par_iter().map(|span| Square::new(level, plan, span)).collect::<Result<Vec<_>>>()
+    };
+    overlapped(&batches, make, |squares| {
+        for Square { size, positions, corner, normals, png } in squares? {
             let [indices, uvs] = match grids.get(&size) {
                 Some(&known) => known,
                 None => *grids.entry(size).or_insert(add_grid(document, size)?),
@@ -106,7 +107,8 @@ pub fn add(
             span = span.with(positions.iter().map(|position| position.y));
             bar.inc(positions.len() as u64);
         }
-    }
+        Ok(())
+    })?;
     document.group("ground", &nodes)?;
     Ok(span.rounded())
 }

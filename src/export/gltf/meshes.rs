@@ -1,9 +1,10 @@
 //! Turns Talweg's meshes into glTF's: a primitive for each pattern, with the paint as vertex colours.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use glam::{Vec2, Vec3};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use talweg_worldgen::{
     Look, Mesh, Vertex,
@@ -22,11 +23,19 @@ pub struct Meshes<'a> {
     /// The index of each pattern's material.
     materials: BTreeMap<Option<u8>, usize>,
     pictures: Vec<(Picture, usize)>,
+    /// The PNGs of patterns that have no material yet.
+    prepared: BTreeMap<u8, Vec<u8>>,
 }
 
 impl<'a> Meshes<'a> {
-    pub fn new(look: &'a Look) -> Self {
-        Self { look, materials: BTreeMap::new(), pictures: Vec::new() }
+    /// Draws the patterns of these meshes on all threads. Any other is drawn when it is met.
+    pub fn new<'m>(look: &'a Look, likely: impl Iterator<Item = &'m Mesh>) -> Result<Self> {
+        let patterns = likely.flat_map(|mesh| &mesh.vertices).filter_map(|it| it.paint.pattern());
+        let mut numbers = BTreeSet::new();
+        numbers.extend(patterns.map(|pattern| pattern as u8));
+        let draw = |number| Ok((number, png_of(Pattern::ALL[usize::from(number)], look)?));
+        let prepared = numbers.into_par_iter().map(draw).collect::<Result<_>>()?;
+        Ok(Self { look, materials: BTreeMap::new(), pictures: Vec::new(), prepared })
     }
 
     /// Returns its index, or nothing if it has no triangles.
@@ -119,12 +128,8 @@ impl<'a> Meshes<'a> {
         }
         let mut material = matt("plain", None);
         if let Some(pattern) = number.map(|number| Pattern::ALL[usize::from(number)]) {
-            let (has_holes, chain) =
-                (pattern.is_foliage(), pattern.texture(self.look.texture_seed, TEXELS));
-            let png = picture([TEXELS; 2], |column, row| {
-                let [brightness, _, _, covered] = chain.0[0][(column, row)];
-                (Vec3::splat(f32::from(brightness) / 255.0), if has_holes { covered } else { 255 })
-            })?;
+            let (has_holes, ready) = (pattern.is_foliage(), self.prepared.remove(&(pattern as u8)));
+            let png = ready.map_or_else(|| png_of(pattern, self.look), Ok)?;
             let texture = document.texture(&png, !has_holes)?;
             material = matt(&format!("{pattern:?}").to_lowercase(), Some(texture));
             if has_holes {
@@ -135,6 +140,17 @@ impl<'a> Meshes<'a> {
         self.materials.insert(number, index);
         Ok(index)
     }
+}
+
+fn png_of(pattern: Pattern, look: &Look) -> Result<Vec<u8>> {
+    let chain = pattern.texture(look.texture_seed, TEXELS);
+    picture([TEXELS; 2], |column, row| {
+        let [brightness, _, _, covered] = chain.0[0][(column, row)];
+        (
+            Vec3::splat(f32::from(brightness) / 255.0),
+            if pattern.is_foliage() { covered } else { 255 },
+        )
+    })
 }
 
 fn with_holes(mut material: Value) -> Value {

@@ -34,8 +34,13 @@ pub fn write(
     folder: &Path,
     bar: &ProgressBar,
 ) -> Result<([f64; 2], usize)> {
-    let (mut document, mut meshes) = (Document::new(folder)?, Meshes::new(&level.look));
-    let heights_m = ground::add(&mut document, level, plan, bar)?;
+    let mut document = Document::new(folder)?;
+    let kinds = level.ground.flora().kinds.iter().filter(|kind| plan.layers.contains(&kind.layer));
+    let (heights_m, meshes) = rayon::join(
+        || ground::add(&mut document, level, plan, bar),
+        || Meshes::new(&level.look, kinds.map(|kind| &kind.models[0].lods[0])),
+    );
+    let (heights_m, mut meshes) = (heights_m?, meshes?);
     ground::add_water(&mut document, level, &plan.area())?;
     let mut plants = plants::Plants::new(level, plan);
     let count = super::plants::write(level, plan, folder, bar, |batch| {

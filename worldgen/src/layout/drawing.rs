@@ -38,7 +38,9 @@ impl Concession {
     }
 }
 
-const RAVINE_ATTEMPTS: i64 = 4;
+/// Ravines that a district may try. A wide window has no other land to turn to, so it gets one more
+/// for each of these areas in m².
+const RAVINE_ATTEMPTS: (i64, f32) = (4, 2e7);
 
 /// What a draw starts from.
 pub(super) struct Brief {
@@ -76,7 +78,9 @@ pub(super) fn first(
         .district
         .relaxations
         .push(format!("a ravine was cut in the district at {}", brief.district.area.centre()));
-    for attempt in 0..if settings.ravines { RAVINE_ATTEMPTS } else { 0 } {
+    let attempts =
+        RAVINE_ATTEMPTS.0 + (land.window.size().element_product() / RAVINE_ATTEMPTS.1) as i64;
+    for attempt in 0..if settings.ravines { attempts } else { 0 } {
         let seed = seed.stream("ravine").nth(attempt);
         if found.faults.is_empty() || is_hopeless(land, &found) {
             break;

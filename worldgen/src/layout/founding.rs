@@ -155,7 +155,9 @@ pub(super) fn found(
 
     let mover =
         |kind| Mover { node: node(kind, glam::Vec3::ZERO, settings.pad_radius_m), was_on: None };
-    let movers = hand(land, number, roles, seed).into_iter().map(mover).collect();
+    let is_dealt = number == roles.spawn || land.is_roomy(&district.area);
+    let movers =
+        hand(land, number, roles, seed).into_iter().filter(|_| is_dealt).map(mover).collect();
     Ok(Brief {
         district,
         movers,
@@ -199,7 +201,8 @@ fn main_fords(
     is_reached: impl Fn(Vec2) -> bool,
 ) -> Vec<Ford> {
     let is_usable = |ford: &Ford| {
-        land.room_for_nodes(area).contains(ford.middle.at)
+        land.is_roomy(area)
+            && land.room_for_nodes(area).contains(ford.middle.at)
             && is_reached(ford.middle.at)
             && ford_ends(ford).iter().all(|&end| {
                 router.is_open(end)

@@ -57,6 +57,9 @@ pub(super) fn divide(land: &Land<'_>, progress: &Progress) -> Result<Vec<Distric
             (here / columns + 1 < rows, here + columns, 2),
         ];
         for (_, there, side) in neighbours.into_iter().filter(|&(exists, ..)| exists) {
+            if [here, there].iter().any(|&it| !land.is_roomy(&districts[it].area)) {
+                continue;
+            }
             let shared = costs[here][side + 1]
                 .iter()
                 .zip(&costs[there][side])

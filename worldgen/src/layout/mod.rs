@@ -228,10 +228,13 @@ impl Land<'_> {
         kind.is_fixed() || self.ends.is_some() && matches!(kind, NodeKind::Key | NodeKind::Exit)
     }
 
-    /// Whether the level's rounded corner leaves a district the room for a tease, a key or a gate.
+    /// Whether the level's rounded corner leaves a district room for nodes and trails. If not, it
+    /// stays wild.
     fn is_roomy(&self, area: &Rect) -> bool {
+        let quarters = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]
+            .map(|way| area.centre() + Vec2::from(way) * area.size() / 4.0);
         *area == self.window
-            || self.boundary.inside_m(area.centre()) > 0.25 * area.size().min_element()
+            || quarters.iter().filter(|&&it| self.boundary.inside_m(it) > 0.0).count() >= 3
     }
 
     /// The teases that a district must have.
