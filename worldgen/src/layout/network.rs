@@ -56,9 +56,22 @@ impl Network {
     }
 
     pub(crate) fn search(&self, from: usize, cost: impl Fn(Vec3, Vec3) -> f32) -> Frontier {
+        self.search_until(from, cost, |_| false).0
+    }
+
+    /// The same, but only as far as the first goal, which it returns.
+    fn search_until(
+        &self,
+        from: usize,
+        cost: impl Fn(Vec3, Vec3) -> f32,
+        is_goal: impl Fn(usize) -> bool,
+    ) -> (Frontier, Option<usize>) {
         let mut frontier = Frontier::new(self.points.len());
         frontier.start(from, 0.0);
         while let Some((point, so_far)) = frontier.next() {
+            if is_goal(point) {
+                return (frontier, Some(point));
+            }
             for &next in &self.links[point] {
                 frontier.offer(
                     point,
@@ -68,7 +81,7 @@ impl Network {
                 );
             }
         }
-        frontier
+        (frontier, None)
     }
 
     /// The same graph with only its junctions, its ends and the points of `keep`: for each of
@@ -104,17 +117,15 @@ impl Network {
     ///
     /// Each comes with the index of the stop that it ends at. Stops with no way there are left out.
     pub fn tour(&self, start: usize, stops: &[usize]) -> Vec<(usize, Vec<Vec3>)> {
-        let (mut left, mut here, mut legs): (Vec<_>, _, _) =
-            ((0..stops.len()).collect(), start, Vec::new());
+        let mut left: std::collections::BTreeSet<_> = stops.iter().copied().zip(0..).collect();
+        let (mut here, mut legs) = (start, Vec::new());
         loop {
-            let ways = self.search(here, |a, b| a.distance(b));
-            let cost = |&stop: &usize| ways.costs()[stops[stop]];
-            left.retain(|stop| cost(stop).is_finite());
-            let Some(next) = left.iter().copied().min_by(|a, b| cost(a).total_cmp(&cost(b))) else {
-                return legs;
-            };
-            left.retain(|&stop| stop != next);
+            let stop_at = |point| left.range((point, 0)..(point + 1, 0)).next().map(|it| it.1);
+            let (ways, goal) =
+                self.search_until(here, |a, b| a.distance(b), |point| stop_at(point).is_some());
+            let Some(next) = goal.and_then(stop_at) else { return legs };
             here = stops[next];
+            left.remove(&(here, next));
             legs.push((
                 next,
                 ways.path(here).into_iter().map(|point| self.points[point]).collect(),

@@ -11,6 +11,8 @@ const TOP_SPEED: f32 = 6.0 / 3.6;
 /// A way over open ground is looked for within this of its trail, in pieces of this many points.
 const OPEN_MARGIN_M: f32 = 250.0;
 const OPEN_PIECE_POINTS: usize = 1000;
+/// In a longer tour, an even sample of this many legs says how much open ground saves.
+const OPEN_LEGS: usize = 64;
 
 /// How long a level takes a real hiker. The player is about three times as fast.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,16 +59,6 @@ impl Pace {
         let to_farthest: Vec<_> =
             from_spawn.path(farthest).into_iter().map(|point| network.points[point]).collect();
 
-        let times = |time: &(dyn Fn(&[Vec3]) -> f32 + Sync)| Times {
-            tour_minutes: tour
-                .par_iter()
-                .map(|(_, way)| time(way))
-                .collect::<Vec<_>>()
-                .iter()
-                .sum::<f32>()
-                / 60.0,
-            farthest_minutes: time(&to_farthest) / 60.0,
-        };
         let in_pieces = |way: &[Vec3]| {
             let starts = (0..way.len()).step_by(OPEN_PIECE_POINTS);
             starts
@@ -76,13 +68,22 @@ impl Pace {
                         &way[first..(first + OPEN_PIECE_POINTS + 1).min(way.len())],
                     )
                 })
-                .sum()
+                .sum::<f32>()
+        };
+        let tour_seconds: f32 = tour.iter().map(|(_, way)| along(way)).sum();
+        let sample = tour.par_iter().step_by(tour.len().div_ceil(OPEN_LEGS).max(1));
+        let (trail, open): (Vec<f32>, Vec<f32>) =
+            sample.map(|(_, way)| (along(way), in_pieces(way))).unzip();
+        let open_share = open.iter().sum::<f32>() / trail.iter().sum::<f32>().max(1e-3);
+        let times = |tour: f32, farthest: f32| Times {
+            tour_minutes: tour / 60.0,
+            farthest_minutes: farthest / 60.0,
         };
         let pieces = level.layout.trails().flat_map(|trail| trail.windows(2));
         Self {
             trail_length_m: pieces.map(|pair| pair[0].xz().distance(pair[1].xz())).sum(),
-            on_trails: times(&along),
-            over_open_ground: times(&in_pieces),
+            on_trails: times(tour_seconds, along(&to_farthest)),
+            over_open_ground: times(open_share * tour_seconds, in_pieces(&to_farthest)),
         }
     }
 }

@@ -14,9 +14,11 @@ const STUCK_TICKS: u64 = 3600;
 const STUCK_RADIUS_M: f32 = 3.0;
 
 impl Bot<'_> {
-    /// Walks, sprints and jumps towards random goals, some of them outside the level.
+    /// Walks, sprints and jumps towards random goals, some of them outside the level or the room.
     pub fn wander(&mut self, seed: Seed) {
-        let (seed, area) = (seed.stream("bot"), self.world.skeleton().window.grown(40.0));
+        let (seed, level) = (seed.stream("bot"), self.world.skeleton());
+        let room = level.places.interior(self.world.player().space);
+        let area = room.map_or(level.window.grown(40.0), |room| room.bounds);
         let (mut leg, mut closest, mut lingering) = (0, (f32::INFINITY, 0), (Vec2::MAX, 0));
         while self.has_time() {
             let (draw, here, now) = (
