@@ -114,7 +114,7 @@ fn ground_that_remembers_an_area_has_the_same_bits_in_it_and_across_its_edge() {
 
 #[test]
 fn a_wide_round_level_has_its_key_and_gate_inside_its_wall_and_no_shortfall_in_its_corners() {
-    let text = "(base: \"vast\", region: (cells: 1024), window: (width_m: 4200, depth_m: 4200), boundary: (squareness: 2))";
+    let text = "(base: \"vast\", region: (cells: 1024), window: (width_m: 4200, depth_m: 4200), boundary: (squareness: 2), layout: (least_reach: 0.6))";
     let spec = LevelSpec::new(Preset::parse("round", text).unwrap(), Seed(1)).unwrap();
     let level = Skeleton::generate(&spec, &Progress::default()).unwrap();
     assert_eq!(level.shortfalls(), [""; 0]);
