@@ -18,7 +18,7 @@ use crate::output;
 pub const FILE: &str = "plants.csv";
 
 /// Plants are held a batch at a time, and placed a square at a time.
-const BATCH_M: f32 = 512.0;
+const BATCH_M: f32 = 1024.0;
 const SQUARE_M: f32 = 128.0;
 
 /// A plant on its ground.
