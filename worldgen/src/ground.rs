@@ -166,8 +166,7 @@ impl Ground {
     /// The same ground, for work that samples one area again and again under different earthworks.
     pub(crate) fn remembering(&self, area: &Rect) -> Self {
         const BAND_ROWS: usize = 96;
-        let lattice =
-            Rect { min: area.min.floor(), max: area.max.ceil() }.lattice(1.0).with_apron();
+        let lattice = area.in_whole_metres().lattice(1.0).with_apron();
         let mut heights = lattice.grid(0.0);
         let bands = heights.cells_mut().par_chunks_mut(BAND_ROWS * lattice.columns);
         bands.enumerate().for_each(|(number, cells)| {

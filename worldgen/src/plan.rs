@@ -126,6 +126,11 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// The smallest one round it whose corners are points of the true ground's lattice.
+    pub(crate) fn in_whole_metres(&self) -> Self {
+        Self { min: self.min.floor(), max: self.max.ceil() }
+    }
+
     /// The rectangle of this size round a centre.
     pub fn around(centre: Vec2, size: Vec2) -> Self {
         Self { min: centre - size / 2.0, max: centre + size / 2.0 }

@@ -150,16 +150,14 @@ impl Renderer {
         };
         let (camera, surfaces) = (&views.groups[CAMERA], targets.surface.each_ref());
         let lit = [camera, &lighting.bind(gpu, &self.clouds.dome)];
+        let draw_objects = |recorder: &mut Recorder<'_>| {
+            let output = Output::Fresh(&surfaces, Some(&targets.depth));
+            recorder
+                .pass("objects", camera, output, |pass| objects.draw(pass, Phase::Surface, CAMERA));
+        };
 
         if scene.is_indoors {
-            recorder.pass(
-                "objects",
-                camera,
-                Output::Fresh(&surfaces, Some(&targets.depth)),
-                |pass| {
-                    objects.draw(pass, Phase::Surface, CAMERA);
-                },
-            );
+            draw_objects(&mut recorder);
             self.light.record(gpu, &mut recorder, lit, targets, true);
         } else {
             self.clouds.record(&mut recorder, camera, &frame);
@@ -176,14 +174,7 @@ impl Renderer {
                 });
             }
             // The ground has the dearest pixels, so all that can hide them comes first.
-            recorder.pass(
-                "objects",
-                camera,
-                Output::Fresh(&surfaces, Some(&targets.depth)),
-                |pass| {
-                    objects.draw(pass, Phase::Surface, CAMERA);
-                },
-            );
+            draw_objects(&mut recorder);
             if let Some(plants) = plants {
                 recorder.pass("grass", camera, Output::More(&surfaces, &targets.depth), |pass| {
                     plants.draw_grass(pass)

@@ -68,7 +68,7 @@ pub struct Passability {
 
 impl Passability {
     pub(crate) fn new(terrain: &Terrain<'_>, area: &Rect) -> Self {
-        let lattice = Rect { min: area.min.floor(), max: area.max.ceil() }.lattice(1.0);
+        let lattice = area.in_whole_metres().lattice(1.0);
         let (mut heights, mut barriers, mut is_dry) =
             (lattice.grid(0.0), lattice.grid(Barrier::None), lattice.grid(true));
         {
