@@ -35,10 +35,11 @@ fn through_haze(colour: vec3f, direction: vec3f, distance_m: f32, lit: f32) -> v
     const AIR_PER_M = vec3f(0.9e-5, 1.9e-5, 3.9e-5);
     const THINNING_M = 1400.0;
     let damp = day.haze_per_m * mean_density(frame.eye.y / THINNING_M, (frame.eye.y + direction.y * distance_m) / THINNING_M);
-    let clear = exp(-(AIR_PER_M + damp) * distance_m);
+    // The first stretch is nearly free of dust, whose glare would grey the foreground.
+    let clear = exp(-(AIR_PER_M + damp * distance_m / (distance_m + 450.0)) * distance_m);
     // Towards a low sun the air's full glare would leave nothing of the land.
     let glare = sky_row(direction, SKY_SIZE.y - 1.0);
-    let glow = mix(day.shaded_air, glare / (1.0 + max(luminance(glare) - 0.5, 0.0) * clear.g), lit);
+    let glow = mix(day.shaded_air, glare / (1.0 + vec3f(2.2, 1.9, 1.3) * max(luminance(glare) - 0.4, 0.0) * clear.g * clear.g), lit);
     return mix(glow, colour, clear);
 }
 
@@ -48,7 +49,7 @@ fn through_mist(colour: vec3f, direction: vec3f, distance_m: f32, lit: f32, thic
     // The first stretch stays clear, so that mist lies in the distance and never greys the foreground.
     let way_m = distance_m * distance_m / (distance_m + 350.0);
     let clear = exp(-day.mist_per_m * thickness * way_m * mean_density(start, start + direction.y * distance_m / THINNING_M));
-    let glow = vec3f(1.1, 1.3, 1.6) * day.ambient + day.light * lit * (0.05 + 0.5 * scatter(dot(direction, day.towards_light), 0.5));
+    let glow = vec3f(1.1, 1.3, 1.6) * day.ambient + vec3f(1.08, 0.96, 0.8) * day.light * lit * (0.05 + 0.5 * scatter(dot(direction, day.towards_light), 0.5));
     return mix(glow, colour, clear);
 }
 

@@ -106,12 +106,34 @@ fn crags(site: Site, wander: f32) -> Relief {
 
 // The colour of grass. `broad` and `middle` are the mottle at two sizes.
 fn grass_colour(moisture: f32, broad: vec4f, middle: vec4f, sward: vec4f) -> vec3f {
-    let lush = smoothstep(-0.2, 0.85, min(moisture, 0.58) + 0.4 * broad.x + 0.3 * middle.y + 0.25 * middle.x);
+    let lush = smoothstep(-0.2, 0.85, min(moisture - 0.85 * palette.aridity, 0.58) + 0.4 * broad.x + 0.3 * middle.y + 0.25 * middle.x);
     let plain = mix(palette.heath, colour_of(GRASS), lush) * (1.0 + 0.2 * broad.y + vec3f(0.34, 0.2, 0.1) * middle.x);
     // Beds of dark herbs lie in it, and drifts that have gone to seed.
     let herbs = smoothstep(0.12, 0.34, 0.55 * sward.y - 0.5 * sward.x - middle.x + 0.35 * middle.z);
     let seeded = smoothstep(0.14, 0.5, 0.5 * sward.x - 0.4 * sward.y + 0.8 * middle.x - 0.5 * middle.y + 0.35 * middle.w);
-    return mix(mix(plain, colour_of(GRASS) * vec3f(0.66, 0.76, 0.74), 0.7 * herbs), palette.heath * vec3f(1.3, 1.12, 1.2), 0.5 * seeded);
+    // Wet flats have fens of rusty sedge, and dry hills have heather.
+    let fen = smoothstep(0.02, 0.3, 0.9 * broad.y - 0.7 * broad.x + 0.45 * middle.y + 0.3 * sward.y + 0.25 * middle.z) * ramp(0.5, 0.75, moisture) * (1.0 - palette.aridity);
+    let heather = smoothstep(0.2, 0.36, 0.7 * middle.y + 0.5 * middle.w + 0.6 * sward.y - 0.5 * broad.x) * ramp(0.5, 0.25, moisture);
+    let pasture = mix(mix(plain, colour_of(GRASS) * vec3f(0.66, 0.76, 0.74), 0.7 * herbs), palette.heath * vec3f(1.3, 1.12, 1.2), 0.5 * seeded);
+    return mix(mix(pasture, palette.heath * vec3f(1.1, 0.88, 0.8), 0.75 * fen), palette.heath * vec3f(0.5, 0.44, 0.6), 0.65 * heather);
+}
+
+// Beyond the last trees that are drawn, the ground shows them in their stead.
+fn under_far_trees(ground: Surface, site: Site, place: Footprint, broad: vec4f, middle: vec4f, grassy: f32) -> Surface {
+    // From afar, clumps of crowns look much as pebbles do. They are read sharp, as a tree is taller than it is wide.
+    let crowns = pattern(GRAVEL, Footprint(place.at, 0.45 * place.dx, 0.45 * place.dy), 640.0, vec2f(0.0));
+    let towards_eye = normalize(frame.eye - site.solid.at);
+    // Seen from the side, trees hide more ground than they stand on.
+    let standing = site.wooded * (1.0 + 1.2 * middle.x + 0.8 * broad.x) * mix(1.5, 1.0, saturate(2.0 * dot(towards_eye, site.normal)));
+    let share = site.treeless * ramp(0.3, 0.42, standing + crowns.x * (0.55 * grassy + 1.1 * min(standing, 0.35)));
+    // Broad leaves keep to the low ground.
+    let turning = palette.turning * ramp(600.0, 100.0, site.solid.at.y);
+    let leaves = mix(palette.canopy, turned_leaves(palette.canopy, 0.3), saturate(turning * (1.0 + 4.0 * (crowns.y + middle.y))));
+    // With the light behind the eye, crowns hide their own shadows.
+    let unshaded = vec3f(0.95, 1.08, 0.85) * (0.74 + 0.24 * dot(towards_eye, day.towards_light));
+    let albedo = unshaded * coloured(leaves, vec3f(0.5, 0.25, 0.0), vec4f(1.9 * crowns.x + 0.5 * middle.z + 0.4 * middle.x, 0.5 * crowns.y + middle.y + broad.x, 0.0, 0.0));
+    let normal = bumped(ground.normal, share * (1.5 * vec3f(crowns.z, 0.0, crowns.w) + 0.6 * vec3f(middle.w, 0.0, middle.z)));
+    return Surface(mix(ground.albedo, albedo, share), normal, mix(ground.roughness, 1.0, share), mix(ground.openness, 0.72 * saturate(1.0 - 0.9 * site.hollow), site.treeless * share), 0.0);
 }
 
 fn ground_cover(site: Site) -> Covered {
@@ -172,11 +194,13 @@ fn ground_cover(site: Site) -> Covered {
 
     // Rubble lies under cliffs and in their chutes, and wherever it is too cold for grass.
     let shed = ramp(0.5, 0.66, worn) * (0.25 + 1.6 * max(site.hollow, 0.0) + 0.3 * site.sediment);
-    let rubble = ramp(0.62, 0.9, alpine + shed + 0.42 * site.stony + 0.45 * middle.x + 0.5 * sward.x + 0.2 * broad.x + palette.aridity * (0.25 * site.stony + 0.3 + 0.5 * middle.y));
+    // Stones also break through the turf on the shoulders of hills.
+    let thin = 0.55 * ramp(0.15, 0.45, steepness - 1.5 * site.hollow) * ramp(0.0, 0.3, middle.z + 0.5 * broad.x) * (1.0 - site.wooded) * (1.0 - alpine);
+    let rubble = ramp(0.62, 0.9, alpine + shed + thin + 0.42 * site.stony + 0.45 * middle.x + 0.5 * sward.x + 0.2 * broad.x + palette.aridity * (0.25 * site.stony + 0.3 + 0.5 * middle.y));
     lay(&layers, SCREE, colour_of(SCREE) * (fade + 0.35 * broad.x + 0.4 * sward.x + 0.3 * face.shade.x + 0.5 * clamp(site.hollow, -0.4, 0.4)), rubble * ramp(0.25, 0.0, site.shore), grain);
 
     let moisture = site.moisture + 0.15 * site.sediment + 0.5 * site.hollow - 0.3 * alpine;
-    let parched = ramp(0.0, 0.25, 1.5 * palette.aridity - 0.6 - moisture - site.shore + 0.6 * ragged - 0.4 * site.wooded);
+    let parched = ramp(0.0, 0.25, 1.7 * palette.aridity - 0.6 - moisture - site.shore + 0.6 * ragged - 0.4 * site.wooded);
     lay(&layers, SAND, colour_of(SAND) * damp, max(shore * beach, parched * ramp(0.2, 0.02, worn + 0.2 * site.stony + 0.55 * middle.y + 0.2 * sward.y + 0.25 * broad.x)), grain);
     let bared = max(ramp(0.6, 0.74, worn + 0.25 * sward.y - 0.12 * site.moisture), 0.8 * ramp(0.0, 0.5, site.trail * (1.0 + 2.0 * ragged)));
     lay(&layers, SOIL, colour_of(SOIL) * damp, max(max(0.75 * bared, shore), parched), grain);
@@ -188,7 +212,7 @@ fn ground_cover(site: Site) -> Covered {
     // Where blades stand thick, the ground between them lies in their shade.
     lay(&layers, GRASS, grass * (1.0 - 0.45 * ramp(0.5 * frame.grass_distance_m + 0.1, 0.0, site.distance_m)), 1.0, grain);
 
-    let lumps = (0.5 * sward.zw * (1.0 - 0.7 * trodden) + (0.25 + 0.6 * site.stony) * middle.zw * ramp(60.0, 400.0, site.distance_m)) * (1.0 - 0.6 * snowy);
+    let lumps = (0.5 * sward.zw * (1.0 - 0.7 * trodden) + (0.5 + 0.4 * site.stony + 0.4 * alpine) * middle.zw * ramp(40.0, 220.0, site.distance_m) + 0.55 * alpine * broad.zw * ramp(400.0, 1500.0, site.distance_m)) * (1.0 - 0.6 * snowy);
     let normal = bumped(site.normal, layers.rise + vec3f(lumps.x, 0.0, lumps.y));
     let openness = saturate(1.0 - 0.9 * site.hollow + 0.3 * rocky * face.shade.x);
     var surface = Surface(layers.albedo, normal, layers.roughness - 0.4 * wet, openness * under_canopy(site.wooded), 0.0);
@@ -196,21 +220,14 @@ fn ground_cover(site: Site) -> Covered {
     if tufted > 0.0 {
         // Where shrubs and tussocks end, the ground is dotted in their stead.
         let dots = pattern(GRAVEL, place, 31.0, 0.03 * middle.zw + 0.012 * sward.zw);
-        let share = tufted * ramp(0.2, 0.42 - 0.1 * parched, dots.x + 0.5 * sward.x + mix(0.9 * middle.z - 0.7 * middle.x, 0.5 * middle.x + 0.03, parched));
+        let share = tufted * ramp(0.2, 0.42 - 0.1 * parched, dots.x + 0.5 * sward.x + mix(0.9 * middle.z - 0.7 * middle.x, 0.5 * middle.x - 0.1 + 0.45 * moisture, parched));
         surface.albedo = mix(surface.albedo, mix(grass * vec3f(0.5, 0.58, 0.6), palette.heath * vec3f(0.36, 0.47, 0.58), parched), (0.75 + 0.15 * parched) * share);
+        // The largest dots on thin turf are boulders.
+        surface.albedo = mix(surface.albedo, colour_of(SCREE), tufted * grassy * ramp(0.42, 0.55, dots.x + 0.5 * dots.y + 0.5 * thin + 0.3 * site.stony - 0.25));
         surface.normal = bumped(normal, (0.2 * tufted * grassy + 0.6 * share) * vec3f(dots.z, 0.0, dots.w));
     }
-    if site.treeless > 0.0 && site.wooded > 0.02 {
-        // From afar, crowns look much as pebbles do.
-        let crowns = pattern(GRAVEL, place, 290.0, vec2f(0.0));
-        let share = site.treeless * ramp(0.16, 0.44, site.wooded * (1.0 + 2.4 * crowns.x + 1.6 * middle.x + 1.2 * broad.x));
-        // Broad leaves keep to the low ground.
-        let turning = palette.turning * ramp(600.0, 100.0, world.y);
-        let leaves = mix(palette.canopy, turned_leaves(palette.canopy, 0.3), saturate(turning * (1.0 + 4.0 * (crowns.y + middle.y))));
-        surface.albedo = mix(surface.albedo, coloured(leaves, vec3f(0.5, 0.25, 0.0), vec4f(1.5 * crowns.x - 0.15 + 0.7 * middle.z + 0.5 * middle.x, 0.5 * crowns.y + middle.y + broad.x, 0.0, 0.0)), share);
-        surface.normal = bumped(normal, share * (1.5 * vec3f(crowns.z, 0.0, crowns.w) + 0.6 * vec3f(middle.w, 0.0, middle.z)));
-        surface.openness = mix(surface.openness, 0.75 * openness, site.treeless * share);
-        surface.roughness = mix(surface.roughness, 1.0, share);
+    if site.treeless > 0.0 {
+        surface = under_far_trees(surface, site, place, broad, middle, grassy);
     }
     return Covered(surface, grassy, grass, saturate(0.3 + 0.6 * moisture + 0.9 * sward.x + 0.7 * middle.y) * (1.0 - 0.7 * alpine));
 }

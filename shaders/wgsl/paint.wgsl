@@ -82,7 +82,7 @@ fn solid_surface(in: Painted, across: mat2x3f, uv_across: mat2x2f) -> Surface {
         let rock = palette.materials[ROCK];
         let relief = carved(ROCK, Solid(in.relative + frame.eye, across[0], across[1], facing_axes(normal)), 0.45 * rock.period_m);
         let moss = ramp(0.75, 1.0, normal.y + 0.9 * relief.shade.y - 0.3 * relief.shade.x - 0.15) * 0.55 * (1.0 - palette.aridity);
-        surface.albedo *= mix(coloured(0.85 * rock.albedo, rock.spread, vec4f(relief.shade, 0.0, 0.0)), 0.6 * palette.heath, moss);
+        surface.albedo *= mix(coloured(mix(rock.albedo, palette.materials[SCREE].albedo, 0.4), rock.spread, vec4f(relief.shade, 0.0, 0.0)), 0.6 * palette.heath, moss);
         surface.normal = bumped(normal, 0.8 * relief.rise);
     } else if layer != PLAIN {
         let texel = pattern(layer, Footprint(in.uv_and_motion.xy, uv_across[0], uv_across[1]), 1.0, vec2f(0.0));

@@ -17,6 +17,7 @@ use crate::{
     math::{at_least, mix, saturate, smoothstep, split},
     noise::Fbm,
     places::Estate,
+    seed::{hash, unit},
     simd::vectorised,
     vegetation::Flora,
     water::{Water, Wet},
@@ -253,14 +254,17 @@ impl Ground {
         {
             let bareness = bareness * (1.0 / 255.0);
             let face = mix(0.011, 0.05, bareness) * softness;
+            let (layers, beds) = (strata + 0.11 * noise, LEDGES_PER_LAYER * strata + 0.5 * noise);
             *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness)
                 + escarpment_m
                     * saturate(0.75 + 1.5 * noise)
-                    * escarpment(strata + 0.11 * noise, face)
+                    * escarpment(layers, face)
+                    * mix(1.0, prominence(layers), saturate(3.0 * bareness - 0.6))
                 + ledges_m
                     * saturate(10.0 * bareness - 9.0)
                     * saturate(0.6 - 2.0 * noise)
-                    * escarpment(LEDGES_PER_LAYER * strata + 0.5 * noise, 0.13 * softness);
+                    * escarpment(beds, 0.13 * softness)
+                    * prominence(beds);
         });
         self.gullies.cut(self.region.finest(), lattice, &noise, &mut heights);
         heights
@@ -287,6 +291,12 @@ fn escarpment(strata: f32, face: f32) -> f32 {
     let scree = smoothstep(at_least(-9.0 * face, -0.5), face, from_face);
     (0.72 * smoothstep(-face, face, from_face) + 0.28 * scree - 0.5 - from_face)
         * saturate(2.0 - 4.0 * face)
+}
+
+/// How far the bed with the nearest face stands out. All alike, beds would be terraces.
+#[inline(always)]
+fn prominence(beds: f32) -> f32 {
+    1.2 * smoothstep(0.35, 0.8, unit(hash(split(beds + 0.5).0)))
 }
 
 /// The height of a grid's triangles at a position in cells, short of its last column and row.

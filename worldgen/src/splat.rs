@@ -80,7 +80,7 @@ impl Skeleton {
             let shed = smoothstep(0.5, 0.66, steepness) * (0.25 + 0.3 * sediment);
             let rubble = alpine + shed + 0.42 * stony + palette.aridity * (0.25 * stony + 0.3);
             let moisture = moisture + 0.15 * sediment - 0.3 * alpine;
-            let dryness = 1.5 * palette.aridity - 0.6 - moisture - shore - 0.4 * wooded;
+            let dryness = 1.7 * palette.aridity - 0.6 - moisture - shore - 0.4 * wooded;
             let parched = smoothstep(0.0, 0.25, dryness);
             let bared = smoothstep(0.6, 0.74, steepness).max(0.8 * smoothstep(0.0, 0.5, trail));
 
@@ -104,7 +104,10 @@ impl Skeleton {
                 weights[material] += free * covers;
                 free -= free * covers;
             }
-            Splat { weights, lushness: smoothstep(-0.2, 0.85, moisture.min(0.58)) }
+            Splat {
+                weights,
+                lushness: smoothstep(-0.2, 0.85, (moisture - 0.85 * palette.aridity).min(0.58)),
+            }
         })
     }
 }

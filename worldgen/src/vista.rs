@@ -29,6 +29,9 @@ const FOREST_M: f32 = 24.0;
 /// It leans to a view that shows one of `landmarks`, which are given by their tops.
 pub fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
     let land = ground.region().finest();
+    // Escarpments are no part of the region. A lattice this coarse shows them, and no trail.
+    let around = Lattice::square((from.xz() / 8.0).round() * 8.0 - 136.0, 35, 8.0);
+    let nearby = ground.heights(&around);
     let heading = |index: usize| index as f32 * TAU / BEARINGS as f32;
     let merit = |index: usize| {
         let direction = Vec2::new(libm::sinf(heading(index)), -libm::cosf(heading(index)));
@@ -36,13 +39,20 @@ pub fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
         for distance_m in
             std::iter::successors(Some(12.0), |m| Some(m * 1.15)).take_while(|&m| m < 4000.0)
         {
-            let height =
-                Probe::new(&land.lattice, from.xz() + direction * distance_m).read(&land.heights);
+            let (lattice, heights) = if distance_m < OPEN_M {
+                (&around, &nearby)
+            } else {
+                (&land.lattice, &land.heights)
+            };
+            let height = Probe::new(lattice, from.xz() + direction * distance_m).read(heights);
             let skyline = if distance_m < FOREGROUND_M { &mut near } else { &mut far };
             *skyline = skyline.max((height - from.y - 2.0) / distance_m);
         }
-        // A summit above the top of the picture is only a wall.
-        far.min(0.3) - 2.5 * (far - HIGHEST_SKYLINE).max(0.0) - 1.5 * near
+        // A summit above the top of the picture is only a wall, and so is a near hill.
+        far.min(0.3)
+            - 2.5 * (far - HIGHEST_SKYLINE).max(0.0)
+            - 1.5 * near
+            - 3.0 * (near - 0.08).max(0.0)
     };
     let merits: Vec<_> = (0..BEARINGS).map(merit).collect();
     let landmarks: Vec<_> = landmarks
@@ -58,7 +68,7 @@ pub fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
             within.map(|&(_, prominence)| prominence).fold(0.0, f32::max)
         };
         // One that is straight ahead seems to grow out of the player's hat.
-        (0..7).map(|i| merits[(index + BEARINGS + i - 3) % BEARINGS]).sum::<f32>()
+        0.7 * (0..11).map(|i| merits[(index + BEARINGS + i - 5) % BEARINGS]).sum::<f32>()
             + LANDMARK_MERIT * (most_prominent(0.1..0.4) - 0.5 * most_prominent(0.0..0.06))
     };
     heading((0..BEARINGS).max_by(|&a, &b| across_view(a).total_cmp(&across_view(b))).unwrap_or(0))

@@ -18,6 +18,8 @@ const HIP_M: f32 = LEG_M + ANKLE_M - 0.012;
 const HIP_ASIDE_M: f32 = 0.092;
 /// The furthest that the body moves over a foot that is down.
 const STANCE_M: f32 = 0.72;
+/// Where the feet stand at ease: apart, with the left ahead.
+const AT_EASE: [Vec3; 2] = [vec3(-0.19, 0.0, -0.12), vec3(0.11, 0.0, 0.04)];
 
 /// What a pose follows from.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,13 +61,19 @@ pub struct Rig {
     speed: f32,
     aloft: f32,
     sunk_m: f32,
+    /// How far it has settled into standing at ease.
+    rested: f32,
 }
 
 impl Rig {
     /// The pose `seconds` after the last. `floor` gives the height to stand at near a point.
     pub fn step(&mut self, gait: &Gait, seconds: f32, floor: impl Fn(Vec3) -> f32) -> Pose {
         let facing = Quat::from_rotation_y(-gait.heading);
-        let rest = |side: usize| gait.feet + facing * Vec3::X * 1.15 * HIP_ASIDE_M * sign(side);
+        let idle = 1.0 - saturate(self.speed);
+        let rest = |side: usize| {
+            gait.feet
+                + facing * (Vec3::X * 1.15 * HIP_ASIDE_M * sign(side)).lerp(AT_EASE[side], idle)
+        };
         let on_floor = |point: Vec3| point.with_y(floor(point));
         let last = self.last.replace(*gait).filter(|last| last.feet.distance(gait.feet) < 3.0);
         if last.is_none() || gait.flight.is_some() {
@@ -85,6 +93,11 @@ impl Rig {
             0.07,
         );
         self.aloft = ease(self.aloft, f32::from(gait.flight.is_some()), 0.07);
+        let is_still = gait.speed < 0.1 && gait.flight.is_none();
+        self.rested = match last {
+            Some(_) => ease(self.rested, f32::from(is_still), if is_still { 0.9 } else { 0.12 }),
+            None => f32::from(is_still),
+        };
         self.seconds += seconds;
 
         let stride_m = 1.0 + 0.4 * self.speed;
@@ -162,20 +175,28 @@ impl Rig {
             facing,
             gait.feet + Vec3::Y * (HIP_M - self.sunk_m),
         );
-        let idle = 1.0 - saturate(self.speed);
+        // At ease the weight rests on one leg, whose hip rises, and the shoulders tip the other way.
+        let at_ease = smoothstep(0.25, 0.95, self.rested);
+        let weight = at_ease * (0.2 + (2.5 * libm::cosf(0.33 * self.seconds)).clamp(-0.8, 0.8));
         let hips = root
             * joint(
-                Vec3::X * 0.012 * idle * libm::sinf(0.45 * self.seconds),
+                vec3(0.045 * weight - 0.02 * at_ease, 0.0, 0.0),
                 0.0,
-                -0.13 * run * beat,
-                0.0,
+                -0.13 * run * beat - 0.3 * at_ease,
+                0.085 * weight,
             );
         let lean = 0.05 + 0.03 * self.speed + 0.008 * breath;
-        let chest = hips * joint(Vec3::Y * 0.06, -lean, 0.3 * run * beat, 0.0);
-        let glance =
-            0.45 * idle * libm::sinf(0.31 * self.seconds) * libm::sinf(0.13 * self.seconds);
-        let head =
-            chest * joint(vec3(0.0, 0.488, 0.0), 0.8 * lean, glance - 0.17 * run * beat, 0.0);
+        let twist = 0.3 * run * beat + 0.06 * at_ease;
+        let chest = hips * joint(Vec3::Y * 0.06, -lean, twist, -0.135 * weight);
+        let glance = at_ease
+            * (0.2 + 0.55 * libm::cosf(0.31 * self.seconds) * libm::cosf(0.13 * self.seconds));
+        let head = chest
+            * joint(
+                vec3(0.0, 0.488, 0.0),
+                0.8 * lean + 0.1 * at_ease,
+                glance - 0.17 * run * beat,
+                0.06 * weight,
+            );
 
         let limbs = |side: usize| {
             let (foot, sign, hip) = (
@@ -189,24 +210,31 @@ impl Rig {
             let [thigh, shin, ankle] = leg(
                 hip,
                 (foot.sole + Vec3::Y * ANKLE_M).lerp(tucked, self.aloft),
-                facing * vec3(0.12 * sign, 0.0, -1.0),
+                facing * vec3((0.12 + 0.25 * at_ease) * sign, 0.0, -1.0),
             );
             let boot = Affine3A::from_rotation_translation(facing, ankle.translation.into())
-                * joint(Vec3::ZERO, mix(foot.pitch, -0.5, self.aloft), -0.12 * sign, 0.0);
+                * joint(
+                    Vec3::ZERO,
+                    mix(foot.pitch, -0.5, self.aloft),
+                    -(0.12 + 0.22 * at_ease) * sign,
+                    0.0,
+                );
             let swing = run * (0.4 + 0.06 * self.speed) * beat * sign - 0.15 * run
                 + self.aloft * (0.5 * rising - 0.4 * sign);
+            // The right hand comes to rest on the hip.
+            let akimbo = at_ease * side as f32;
             let arm = chest
                 * joint(
-                    vec3(0.205 * sign, 0.385, 0.0),
-                    swing + 0.02 * breath,
+                    vec3(0.195 * sign, 0.375, 0.0),
+                    swing + 0.02 * breath - 0.25 * akimbo,
                     0.0,
-                    sign * (0.13 + self.aloft * (0.75 - 0.5 * rising)),
+                    sign * (0.15 + 0.5 * akimbo + self.aloft * (0.75 - 0.5 * rising)),
                 );
             let forearm = arm
                 * joint(
                     Vec3::Y * -0.29,
-                    0.28 + run * (0.95 + 0.3 * swing) + 0.5 * self.aloft,
-                    0.25 * sign,
+                    0.38 + run * (0.85 + 0.3 * swing) + 0.5 * self.aloft + 1.05 * akimbo,
+                    (0.25 + akimbo) * sign,
                     0.0,
                 );
             [

@@ -22,7 +22,7 @@ pub enum PropKind {
     Shrine,
     /// A tent under a timber lookout with a flag.
     Camp,
-    /// A cluster of black columns.
+    /// A cluster of basalt columns.
     Monolith,
     /// An arch between two pale towers.
     Gate,

@@ -147,7 +147,12 @@ impl Parts {
     }
 
     pub fn monolith(&mut self) {
-        let black = Paint::new(vec3(0.045, 0.044, 0.05), Pattern::Crag);
+        let basalt = |column: f32| {
+            Paint::new(
+                vec3(0.115, 0.11, 0.108) * (0.75 + 0.5 * (0.618 * column).fract()),
+                Pattern::Crag,
+            )
+        };
         // Columns of rock, as basalt breaks, with the tallest in the middle.
         for i in (0..13u8).map(f32::from) {
             let (way, height_m) = (Vec2::from_angle(2.4 * i) * 0.6 * i.sqrt(), 33.0 - 2.3 * i);
@@ -158,7 +163,7 @@ impl Parts {
                     [way.x, 0.5 * (low + high), way.y],
                     [width_m, high - low, 0.8 * width_m],
                     [41.0 * i, libm::sinf(3.0 * i), libm::cosf(2.0 * i)],
-                    black,
+                    basalt(i + width_m),
                 );
             }
         }

@@ -31,7 +31,7 @@ impl Default for VegetationSettings {
 
 pub(super) fn canopy() -> LayerSettings {
     let density = curves!(
-        cover: [(0, 0.03), (0.25, 0.12), (0.8, 0.8), (1, 1)],
+        cover: [(0, 0.055), (0.25, 0.12), (0.8, 0.8), (1, 1)],
         slope_deg: [(35, 1), (42, 0)],
         height_m: [(480, 1), (760, 0)],
         stony: [(0.4, 1), (1, 0.3)]
@@ -40,27 +40,27 @@ pub(super) fn canopy() -> LayerSettings {
         share(
             "spruce",
             1.0,
-            curves!(height_m: [(20, 0.55), (260, 2)], cover: [(0, 0.02), (0.2, 0.5), (0.7, 1)]),
+            curves!(height_m: [(20, 0.55), (260, 2)], cover: [(0, 0.012), (0.2, 0.5), (0.7, 1)]),
         ),
         share(
             "pine",
             0.6,
-            curves!(moisture: [(0.15, 1.2), (0.6, 0.3)], cover: [(0, 0.06), (0.2, 1)]),
+            curves!(moisture: [(0.15, 1.2), (0.6, 0.3)], cover: [(0, 0.035), (0.2, 1)]),
         ),
         share(
             "oak",
             0.5,
-            curves!(height_m: [(140, 1), (340, 0)], cover: [(0, 0.25), (0.2, 3), (0.6, 0.9)]),
+            curves!(height_m: [(140, 1), (340, 0)], cover: [(0, 0.14), (0.2, 3), (0.6, 0.9)]),
         ),
         share(
             "birch",
             0.4,
-            curves!(moisture: [(0.2, 0.6), (0.7, 1.8)], height_m: [(300, 1), (600, 0.2)], cover: [(0, 0.08), (0.2, 1)]),
+            curves!(moisture: [(0.2, 0.6), (0.7, 1.8)], height_m: [(300, 1), (600, 0.2)], cover: [(0, 0.045), (0.2, 1)]),
         ),
-        share("dead_tree", 0.05, curves!(cover: [(0, 0.08), (0.2, 1)])),
+        share("dead_tree", 0.05, curves!(cover: [(0, 0.045), (0.2, 1)])),
         // Scrub, which in this layer shows from afar. As the weights add up to under 1 in the open,
         // it stands in patches there.
-        Share { size: 1.7, ..share("bush", 0.4, curves!(cover: [(0, 1), (0.15, 4), (0.55, 0)])) },
+        Share { size: 1.7, ..share("bush", 0.4, curves!(cover: [(0, 1.3), (0.15, 4), (0.55, 0)])) },
     ];
     LayerSettings {
         spacing_m: 4.0,
