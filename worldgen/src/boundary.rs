@@ -102,6 +102,11 @@ impl Boundary {
         });
     }
 
+    /// No point further inside than this is near any that has thickened.
+    pub(crate) fn deepest_thickening_m(&self) -> f32 {
+        self.settings.wall_depth_m + self.settings.thickening_m + self.settings.waver_m
+    }
+
     /// How much the forest has thickened at a point: 0 far inside, and 1 from just before the wall on.
     pub(crate) fn thickening(&self, point: Vec2) -> f32 {
         1.0 - smoothstep(

@@ -25,21 +25,24 @@ pub use settings::{Deposition, ErosionSettings, RockSettings};
 pub use solver::{Rate, Solver, Step};
 
 use crate::{
-    Cancelled, Progress, Region, RegionSettings, Seed, relief::Relief, shaping::Mould,
+    Cancelled, Layer, Progress, Region, RegionSettings, Seed, relief::Relief, shaping::Mould,
     skeleton::EROSION_SHARE,
 };
 use land::Land;
 use press::Press;
 
 /// Erodes `relief` into the region and the coarser land round it.
-pub(crate) fn evolve(
+///
+/// `review` sees the coarsest layer, after about a third of the work, and may call the rest off.
+pub(crate) fn evolve<E: From<Cancelled>>(
     relief: &Relief,
     mould: Option<&Mould>,
     shape: &RegionSettings,
     settings: &ErosionSettings,
     seed: Seed,
     progress: &Progress,
-) -> Result<Region, Cancelled> {
+    review: impl Fn(&Layer) -> Result<(), E>,
+) -> Result<Region, E> {
     let rungs = ladder::rungs(shape, settings);
     let total: f32 = rungs.iter().map(|rung| rung.step_cost() * rung.steps as f32).sum();
     let mut done = 0.0;
@@ -60,6 +63,9 @@ pub(crate) fn evolve(
         if rung.kept {
             let mut layer = land.into_layer();
             mould.iter().for_each(|mould| mould.dress(&mut layer));
+            if layers.is_empty() {
+                review(&layer)?;
+            }
             layers.push(layer);
         }
         // The first rung erodes freely, and so says how high the land round a mould stands.

@@ -53,7 +53,7 @@ fn small_region(change: impl Fn(&mut Preset), progress: &Progress) -> Result<Reg
         Preset { region: RegionSettings { cells: 256, cell_size_m: 16.0 }, ..Preset::default() };
     change(&mut preset);
     let relief = Relief::new(&preset.relief, Seed(2), &coarsest_lattice(&preset.region));
-    evolve(&relief, None, &preset.region, &preset.erosion, Seed(2), progress)
+    evolve(&relief, None, &preset.region, &preset.erosion, Seed(2), progress, |_| Ok(()))
 }
 
 #[test]

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::workshop::{Key, Stages};
+use super::{
+    lands::{erode, erode_unless_too_steep},
+    workshop::{Key, Stages},
+};
 use crate::{
     Boundary, Cancelled, Cover, CoverKind, Ground, LevelSpec, Look, Preset, Progress, Rect, Region,
     Skeleton,
     config::Refusal,
-    erosion,
     layout::{Land, Layout, LayoutError, NodeKind},
     places::Estate,
-    relief::Relief,
-    shaping::Mould,
     vegetation::Kind,
     water::Water,
     window::{self, Candidate},
@@ -23,6 +23,9 @@ const MOST_LANDS: usize = 16;
 const MOST_WINDOWS: usize = 6;
 const MOST_LAYOUTS: f32 = 30.0;
 const MOST_KM2: [f32; 2] = [8.0, 400.0];
+
+/// The share of steep ground that leaves a district no room for a tease.
+const STEEPEST_BLOCK: f32 = 0.72;
 
 /// The share of the progress bar that erosion takes.
 pub(crate) const EROSION_SHARE: f32 = 0.7;
@@ -104,7 +107,13 @@ impl Skeleton {
 
         let (mut tried, mut fewest, mut best) = (0.0, usize::MAX, Err(LayoutError::NoSpawn.into()));
         'search: for land in 0..lands as i64 {
-            let (key, region) = erode(spec, land, None, stages)?;
+            let is_last = land + 1 == lands as i64;
+            // Land that is stretched to fit is often too steep. Once one has failed, the next are vetted.
+            let eroded = match land > 0 && !is_last && preset.window.stretch {
+                true => erode_unless_too_steep(spec, land, stages)?,
+                false => Some(erode(spec, land, None, stages)?),
+            };
+            let Some((key, region)) = eroded else { continue };
             let candidates =
                 stages.run("window", key.and(&(&preset.window, &preset.water)), || {
                     Ok(window::candidates(region.finest(), &preset.window, &preset.water))
@@ -115,12 +124,11 @@ impl Skeleton {
                 .filter(|_| land > 0 && !preset.window.stretch)
                 .map(Candidate::flattened);
             // A district of cliffs has no room for a tease, and another land costs less than a layout.
-            let is_last = land + 1 == lands as i64;
             let hopeful = candidates
                 .iter()
                 .copied()
                 .take(windows)
-                .filter(|it| is_last || it.steepest_block < 0.72);
+                .filter(|it| is_last || it.steepest_block < STEEPEST_BLOCK);
             for candidate in hopeful.chain(flattened) {
                 tried += 1.0;
                 progress.advance(1.0 - (1.0 - EROSION_SHARE) / tried)?;
@@ -189,30 +197,4 @@ impl Skeleton {
         let heading = layout.heading_at(spawn);
         Ok(Self::assemble(spec, ground, window, layout, (spawn, heading)))
     }
-}
-
-pub(super) fn land_key(spec: &LevelSpec, land: i64, mould: Option<&Mould>) -> Key {
-    let Preset { region, relief, erosion, window, .. } = &spec.preset;
-    Key::of(&(spec.seed, land, region, relief, erosion, mould.map(|_| (spec.shape, window))))
-}
-
-/// One of the lands that a seed can give, counted from 0.
-pub(super) fn erode(
-    spec: &LevelSpec,
-    land: i64,
-    mould: Option<&Mould>,
-    stages: Stages<'_>,
-) -> Result<(Key, Arc<Region>), Cancelled> {
-    let (preset, progress, key) =
-        (spec.working_preset(), stages.progress, land_key(spec, land, mould));
-    let seed = if land == 0 { spec.seed } else { spec.seed.stream("land").nth(land) };
-    let region = stages.keep(key, || {
-        let relief = progress.stage("relief", || {
-            Relief::new(&preset.relief, seed, &erosion::coarsest_lattice(&preset.region))
-        });
-        let evolve =
-            || erosion::evolve(&relief, mould, &preset.region, &preset.erosion, seed, progress);
-        progress.stage("erosion", evolve).map(Arc::new)
-    });
-    Ok((key, region?))
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    generate::{EROSION_SHARE, erode},
+    generate::EROSION_SHARE,
+    lands::erode,
     workshop::{Key, Stages},
 };
 use crate::{Elevation, GenerateError, LevelSpec, Skeleton, layout::NodeKind, window};

@@ -2,6 +2,7 @@
 
 mod file;
 mod generate;
+mod lands;
 mod measured;
 mod shaped;
 mod workshop;

@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::{
-    generate::{EROSION_SHARE, erode},
-    workshop::Stages,
-};
+use super::{generate::EROSION_SHARE, lands::erode, workshop::Stages};
 use crate::{
     Cover, GenerateError, Ground, LevelSpec, Rect, Skeleton,
     layout::LayoutError,

@@ -10,7 +10,7 @@ use std::{
 
 use serde::Serialize;
 
-use super::generate::{erode, land_key};
+use super::lands::{erode, land_key};
 use crate::{
     Cover, GenerateError, Ground, LevelSpec, Progress, Rect, RegionSettings, Seed, Skeleton,
     layout::Layout,

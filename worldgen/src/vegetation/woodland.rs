@@ -52,17 +52,28 @@ pub(super) fn wooded(
             let (mut forest, mut thicket) = (smoothstep(-0.09, 0.09, score - least), 0.0);
             if let Some(in_window) = in_window.as_ref().filter(|_| near.contains(at)) {
                 let outside_m = -boundary.inside_m(at);
-                // It reaches inwards in tongues, so that the window's outline does not show in it.
-                let inwards_m = TONGUES_M * smoothstep(-0.15, 0.6, tongues.at(at));
-                let outwards = (at - window.centre()).normalize_or_zero();
-                thicket = boundary.thickening(at + outwards * inwards_m)
-                    * smoothstep(THICKET_M - 100.0, 40.0, outside_m * (1.0 - 1.5 * stand).max(0.7));
+                if -outside_m < boundary.deepest_thickening_m() + TONGUES_M {
+                    // It reaches inwards in tongues, so that the window's outline does not show in it.
+                    let inwards_m = TONGUES_M * smoothstep(-0.15, 0.6, tongues.at(at));
+                    let outwards = (at - window.centre()).normalize_or_zero();
+                    thicket = boundary.thickening(at + outwards * inwards_m)
+                        * smoothstep(
+                            THICKET_M - 100.0,
+                            40.0,
+                            outside_m * (1.0 - 1.5 * stand).max(0.7),
+                        );
+                }
                 forest = if outside_m < 0.0 { in_window[(column, row)] / 255.0 } else { forest };
             }
             let forest = FOREST * forest * smoothstep(-0.42, -0.2, glades[(column, row)]);
-            let can_grow = curves.slope_deg.at(slope_deg(slope.max(flanks(land, cell))))
-                * curves.height_m.at(land.heights[cell] - 200.0 * stand);
-            quantise(at_least(forest, thicket) * can_grow.min(1.0), 255.0) as u8
+            let (wooded, by_height) =
+                (at_least(forest, thicket), curves.height_m.at(land.heights[cell] - 200.0 * stand));
+            if wooded * by_height == 0.0 {
+                return 0;
+            }
+            let can_grow =
+                curves.slope_deg.at(slope_deg(slope.max(flanks(land, cell)))) * by_height;
+            quantise(wooded * can_grow.min(1.0), 255.0) as u8
         })
     })
 }
