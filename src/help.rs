@@ -1,9 +1,9 @@
 //! The examples in `--help`, and completions for shells.
 
 use anyhow::Result;
-use clap::CommandFactory;
+use clap::{Args, CommandFactory};
 
-use crate::{cli::Cli, output};
+use crate::{cli::Cli, level::HeightmapArgs, output};
 
 /// Each stands under its own command.
 const EXAMPLES: &[&str] = &[
@@ -38,9 +38,23 @@ const FIRST_STEPS: [&str; 4] = ["play", "edit", "shot", "export"];
 pub fn command() -> clap::Command {
     let with_examples = |command: clap::Command| {
         let examples = examples_of(&[command.get_name()]);
-        command.after_help(examples)
+        with_real_land_apart(command.after_help(examples))
     };
     Cli::command().after_help(examples_of(&FIRST_STEPS)).mut_subcommands(with_examples)
+}
+
+/// Lists `--heightmap` and its many flags after a command's own, which they would else bury.
+fn with_real_land_apart(command: clap::Command) -> clap::Command {
+    let has =
+        |command: &clap::Command, id: &str| command.get_arguments().any(|it| it.get_id() == id);
+    if !has(&command, "heightmap") {
+        return command;
+    }
+    let real = HeightmapArgs::augment_args(clap::Command::new(""));
+    command.mut_args(|flag| match has(&real, flag.get_id().as_str()) {
+        true => flag.help_heading("Real land"),
+        false => flag,
+    })
 }
 
 fn examples_of(commands: &[&str]) -> String {
@@ -58,6 +72,14 @@ pub fn print_completions(shell: clap_complete::Shell) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn help_names_every_preset_and_puts_a_commands_own_flags_before_the_heightmaps() {
+        let help = command().find_subcommand_mut("shot").unwrap().render_help().to_string();
+        let places = ["basin", "vast", "--out <F.png>  ", "Real land:", "--raw-size"]
+            .map(|it| help.find(it).unwrap());
+        assert!(places.is_sorted(), "{help}");
+    }
 
     #[test]
     fn every_command_has_an_example_and_every_example_parses() {

@@ -11,9 +11,9 @@ use talweg_world::{
 use talweg_worldgen::{Catalogued, LevelSpec, Preset, Seed};
 
 use super::{
+    host::Host,
     job::Job,
     keeper::Keeper,
-    kit::Kit,
     photo::Photo,
     session::{Role, Session},
 };
@@ -39,7 +39,7 @@ pub enum Want {
 }
 
 pub struct Game {
-    pub kit: Kit,
+    pub host: Host,
     pub session: Option<Session>,
     pub loading: Option<Loading>,
     pub keeper: Keeper,
@@ -48,22 +48,24 @@ pub struct Game {
     pub replay: Option<Replay>,
     /// The file that play is recorded in, and the levels before this one.
     pub recording: Option<(PathBuf, Vec<Leg>)>,
-    /// The tick of the last autosave, if there was one in this level, and that of the next.
-    autosaves: (Option<u64>, u64),
+    /// The tick of the last autosave, if there was one in this level.
+    last_autosave: Option<u64>,
+    next_autosave: u64,
     claim: Option<Claim>,
 }
 
 impl Game {
-    pub fn new(kit: Kit) -> Self {
+    pub fn new(host: Host) -> Self {
         Self {
-            kit,
+            host,
             session: None,
             loading: None,
             keeper: Keeper::start(),
             wants: Vec::new(),
             replay: None,
             recording: None,
-            autosaves: (None, 0),
+            last_autosave: None,
+            next_autosave: 0,
             claim: None,
         }
     }
@@ -76,12 +78,12 @@ impl Game {
         while matches!(role, Role::Play)
             && self.claim.as_ref().is_none_or(|it| it.playthrough != *id)
         {
-            self.claim = self.kit.store().claim(*id);
+            self.claim = self.host.store().claim(*id);
             *id = self.claim.as_ref().map_or_else(draw_number, |it| it.playthrough);
         }
-        let (kit, is_backdrop) = (self.kit.clone(), matches!(role, Role::Backdrop(_)));
+        let (host, is_backdrop) = (self.host.clone(), matches!(role, Role::Backdrop(_)));
         let wanted = order.clone();
-        let job = Job::start(move |progress| Ok(Session::new(role, kit.load(&wanted, progress)?)));
+        let job = Job::start(move |progress| Ok(Session::new(role, host.load(&wanted, progress)?)));
         self.loading = Some(Loading { order, job, is_backdrop });
     }
 
@@ -90,7 +92,7 @@ impl Game {
     pub fn play(&mut self, mut order: Order) {
         self.keep();
         self.keeper.catch_up();
-        if self.kit.store().is_behind(&order.save) {
+        if self.host.store().is_behind(&order.save) {
             order.save.playthrough.id = draw_number();
         }
         self.load(order.onwards(), Role::Play);
@@ -126,28 +128,31 @@ impl Game {
             }
             _ => {}
         }
-        self.autosaves = (None, session.world.motion().ticks + FIRST_AUTOSAVE_TICKS);
-        self.session.insert(session).configure(&self.kit)
+        self.last_autosave = None;
+        self.next_autosave = session.world.motion().ticks + FIRST_AUTOSAVE_TICKS;
+        self.session.insert(session).configure(&self.host)
     }
 
-    /// Acts on what has happened in the level, and returns words for the player.
-    pub fn react(&mut self) -> Vec<String> {
+    /// Acts on what has happened in the level, and returns it.
+    pub fn react(&mut self) -> Vec<WorldEvent> {
         let Some(session) = &mut self.session else { return Vec::new() };
-        let words = session.world.drain_events().filter_map(words_for).collect();
+        let events = session.world.drain_events().collect();
         match &session.role {
             Role::Play if session.world.quest().is_finished => {
                 let next = Order::new(session.save(), Land::Own).onwards();
                 self.end_session();
                 self.load(next, Role::Play);
             }
-            Role::Play if session.world.motion().ticks >= self.autosaves.1 => self.autosave_soon(),
+            Role::Play if session.world.motion().ticks >= self.next_autosave => {
+                self.autosave_soon()
+            }
             Role::Replay(playback, leg) if playback.is_done() => {
                 let next = leg + 1;
                 self.load_leg(next);
             }
             _ => {}
         }
-        words
+        events
     }
 
     /// Whether something is on its way that frames must look out for, even in an idle window.
@@ -158,7 +163,7 @@ impl Game {
     /// Every save, once those on their way are written.
     pub fn slots(&self) -> Vec<Slot> {
         self.keeper.catch_up();
-        self.kit.store().slots()
+        self.host.store().slots()
     }
 
     /// Autosaves with the next frame's picture.
@@ -205,9 +210,8 @@ impl Game {
         };
         if name.is_none() {
             let now = session.world.motion().ticks;
-            if std::mem::replace(&mut self.autosaves, (Some(now), now + AUTOSAVE_TICKS)).0
-                == Some(now)
-            {
+            self.next_autosave = now + AUTOSAVE_TICKS;
+            if self.last_autosave.replace(now) == Some(now) {
                 return;
             }
             if let Some((path, earlier)) = &self.recording {
@@ -217,17 +221,6 @@ impl Game {
             }
         }
         let (save, level) = (Save { name, ..session.save() }, Arc::clone(session.world.skeleton()));
-        self.keeper.save(self.kit.store(), save, level, photo);
+        self.keeper.save(self.host.store(), save, level, photo);
     }
-}
-
-fn words_for(event: WorldEvent) -> Option<String> {
-    Some(match event {
-        WorldEvent::Regenerated => "The ways have changed".into(),
-        WorldEvent::NotRegenerated(error) => super::ui::theme::sentence(&error.to_string()),
-        WorldEvent::Took(items) => format!("You take the {}", items.join(" and the ")),
-        WorldEvent::Feared => "Fear stirs".into(),
-        WorldEvent::Lapped(ticks) => format!("A lap in {}", super::ui::hud::lap_time(ticks)),
-        WorldEvent::Finished | WorldEvent::Entered(_) => return None,
-    })
 }

@@ -11,7 +11,7 @@ use talweg_world::{
 };
 use talweg_worldgen::{Viewpoint, layout::RegenerationKind, places::Space, vista};
 
-use super::{controls::Intent, job::Job, kit::Kit, photo::Photo, ui::chart::Chart};
+use super::{controls::Intent, host::Host, job::Job, photo::Photo, ui::chart::Chart};
 use crate::{scenery::Scenery, settings::Action};
 
 /// How fast the keys wind the time of day.
@@ -28,7 +28,7 @@ pub enum Role {
     /// A playthrough, which is saved.
     Play,
     /// A level of the editor's.
-    Trial,
+    Playtest,
     /// The greybox.
     Sandbox,
     /// Behind the main menu, with the demo walk if that is on.
@@ -61,7 +61,7 @@ pub struct Session {
 
 impl Session {
     pub fn new(role: Role, (start, mut world, scenery): (Save, World, Scenery)) -> Self {
-        if matches!(role, Role::Play | Role::Trial | Role::Replay(..)) {
+        if matches!(role, Role::Play | Role::Playtest | Role::Replay(..)) {
             world.discover((&start.discovery).into());
         }
         world.has_triggers &= !matches!(role, Role::Backdrop(_));
@@ -90,18 +90,18 @@ impl Session {
         Save { camera, hours, ..self.start.updated(&self.world) }
     }
 
-    /// Applies the kit's settings. Chunks of another size take over once they are all made.
-    pub fn configure(&mut self, kit: &Kit) -> anyhow::Result<()> {
-        let settings = &kit.settings;
+    /// Applies the host's settings. Chunks of another size take over once they are all made.
+    pub fn configure(&mut self, host: &Host) -> anyhow::Result<()> {
+        let settings = &host.settings;
         self.camera.smoothing_seconds = settings.camera.smoothing_s;
         self.scenery.renderer.configure(&settings.render);
         (self.restreaming, self.still) = (None, None);
         if self.world.streamer().pool().cells == settings.stream.chunk_size_m {
-            return Ok(self.world.streamer_mut().configure(&settings.stream, kit.pool.clone())?);
+            return Ok(self.world.streamer_mut().configure(&settings.stream, host.pool.clone())?);
         }
-        let (kit, level) = (kit.clone(), self.world.skeleton().clone());
+        let (host, level) = (host.clone(), self.world.skeleton().clone());
         let (here, time) = (self.world.viewer().position, self.scenery.time);
-        self.restreaming = Some(Job::start(move |_| kit.restream(level, here, time)));
+        self.restreaming = Some(Job::start(move |_| host.restream(level, here, time)));
         Ok(())
     }
 
@@ -110,7 +110,7 @@ impl Session {
     }
 
     /// Goes over to chunks of another size if they are ready, and still of the layout in play.
-    pub fn finish_restreaming(&mut self, kit: &Kit) -> anyhow::Result<()> {
+    pub fn finish_restreaming(&mut self, host: &Host) -> anyhow::Result<()> {
         let Some(made) = self.restreaming.as_mut().and_then(Job::finished) else { return Ok(()) };
         self.restreaming = None;
         let (streamer, mut scenery) = made?;
@@ -119,7 +119,7 @@ impl Session {
             scenery.inspect = self.scenery.inspect;
             (*self.world.streamer_mut(), self.scenery) = (streamer, scenery);
         }
-        self.configure(kit)
+        self.configure(host)
     }
 
     /// Starts or ends the demo walk, if this is the main menu's level.
@@ -155,7 +155,7 @@ impl Session {
             regenerate: intent.begins(Action::Regenerate).then_some(RegenerationKind::Here),
         };
         let is_steered = self.free_camera.is_none()
-            && matches!(self.role, Role::Play | Role::Trial | Role::Sandbox);
+            && matches!(self.role, Role::Play | Role::Playtest | Role::Sandbox);
         match &mut self.role {
             Role::Replay(playback, _) => {
                 self.world.frame_by(seconds, ahead, |world| playback.advance(world, World::tick))

@@ -6,13 +6,27 @@ mod trial;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use talweg_render::RenderSettings;
+use talweg_render::{Quality, RenderSettings};
 use talweg_world::StreamSettings;
 use talweg_worldgen::{Document, config::Refusal};
 
 pub use keys::{Action, Control, Keys, MOST_CONTROLS};
 pub use source::{Change, Source};
 pub use trial::Trial;
+
+/// Each with its name in the file.
+pub const QUALITIES: [(&str, Quality); 5] = [
+    ("auto", Quality::Auto),
+    ("low", Quality::Low),
+    ("medium", Quality::Medium),
+    ("high", Quality::High),
+    ("ultra", Quality::Ultra),
+];
+
+/// The change that picks one of those.
+pub fn quality_change(&(name, _): &(&str, Quality)) -> Change {
+    ("render.quality".into(), name.into())
+}
 
 /// How Talweg runs on this machine. None of it changes a level.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -17,8 +17,6 @@
 pub mod bot;
 mod camera;
 pub mod car;
-mod doors;
-mod outline;
 mod physics;
 pub mod player;
 pub mod quest;
@@ -31,19 +29,18 @@ pub mod villagers;
 mod world;
 
 pub use camera::{Orbit, OrbitCamera};
-pub use doors::Use;
 pub use glam;
 pub use physics::{Arena, build_colliders};
 pub use player::{Input, Player};
 pub use quest::Quest;
 pub use rapier3d;
 pub use rayon;
-pub use regeneration::COMMIT_TICKS;
+pub use regeneration::{COMMIT_TICKS, retrace};
 pub use replay::Replay;
 pub use save::{Motion, Playthrough, Save};
 pub use store::Store;
 pub use stream::{StreamSettings, Streamer, Viewer};
-pub use world::{TICK_SECONDS, World, WorldEvent};
+pub use world::{Interaction, TICK_SECONDS, World, WorldEvent};
 
 #[cfg(test)]
 mod place_tests;

@@ -78,12 +78,7 @@ fn a_bot_goes_into_a_house_and_through_the_dungeon_and_drives_a_lap_and_that_rep
 
     let leg = Leg::of(save, &world);
     let ((_, mut twin), mut playback) = (begin(&BASIN), Playback::new(&leg));
-    while !playback.is_done() {
-        playback.advance(&mut twin, |world, input| {
-            world.tick_when_ready(input);
-            true
-        });
-    }
+    while playback.advance_when_ready(&mut twin) {}
     assert!(!twin.villagers().is_empty());
     assert_eq!(twin.state_hash(), leg.state_hash);
 }
@@ -246,7 +241,7 @@ fn a_car_driven_wildly_stays_on_passable_ground_and_on_its_wheels() {
     }
     hold(&mut world, Input::default(), 1500);
     assert!(
-        driven_m > 600.0 && world.within_reach() == Some(Use::GetOut),
+        driven_m > 600.0 && world.within_reach() == Some(Interaction::GetOut),
         "{driven_m} {:?}",
         world.car()
     );

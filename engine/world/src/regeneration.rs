@@ -1,4 +1,4 @@
-//! A regeneration in play: made on the workers, and committed a fixed number of ticks later.
+//! Regenerations. One in play is made on the workers, and committed a fixed number of ticks later.
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -9,7 +9,7 @@ use crossbeam_channel::Receiver;
 use glam::Vec2;
 use rayon::ThreadPool;
 use talweg_worldgen::{
-    Rect, Skeleton,
+    Cancelled, Progress, Rect, Skeleton,
     layout::{RegenerateError, Regeneration},
 };
 
@@ -17,6 +17,25 @@ use crate::stream::Changes;
 
 /// Half a second. A sprinting player cannot get off pinned ground in that time.
 pub const COMMIT_TICKS: u64 = 30;
+
+/// Takes a level through regenerations that were made before.
+///
+/// One that no longer fits is left out. The first such refusal is returned beside the level.
+pub fn retrace(
+    mut level: Skeleton,
+    steps: &[Regeneration],
+    progress: &Progress,
+) -> Result<(Skeleton, Option<RegenerateError>), Cancelled> {
+    let mut refusal = None;
+    for &step in steps {
+        progress.check()?;
+        match progress.stage("regeneration", || level.regenerated(step)) {
+            Ok(next) => level = next,
+            Err(error) => refusal = refusal.or(Some(error)),
+        }
+    }
+    Ok((level, refusal))
+}
 
 type Outcome = Result<(Arc<Skeleton>, Changes), RegenerateError>;
 

@@ -35,7 +35,7 @@ impl App {
                 self.game.wants.push(Want::Save(Some(name)));
                 self.menus.back();
             }
-            Command::Try(order) => self.game.load(*order, Role::Trial),
+            Command::Playtest(order) => self.game.load(*order, Role::Playtest),
             Command::Edit => self.show_editor(),
             Command::MainMenu => {
                 self.game.end_session();
@@ -63,7 +63,7 @@ impl App {
     fn show_editor(&mut self) {
         self.game.end_session();
         self.game.loading = None;
-        self.menus.editor.get_or_insert_with(|| Box::new(Editor::on_valley(&self.game.kit)));
+        self.menus.editor.get_or_insert_with(|| Box::new(Editor::on_valley(&self.game.host)));
         self.menus.close_all();
         self.menus.open(Page::Editor);
     }
@@ -79,13 +79,13 @@ impl App {
         self.preferences.with_trial(Trial::begin);
         self.meter.restart();
         self.screen.configure(&settings.window);
-        let Game { kit, session, .. } = &mut self.game;
+        let Game { host, session, .. } = &mut self.game;
         let apply = || {
-            if settings.workers != std::mem::replace(&mut kit.settings, settings.clone()).workers {
+            if settings.workers != std::mem::replace(&mut host.settings, settings.clone()).workers {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.workers as usize);
-                kit.pool = Some(Arc::new(pool.build()?));
+                host.pool = Some(Arc::new(pool.build()?));
             }
-            session.iter_mut().try_for_each(|session| session.configure(kit))
+            session.iter_mut().try_for_each(|session| session.configure(host))
         };
         self.menus.messages.extend({ apply }().err().map(|error| format!("{error:#}")));
     }

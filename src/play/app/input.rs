@@ -6,14 +6,13 @@ use winit::{event::WindowEvent, keyboard::KeyCode};
 
 use super::App;
 use crate::{
-    cli,
     play::{
         controls::{Intent, control_of},
         game::Want,
         gamepad,
         ui::{Command, Page},
     },
-    settings::{Action, Control},
+    settings::{Action, Control, QUALITIES, quality_change},
 };
 
 impl App {
@@ -52,7 +51,7 @@ impl App {
     fn press(&mut self, control: Control, is_down: bool) -> bool {
         let ends_demo = self.is_demo_due() && is_down;
         self.last_input = Instant::now();
-        let keys = &self.game.kit.settings.keys;
+        let keys = &self.game.host.settings.keys;
         let asks = |action| keys.asked_by(control).any(|asked| asked == action);
         let is_escape = control == Control::Key(KeyCode::Escape);
         let is_covered = self.menus.is_open() || self.game.loading.is_some();
@@ -88,13 +87,13 @@ impl App {
             self.game.wants.push(Want::Screenshot);
         }
         if intent.begins(Action::NextQuality) {
-            let in_force = self.game.kit.settings.render.quality;
-            let after = cli::QUALITIES.iter().cycle().skip_while(|it| it.1 != in_force).nth(1);
+            let in_force = self.game.host.settings.render.quality;
+            let after = QUALITIES.iter().cycle().skip_while(|it| it.1 != in_force).nth(1);
             if let Some(next) = after {
-                self.obey(Command::Change(vec![cli::quality_change(next)]));
+                self.obey(Command::Change(vec![quality_change(next)]));
                 self.menus.hud.tell(format!("Quality: {}", next.0));
             }
         }
-        self.menus.hud.notice(intent);
+        self.menus.hud.follow_keys(intent);
     }
 }

@@ -13,7 +13,7 @@ use super::{
     editor::Editor,
     game::Game,
     gamepad::Gamepads,
-    kit::Kit,
+    host::Host,
     meter::Meter,
     pacing::Pacing,
     photo::Photo,
@@ -57,8 +57,8 @@ impl App {
     ) -> Self {
         preferences.with_trial(Trial::begin);
         screen.configure(&settings.window);
-        let kit = Kit { gpu: screen.gpu.clone(), format: screen.format(), settings, pool: None };
-        let (mut game, mut menus) = (Game::new(kit), Menus::default());
+        let host = Host { gpu: screen.gpu.clone(), format: screen.format(), settings, pool: None };
+        let (mut game, mut menus) = (Game::new(host), Menus::default());
         let is_commanded = !matches!(opening, Opening::Menu | Opening::Edit(_));
         match opening {
             Opening::Menu => {}
@@ -72,7 +72,7 @@ impl App {
                 game.load(order, Role::Sandbox);
             }
             Opening::Edit(start) => {
-                menus.editor = Some(Box::new(Editor::new(&game.kit, start.0, &start.1)));
+                menus.editor = Some(Box::new(Editor::new(&game.host, start.0, &start.1)));
                 menus.open(Page::Editor);
             }
             Opening::Replay(replay) => {
@@ -106,7 +106,7 @@ impl App {
             self.menus.hud.tell(words);
             self.pacing.refresh();
         }
-        if self.menus.editor.as_mut().is_some_and(|editor| editor.watch(&mut self.game.kit)) {
+        if self.menus.editor.as_mut().is_some_and(|editor| editor.watch(&mut self.game.host)) {
             self.pacing.refresh();
         }
         for report in self.game.keeper.reports() {
@@ -133,14 +133,14 @@ impl App {
 
         let frame = self.screen.acquire()?;
         let is_drawn = (shows_level || shows_editor) && frame.is_some();
-        let cap = if is_drawn { self.game.kit.settings.frame_cap } else { WAITING_CAP };
+        let cap = if is_drawn { self.game.host.settings.frame_cap } else { WAITING_CAP };
         let seconds = self.pacing.begin(Instant::now(), cap);
         let Some(frame) = frame else { return Ok(()) };
-        let intent = self.controls.take(&self.game.kit.settings);
+        let intent = self.controls.take(&self.game.host.settings);
         if shows_level {
             self.play(seconds, cap, &intent, &frame)?;
         } else if let Some(editor) = self.menus.editor_on_show().filter(|_| shows_editor) {
-            editor.draw(&self.game.kit, seconds, frame.view());
+            editor.draw(&self.game.host, seconds, frame.view());
             self.preferences.with_trial(Trial::count_frame);
         }
 
@@ -152,7 +152,7 @@ impl App {
         self.screen.present(frame, !is_drawn, |ui| commands.extend(menus.show(ui, &mut view)));
         commands.into_iter().for_each(|command| self.obey(command));
         if shows_level {
-            self.game.react().into_iter().for_each(|words| self.menus.hud.tell(words));
+            self.game.react().into_iter().for_each(|event| self.menus.hud.announce(event));
         }
         Ok(())
     }
@@ -168,8 +168,10 @@ impl App {
         intent.into_iter().for_each(|intent| self.use_shortcuts(intent));
         let is_demo_due = self.is_demo_due();
         let (is_still, is_metered) = (self.is_still(), self.menus.is_metered());
-        let Game { session: Some(session), kit, wants, .. } = &mut self.game else { return Ok(()) };
-        session.finish_restreaming(kit)?;
+        let Game { session: Some(session), host, wants, .. } = &mut self.game else {
+            return Ok(());
+        };
+        session.finish_restreaming(host)?;
         if let Some(still) = session.still.take().filter(|it| is_still && it.fits(frame.view())) {
             session.still.insert(still.clone()).show(frame.view());
             self.game.fulfil(Some(still));
@@ -190,8 +192,9 @@ impl App {
             let capped_seconds = 1.0 / if cap == 0 { 60 } else { cap.min(60) } as f32;
             renderer.pace(seconds, capped_seconds.max(self.screen.refresh_seconds));
         }
-        let photo = (is_still || !wants.is_empty())
-            .then(|| Arc::new(Photo::take(&kit.gpu, frame.view(), |it| session.draw(seconds, it))));
+        let photo = (is_still || !wants.is_empty()).then(|| {
+            Arc::new(Photo::take(&host.gpu, frame.view(), |it| session.draw(seconds, it)))
+        });
         match &photo {
             Some(photo) => photo.show(frame.view()),
             None => session.draw(seconds, frame.view()),

@@ -11,7 +11,7 @@ use talweg_worldgen::{
 
 use crate::{
     output,
-    play::{job::Job, kit::Kit, ui::theme},
+    play::{host::Host, job::Job, ui::theme},
 };
 
 const SEEDS: i64 = 12;
@@ -53,13 +53,13 @@ fn print(level: &Skeleton, layer: MapLayer) -> Print {
 
 impl ContactSheet {
     /// The spec's own seed and those after it.
-    pub fn start(kit: &Kit, spec: &LevelSpec, layer: MapLayer) -> Self {
-        let (kit, spec, first, (sender, arrivals)) =
-            (kit.clone(), spec.clone(), spec.seed, mpsc::channel());
+    pub fn start(host: &Host, spec: &LevelSpec, layer: MapLayer) -> Self {
+        let (host, spec, first, (sender, arrivals)) =
+            (host.clone(), spec.clone(), spec.seed, mpsc::channel());
         let work = move |progress: &Progress| {
             for number in 0..SEEDS {
                 let spec = LevelSpec { seed: nth(first, number), ..spec.clone() };
-                let made = kit.on_workers(|| {
+                let made = host.on_workers(|| {
                     Skeleton::generate(&spec, progress).map(|level| print(&level, layer))
                 });
                 sender.send(made.map_err(|error| error.to_string()))?;

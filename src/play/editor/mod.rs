@@ -22,7 +22,7 @@ use talweg_world::Save;
 use talweg_worldgen::{LevelSpec, Seed, layout::RegenerationKind, map::MapLayer};
 
 use super::{
-    kit::Kit,
+    host::Host,
     ui::{Command, projection::Projection, theme},
 };
 use crate::level::{Land, Order};
@@ -67,7 +67,7 @@ fn shaders_changed_at() -> Option<SystemTime> {
 
 impl Editor {
     /// `start` gives the seed, the shape and the regenerations to look at first.
-    pub fn new(kit: &Kit, draft: Draft, start: &Save) -> Self {
+    pub fn new(host: &Host, draft: Draft, start: &Save) -> Self {
         let LevelSpec { seed, shape, heightmap, .. } = start.spec.clone();
         Self {
             recipe: Recipe {
@@ -75,7 +75,7 @@ impl Editor {
                 history: start.history.clone(),
             },
             draft,
-            preview: Preview::new(kit),
+            preview: Preview::new(host),
             mode: Mode::Map(MapLayer::Cover),
             camera: Camera::default(),
             framed: None,
@@ -91,11 +91,11 @@ impl Editor {
         }
     }
 
-    pub fn on_valley(kit: &Kit) -> Self {
+    pub fn on_valley(host: &Host) -> Self {
         let draft = Draft::open(Path::new("valley")).expect("it is built in");
         let start =
             Save::new_game(0, "", LevelSpec { seed: Seed(1), ..draft.reading.spec.clone() });
-        Self::new(kit, draft, &start)
+        Self::new(host, draft, &start)
     }
 
     pub fn title(&self) -> String {
@@ -122,26 +122,26 @@ impl Editor {
     }
 
     /// Takes in files that have changed on disk, and returns whether any had.
-    pub fn watch(&mut self, kit: &mut Kit) -> bool {
+    pub fn watch(&mut self, host: &mut Host) -> bool {
         let changed_at = shaders_changed_at();
         let has_new_shaders = std::mem::replace(&mut self.shaders_as_of, changed_at) != changed_at;
         if has_new_shaders {
             let read = ShaderFiles::read(Path::new(SHADER_FOLDER));
             self.shader_fault =
-                read.map(|files| kit.gpu.shaders = files).err().map(|error| error.to_string());
+                read.map(|files| host.gpu.shaders = files).err().map(|error| error.to_string());
         }
         self.draft.watch() | has_new_shaders
     }
 
     /// Keeps the level in step with the draft, and draws it.
-    pub fn draw(&mut self, kit: &Kit, seconds: f32, target: &wgpu::TextureView) {
+    pub fn draw(&mut self, host: &Host, seconds: f32, target: &wgpu::TextureView) {
         let LevelSpec { seed, shape, .. } = self.recipe.spec;
         let heightmap = self.recipe.spec.heightmap.clone();
         let spec = LevelSpec { seed, shape, heightmap, ..self.draft.reading.spec.clone() };
         if spec != self.recipe.spec {
             self.recipe = Recipe { spec, history: Vec::new() };
         }
-        self.preview.follow(kit, &self.recipe, self.mode, self.camera.focus);
+        self.preview.follow(host, &self.recipe, self.mode, self.camera.focus);
         if let Some(window) = self.preview.made.current(&self.recipe).map(|made| made.level.window)
         {
             let has_left_the_view = |old| old != window && !window.contains(self.camera.focus);
@@ -150,10 +150,10 @@ impl Editor {
             }
         }
         let view = self.camera.view(self.preview.shown());
-        self.preview.draw(view, kit.settings.render.field_of_view_deg, seconds, target);
+        self.preview.draw(view, host.settings.render.field_of_view_deg, seconds, target);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, kit: &Kit) -> Option<Command> {
+    pub fn show(&mut self, ui: &mut Ui, host: &Host) -> Option<Command> {
         let is_escaped = ui.input(|input| input.key_pressed(Key::Escape));
         if let Some(dialog) = self.dialog.take().filter(|_| !is_escaped) {
             return self.show_dialog(ui, dialog);
@@ -174,10 +174,10 @@ impl Editor {
         let (bar, below) = ui.max_rect().split_top_bottom_at_y(TOOLBAR_HEIGHT);
         let (left, rest) = below.split_left_right_at_x(PANEL_WIDTHS[0]);
         let (stage, right) = rest.split_left_right_at_x(below.right() - PANEL_WIDTHS[1]);
-        let on_stage = self.stage(ui, stage, kit.settings.render.field_of_view_deg);
+        let on_stage = self.stage(ui, stage, host.settings.render.field_of_view_deg);
         pane(ui, "fields", left, Layout::default(), |ui| self.panel.show(ui, &mut self.draft));
         pane(ui, "inspector", right, Layout::default(), |ui| self.inspector(ui));
-        pane(ui, "toolbar", bar, Layout::left_to_right(Align::Center), |ui| self.toolbar(ui, kit))
+        pane(ui, "toolbar", bar, Layout::left_to_right(Align::Center), |ui| self.toolbar(ui, host))
             .or(on_stage)
     }
 
@@ -313,7 +313,7 @@ impl Editor {
         let level = self.preview.level()?;
         let start = Save::new_game(0, &self.draft.name(), LevelSpec::clone(&level.spec));
         let start = Save { hours: Some(self.preview.time.hours), ..start };
-        Some(Command::Try(Box::new(Order::new(start, Land::Given(level.clone(), from)))))
+        Some(Command::Playtest(Box::new(Order::new(start, Land::Given(level.clone(), from)))))
     }
 }
 

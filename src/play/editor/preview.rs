@@ -8,7 +8,7 @@ use std::{
 use anyhow::Result;
 use glam::{Vec2, Vec3Swizzles};
 use talweg_render::{Diorama, ShaderFiles, TimeOfDay};
-use talweg_world::{Input, Viewer, World};
+use talweg_world::{Input, Viewer, World, retrace};
 use talweg_worldgen::{
     LevelSpec, Progress, Rect, Skeleton, Viewpoint, Workshop, layout::Regeneration, map::MapLayer,
 };
@@ -17,7 +17,7 @@ use super::{
     derived::Derived,
     plates::{self, Facts, Plate},
 };
-use crate::{play::kit::Kit, scenery::Scenery};
+use crate::{play::host::Host, scenery::Scenery};
 
 /// Billboards are placed again when the camera's focus has moved about this far.
 const BILLBOARD_STEP_M: f32 = 150.0;
@@ -61,7 +61,7 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn new(kit: &Kit) -> Self {
+    pub fn new(host: &Host) -> Self {
         Self {
             made: Derived::default(),
             plate: Derived::default(),
@@ -73,7 +73,7 @@ impl Preview {
             levels: 0,
             sketches: mpsc::channel().1,
             workshop: Arc::default(),
-            diorama: Diorama::new(&kit.gpu, kit.format),
+            diorama: Diorama::new(&host.gpu, host.format),
         }
     }
 
@@ -97,13 +97,13 @@ impl Preview {
     }
 
     /// Starts what is missing, calls off what is stale, and takes in what is done.
-    pub fn follow(&mut self, kit: &Kit, recipe: &Recipe, mode: Mode, focus: Vec2) {
+    pub fn follow(&mut self, host: &Host, recipe: &Recipe, mode: Mode, focus: Vec2) {
         let layer = match mode {
             Mode::Map(layer) => layer,
             Mode::Billboards => MapLayer::Relief,
             Mode::Rendered => MapLayer::Cover,
         };
-        self.follow_level(kit, recipe, layer);
+        self.follow_level(host, recipe, layer);
         let Some(level) = self.level().cloned() else { return };
         let (number, level) = (self.levels, || Arc::clone(&level));
 
@@ -137,25 +137,26 @@ impl Preview {
             self.diorama.set_billboards(&[]);
         }
         if mode == Mode::Rendered {
-            self.rendering.follow(&(number, kit.gpu.shaders.clone()), || {
-                let (kit, level) = (kit.clone(), level());
-                move |_: &Progress| render(&kit, level, focus)
+            self.rendering.follow(&(number, host.gpu.shaders.clone()), || {
+                let (host, level) = (host.clone(), level());
+                move |_: &Progress| render(&host, level, focus)
             });
         } else {
             self.rendering = Derived::default();
         }
     }
 
-    fn follow_level(&mut self, kit: &Kit, recipe: &Recipe, layer: MapLayer) {
+    fn follow_level(&mut self, host: &Host, recipe: &Recipe, layer: MapLayer) {
         let size = Vec2::new(recipe.spec.preset.window.width_m, recipe.spec.preset.window.depth_m);
         let window = self.level().map_or(Rect::around(Vec2::ZERO, size), |level| level.window);
         let last = self.level().cloned();
         let work = || {
-            let (recipe, workshop, kit) = (recipe.clone(), Arc::clone(&self.workshop), kit.clone());
+            let (recipe, workshop, host) =
+                (recipe.clone(), Arc::clone(&self.workshop), host.clone());
             let sender;
             (sender, self.sketches) = mpsc::channel();
             move |progress: &Progress| {
-                kit.on_workers(|| {
+                host.on_workers(|| {
                     if let Some(sketch) =
                         workshop.sketch(&recipe.spec, window, &Progress::default())?
                     {
@@ -209,26 +210,21 @@ fn make(
     let leads_on = |last: &Arc<Skeleton>| {
         *last.spec == recipe.spec && recipe.history.starts_with(&last.layout.history)
     };
-    let mut level = match last.filter(leads_on) {
+    let level = match last.filter(leads_on) {
         Some(last) => Skeleton::clone(&last),
         None => workshop.generate(&recipe.spec, progress)?,
     };
-    let mut refusal = None;
-    for &step in &recipe.history[level.layout.history.len()..] {
-        progress.check()?;
-        match progress.stage("regeneration", || level.regenerated(step)) {
-            Ok(next) => level = next,
-            Err(error) => refusal = Some(error.to_string()),
-        }
-    }
+    let done = level.layout.history.len();
+    let (level, refusal) = retrace(level, &recipe.history[done..], progress)?;
+    let refusal = refusal.map(|it| it.to_string());
     Ok(Made { level: Arc::new(level), stages: progress.stages(), refusal })
 }
 
 /// Shaders that do not fit the renderer are an error here, and not the end of the program.
-fn render(kit: &Kit, level: Arc<Skeleton>, round: Vec2) -> Result<(World, Scenery)> {
-    let mut world = World::new(level, &kit.settings.stream, kit.pool.clone())?;
+fn render(host: &Host, level: Arc<Skeleton>, round: Vec2) -> Result<(World, Scenery)> {
+    let mut world = World::new(level, &host.settings.stream, host.pool.clone())?;
     (0..30).for_each(|_| world.tick_when_ready(Input::default()));
     let scenery =
-        kit.gpu.checked(|| kit.dress(world.streamer_mut(), round, TimeOfDay::default()))?;
+        host.gpu.checked(|| host.dress(world.streamer_mut(), round, TimeOfDay::default()))?;
     Ok((world, scenery))
 }

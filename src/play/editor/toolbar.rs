@@ -7,7 +7,7 @@ use super::{Editor, contact::ContactSheet, files::Exit, preview::Mode};
 use crate::{
     level::draw_number,
     play::{
-        kit::Kit,
+        host::Host,
         ui::{Command, theme},
     },
 };
@@ -27,7 +27,7 @@ fn tool(ui: &mut Ui, words: &str, is_enabled: bool, (modifiers, key): (Modifiers
 }
 
 impl Editor {
-    pub(super) fn toolbar(&mut self, ui: &mut Ui, kit: &Kit) -> Option<Command> {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, host: &Host) -> Option<Command> {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.spacing_mut().button_padding.x = 8.0;
         ui.spacing_mut().interact_size.x = 30.0;
@@ -50,7 +50,7 @@ impl Editor {
                 ui.add_enabled(self.preview.level().is_some(), theme::primary("Play this level"));
             let is_played =
                 play.on_hover_text("From the spawn. F5 starts at the pointer.").clicked();
-            self.seed_tools(ui, kit);
+            self.seed_tools(ui, host);
             let unsaved = if self.draft.is_dirty() { " *" } else { "" };
             ui.centered_and_justified(|ui| {
                 ui.add(egui::Label::new(self.draft.name() + unsaved).truncate())
@@ -60,10 +60,10 @@ impl Editor {
         asked.into_iter().chain([right.inner]).flatten().flatten().next()
     }
 
-    fn seed_tools(&mut self, ui: &mut Ui, kit: &Kit) {
+    fn seed_tools(&mut self, ui: &mut Ui, host: &Host) {
         if ui.button("12 seeds").clicked() {
             let layer = if let Mode::Map(layer) = self.mode { layer } else { MapLayer::Cover };
-            self.contact_sheet = Some(ContactSheet::start(kit, &self.recipe.spec, layer));
+            self.contact_sheet = Some(ContactSheet::start(host, &self.recipe.spec, layer));
         }
         if ui.button("Other").on_hover_text("Draw another seed").clicked() {
             self.set_seed(Seed(draw_number().into()));

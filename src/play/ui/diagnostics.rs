@@ -28,7 +28,7 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn show(&mut self, ui: &Ui, view: &mut View<'_>) {
-        let field_of_view_deg = view.game.kit.settings.render.field_of_view_deg;
+        let field_of_view_deg = view.game.host.settings.render.field_of_view_deg;
         let Some(session) = &mut view.game.session else { return };
         for (is_on, (_, wanted)) in self.views.iter_mut().zip(VIEWS) {
             let is_it = |event: &&egui::Event| matches!(event, egui::Event::Key { physical_key, pressed: true, repeat: false, .. } if *physical_key == Some(wanted));

@@ -44,7 +44,7 @@ pub enum Command {
     Back,
     Play(Box<Order>),
     /// Plays a level of the editor's, which is not saved.
-    Try(Box<Order>),
+    Playtest(Box<Order>),
     /// Opens the editor, or goes back to it.
     Edit,
     /// Into the slot of this name.
@@ -212,7 +212,7 @@ impl Menus {
             Some(Page::Shaping(page)) => page.show(ui),
             Some(Page::Slots(page)) => page.show(ui, view.game),
             Some(Page::Settings(page)) => page.show(ui, view),
-            Some(Page::Editor) => self.editor.as_mut().and_then(|it| it.show(ui, &view.game.kit)),
+            Some(Page::Editor) => self.editor.as_mut().and_then(|it| it.show(ui, &view.game.host)),
             Some(Page::Pause) => pause::show(ui, view.game),
             Some(Page::Map(page)) => page.show(ui, view.game),
             Some(Page::LandGone(save, words)) => slots::offer_new_land(ui, save, words),

@@ -7,7 +7,7 @@ use talweg_world::{Playthrough, Save};
 use talweg_worldgen::{Catalogued, LevelSpec, Preset, Seed, config::ConfigError};
 
 use super::{Command, Page, shaping::Shaping, theme, thumbnails::Thumbnails};
-use crate::{folders, level::draw_number, play::kit::Kit};
+use crate::{folders, level::draw_number, play::host::Host};
 
 const CARD: egui::Vec2 = vec2(192.0, 108.0);
 
@@ -28,7 +28,7 @@ pub struct NewGame {
 }
 
 impl NewGame {
-    pub fn new(kit: &Kit, last: Option<&Playthrough>) -> Self {
+    pub fn new(host: &Host, last: Option<&Playthrough>) -> Self {
         let choice = |path: PathBuf| Choice {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
             spec: Preset::find(&path).and_then(|preset| LevelSpec::new(preset, Seed(1))),
@@ -39,7 +39,7 @@ impl NewGame {
         let specs =
             choices.iter().enumerate().filter_map(|(i, it)| Some((i, it.spec.clone().ok()?)));
         Self {
-            thumbnails: Some(Thumbnails::start(kit, specs.collect())),
+            thumbnails: Some(Thumbnails::start(host, specs.collect())),
             chosen: choices
                 .iter()
                 .position(|it| last.is_some_and(|last| last.title == it.name))

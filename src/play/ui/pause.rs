@@ -15,7 +15,7 @@ use crate::{
 pub fn show(ui: &mut Ui, game: &Game) -> Option<Command> {
     let session = game.session.as_ref()?;
     let (save, is_played) = (&session.start, matches!(session.role, Role::Play));
-    let is_tried = matches!(session.role, Role::Trial);
+    let is_tried = matches!(session.role, Role::Playtest);
     theme::column(ui, "Paused", |ui| {
         ui.label(theme::faded(describe(save)));
         ui.add_space(20.0);

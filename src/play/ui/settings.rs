@@ -156,9 +156,9 @@ impl SettingsPage {
             }
         });
         ui.add_space(4.0);
-        let settings = &view.game.kit.settings;
+        let settings = &view.game.host.settings;
         let (values, mut in_force) = (value_of(settings), value_of(settings));
-        let adapter = view.game.kit.gpu.adapter.get_info().device_type;
+        let adapter = view.game.host.gpu.adapter.get_info().device_type;
         in_force["render"]["detail"] = value_of(&settings.render.detail(adapter));
         let groups = TABS[self.tab]
             .1
@@ -202,7 +202,7 @@ impl SettingsPage {
         });
         let action = Action::ALL.iter().find(|(name, _)| path.strip_prefix("keys.") == Some(name));
         let widget = ui.horizontal(|ui| match action {
-            Some(&(_, action)) => self.bindings(ui, action, &view.game.kit.settings.keys),
+            Some(&(_, action)) => self.bindings(ui, action, &view.game.host.settings.keys),
             None => fields::edit(ui, field, at(in_force, path)),
         });
         let default = at(&self.defaults, path);

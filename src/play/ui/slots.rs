@@ -81,7 +81,7 @@ impl Slots {
         match (answer.and_then(|_| self.question.take()), answer) {
             (Some(Question::Replace(name)), Some(0)) => Some(Command::Save(name)),
             (Some(Question::Delete(path, _)), Some(0)) => {
-                let deleted = game.kit.store().delete(&path);
+                let deleted = game.host.store().delete(&path);
                 self.rows.retain(|row| row.slot.path != path || deleted.is_err());
                 deleted.err().map(|error| Command::Tell(error.to_string()))
             }

@@ -12,7 +12,7 @@ use talweg_worldgen::{LevelSpec, Preset, Progress, vista};
 use crate::{
     level::{Land, Order},
     output,
-    play::{job::Job, keeper::THUMBNAIL, kit::Kit},
+    play::{host::Host, job::Job, keeper::THUMBNAIL},
     settings::Settings,
 };
 
@@ -27,13 +27,13 @@ pub struct Thumbnails {
 
 impl Thumbnails {
     /// Those in the cache come first. A spec that makes no level gets none.
-    pub fn start(kit: &Kit, specs: Vec<(usize, LevelSpec)>) -> Self {
+    pub fn start(host: &Host, specs: Vec<(usize, LevelSpec)>) -> Self {
         let render = RenderSettings { quality: Quality::Low, ..RenderSettings::default() };
-        let settings = Settings { render, stream: Default::default(), ..kit.settings.clone() };
-        let (kit, (sender, done)) =
-            (Kit { settings, format: Picture::FORMAT, ..kit.clone() }, mpsc::channel());
+        let settings = Settings { render, stream: Default::default(), ..host.settings.clone() };
+        let (host, (sender, done)) =
+            (Host { settings, format: Picture::FORMAT, ..host.clone() }, mpsc::channel());
         let work = move |progress: &Progress| {
-            let (cache, mut missing) = (kit.store().cache, Vec::new());
+            let (cache, mut missing) = (host.store().cache, Vec::new());
             for (number, spec) in specs {
                 let name = format!("{}.png", spec.key());
                 let bytes = cache.as_ref().and_then(|cache| cache.get(&name));
@@ -44,7 +44,7 @@ impl Thumbnails {
             }
             for (number, spec, name) in missing {
                 progress.check()?;
-                let Ok(picture) = draw(&kit, spec, progress) else { continue };
+                let Ok(picture) = draw(&host, spec, progress) else { continue };
                 let mut png = std::io::Cursor::new(Vec::new());
                 picture.write_to(&mut png, image::ImageFormat::Png)?;
                 cache.iter().for_each(|cache| cache.put(&name, png.get_ref()));
@@ -61,7 +61,7 @@ impl Thumbnails {
     }
 }
 
-fn draw(kit: &Kit, mut spec: LevelSpec, progress: &Progress) -> Result<RgbImage> {
+fn draw(host: &Host, mut spec: LevelSpec, progress: &Progress) -> Result<RgbImage> {
     // A picture is not worth a vast level's time and memory, so it is of a sample of the same hills.
     let (preset, usual) = (&mut spec.preset, Preset::default());
     if preset.region.cells > 2048 {
@@ -69,15 +69,15 @@ fn draw(kit: &Kit, mut spec: LevelSpec, progress: &Progress) -> Result<RgbImage>
             (usual.region, usual.window, usual.relief.rim);
     }
     let order = Order::new(Save::new_game(0, "", spec), Land::Own);
-    let level = Arc::new(kit.make(&order, progress)?);
+    let level = Arc::new(host.make(&order, progress)?);
     let view = vista::over_the_spawn(&level);
-    let mut world = World::new(level, &kit.settings.stream, kit.pool.clone())?;
-    let mut scenery = kit.dress(world.streamer_mut(), view.eye.xz(), TimeOfDay::default());
-    let picture = Picture::new(&kit.gpu, THUMBNAIL.into());
+    let mut world = World::new(level, &host.settings.stream, host.pool.clone())?;
+    let mut scenery = host.dress(world.streamer_mut(), view.eye.xz(), TimeOfDay::default());
+    let picture = Picture::new(&host.gpu, THUMBNAIL.into());
     for _ in 0..FRAMES {
         progress.check()?;
         scenery.draw(&mut world, view, view.eye.xz(), picture.view());
-        kit.gpu.finish()?;
+        host.gpu.finish()?;
     }
-    Ok(output::picture_of(&picture.read(&kit.gpu)?))
+    Ok(output::picture_of(&picture.read(&host.gpu)?))
 }

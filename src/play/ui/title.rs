@@ -52,7 +52,7 @@ impl Title {
             (latest.is_some() && entry(ui, "Continue"))
                 .then(|| last_played.cloned().map_or_else(load, Command::play)),
             entry(ui, "New game").then(|| {
-                let page = NewGame::new(&game.kit, last_played.map(|save| &save.playthrough));
+                let page = NewGame::new(&game.host, last_played.map(|save| &save.playthrough));
                 Command::Open(Page::NewGame(Box::new(page)))
             }),
             (latest.is_some() && entry(ui, "Load")).then(load),

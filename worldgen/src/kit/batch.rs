@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec2, Vec3Swizzles};
+use glam::{Affine3A, Vec2};
 
 use super::{Lamp, Mask, Piece, Role, STEPS, Tileset};
 use crate::{Anchor, Seed, Solid};
@@ -120,15 +120,8 @@ impl Batch {
 
     /// The same, moved from an anchor's own space into that round it.
     #[must_use]
-    pub fn anchored(mut self, anchor: &Anchor) -> Self {
+    pub(crate) fn anchored(mut self, anchor: &Anchor) -> Self {
         self.placements.iter_mut().for_each(|(_, own)| *own = anchor.of(*own));
-        self
-    }
-
-    /// The same with each tile stood on ground of this height.
-    #[must_use]
-    pub fn conformed(mut self, height_at: impl Fn(Vec2) -> f32) -> Self {
-        self.placements.iter_mut().for_each(|(_, it)| it.position.y = height_at(it.position.xz()));
         self
     }
 }

@@ -5,11 +5,11 @@
 //! [`Batch`], which carries its tileset with it.
 //!
 //! ```
-//! use talweg_worldgen::{Seed, glam::ivec2, kit::{Plan, Tileset, Use}};
+//! use talweg_worldgen::{Seed, glam::ivec2, kit::{Plan, Role, Tileset, Use}};
 //!
 //! let mut plan = Plan::new(ivec2(0, 0), ivec2(4, 2));
-//! plan.add_road(&[ivec2(0, 0), ivec2(4, 0)]);
-//! plan.add_road(&[ivec2(2, 0), ivec2(2, 2)]);
+//! plan.fill(ivec2(0, 0), ivec2(4, 0), Role::Road);
+//! plan.fill(ivec2(2, 0), ivec2(2, 2), Role::Road);
 //! let roads = plan.lay(&Tileset::load("town", Use::Town, 8.0)?, Seed(1));
 //! assert_eq!(roads.iter().filter(|tile| tile.piece.model == "road_split").count(), 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -74,7 +74,7 @@ impl Plan {
     }
 
     /// Marks as road the cells along a polyline, each beside the last.
-    pub fn add_road(&mut self, corners: &[IVec2]) {
+    pub(crate) fn add_road(&mut self, corners: &[IVec2]) {
         Self::trace(corners).for_each(|cell| self.mark(cell, Role::Road));
     }
 

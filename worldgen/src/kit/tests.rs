@@ -76,14 +76,13 @@ fn a_door_and_a_wall_share_a_mask_and_a_role_tells_them_apart() {
 }
 
 #[test]
-fn a_tile_placed_by_hand_stands_on_the_ground_and_turns_with_its_anchor() {
+fn a_tile_placed_by_hand_turns_with_its_anchor() {
     let mut batch = Batch::new(&Tileset::load("town", Use::Town, 8.0).unwrap());
     assert!(batch.place(Role::Building, Anchor::on_plan(Vec2::new(10.0, 0.0), Vec2::X), Seed(1)));
     assert!(!batch.place(Role::Chest, Anchor::default(), Seed(1)));
-    let batch = batch.conformed(|at| 0.5 * at.x);
     let house = batch.iter().next().unwrap();
     let door = house.anchor.of(house.piece.door.unwrap());
-    assert_eq!((batch.len(), door.position.y, door.facing), (1, 5.0, Vec2::X));
+    assert_eq!((batch.len(), door.position.y, door.facing), (1, 0.0, Vec2::X));
     assert!((12.4..13.0).contains(&door.position.x), "{door:?}");
 }
 

@@ -23,7 +23,7 @@ use glam::{UVec2, Vec2, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Anchor, LevelSpec, Rect, Solid,
+    Anchor, LevelSpec, Rect, Seed, Solid,
     kit::{Batch, GOLDEN, Role, Tileset},
     layout::{District, Layout, Node, NodeKind},
 };
@@ -91,49 +91,20 @@ impl Places {
         let Some([town, rooms, dungeon, track]) = &self.tilesets else { return Self::default() };
         let (settings, seed) = (&spec.preset.places, spec.seed.stream("places"));
         let homes = Behind::Rooms(Arc::clone(rooms), settings.rooms.open_share);
+        let below = Behind::Dungeon(Arc::clone(dungeon), UVec2::from(settings.dungeon.cells));
         let at_node = |(district, node): (&Arc<District>, &Node)| {
-            let (seed, centre) = (seed.nth(node.id.into()), node.position);
-            match node.kind {
+            let seed = seed.nth(node.id.into());
+            let (kind, tiles, within) = match node.kind {
                 NodeKind::Npc => {
-                    let mut tiles = Batch::new(town);
-                    for (number, plot) in
-                        (0..).zip(district.plots.iter().filter(|it| it.node == node.id))
-                    {
-                        // The kit's first feature is the one that a hamlet has.
-                        let turn = seed.bits().wrapping_add(GOLDEN.wrapping_mul(number));
-                        let bits = if plot.role == Role::Feature { 0 } else { turn };
-                        tiles.place_by(plot.role, bits, |it| {
-                            (it.cells == [1, 1]).then_some(plot.anchor)
-                        });
-                    }
-                    Some(Place::new(
-                        (node.id, PlaceKind::Hamlet),
-                        centre,
-                        tiles,
-                        (&homes, settings.hamlets.villagers),
-                        seed,
-                    ))
+                    let tiles = hamlet(town, district, node, seed);
+                    (PlaceKind::Hamlet, tiles, (&homes, settings.hamlets.villagers))
                 }
                 NodeKind::Ruin if settings.dungeon.build => {
-                    // At the back, facing the ruin's door.
-                    let (mut tiles, facing) = (
-                        Batch::new(dungeon),
-                        (district.entry() - centre.xz()).normalize_or(Vec2::Y),
-                    );
-                    tiles.place(
-                        Role::Entrance,
-                        Anchor {
-                            position: Anchor { position: centre, facing }.ahead(-3.1),
-                            facing,
-                        },
-                        seed,
-                    );
-                    let below =
-                        Behind::Dungeon(Arc::clone(dungeon), UVec2::from(settings.dungeon.cells));
-                    Some(Place::new((node.id, PlaceKind::Ruin), centre, tiles, (&below, 0), seed))
+                    (PlaceKind::Ruin, way_down(dungeon, district, node, seed), (&below, 0))
                 }
-                _ => None,
-            }
+                _ => return None,
+            };
+            Some(Place::new((node.id, kind), node.position, tiles, within, seed))
         };
         let nodes = layout
             .districts
@@ -191,12 +162,41 @@ impl Places {
         self.door(id)?.interior()
     }
 
+    /// The threshold at which one who leaves one space for another arrives, facing onwards.
+    pub fn doorway(&self, from: Space, to: Space) -> Option<Anchor> {
+        match from {
+            Space::Behind(door) => Some(self.door(door)?.anchor),
+            Space::Outdoors => Some(self.interior(to)?.exit),
+        }
+    }
+
     /// The colliders of the tiles in and near an area.
     pub fn solids(&self, area: Rect) -> impl Iterator<Item = Solid> {
         let is_near =
             move |solid: &Solid| area.distance(solid.centre.xz()) < solid.half_size.length() + 1.0;
         self.touching(area).flat_map(|place| place.solids.iter().copied()).filter(is_near)
     }
+}
+
+/// A tile on each of a node's plots.
+fn hamlet(tileset: &Arc<Tileset>, district: &District, node: &Node, seed: Seed) -> Batch {
+    let mut tiles = Batch::new(tileset);
+    for (number, plot) in (0..).zip(district.plots.iter().filter(|it| it.node == node.id)) {
+        // The kit's first feature is the one that a hamlet has.
+        let turn = seed.bits().wrapping_add(GOLDEN.wrapping_mul(number));
+        let bits = if plot.role == Role::Feature { 0 } else { turn };
+        tiles.place_by(plot.role, bits, |it| (it.cells == [1, 1]).then_some(plot.anchor));
+    }
+    tiles
+}
+
+/// The dungeon's entrance: at the back of the ruin, facing its door.
+fn way_down(tileset: &Arc<Tileset>, district: &District, ruin: &Node, seed: Seed) -> Batch {
+    let facing = (district.entry() - ruin.position.xz()).normalize_or(Vec2::Y);
+    let position = Anchor { position: ruin.position, facing }.ahead(-3.1);
+    let mut tiles = Batch::new(tileset);
+    tiles.place(Role::Entrance, Anchor { position, facing }, seed);
+    tiles
 }
 
 #[cfg(test)]

@@ -10,9 +10,8 @@ use talweg_worldgen::{
 
 use super::{Bot, ways};
 use crate::{
-    Input,
+    Input, Interaction,
     car::{Car, GRIP, TOP_SPEED},
-    doors::Use,
 };
 
 /// A lap that takes longer than this many ticks for each metre has gone wrong.
@@ -56,7 +55,7 @@ impl Bot<'_> {
     }
 
     /// Uses what is within reach if that is what it came for.
-    pub(super) fn try_using(&mut self, wanted: Use) -> bool {
+    pub(super) fn try_using(&mut self, wanted: Interaction) -> bool {
         let is_there = self.has_time() && self.world.within_reach() == Some(wanted);
         self.report.stuck += u32::from(!is_there && self.has_time());
         self.tick(Input { interact: is_there, ..Input::default() });
@@ -82,7 +81,7 @@ impl Bot<'_> {
     fn call_at(&mut self, level: &Skeleton, place: &Place, door: &Door) {
         self.travel(level, place, door.anchor.ahead(0.7).xz());
         let Some(interior) =
-            door.interior().filter(|_| self.try_using(Use::Door(Space::Behind(door.id))))
+            door.interior().filter(|_| self.try_using(Interaction::Door(Space::Behind(door.id))))
         else {
             return;
         };
@@ -92,10 +91,10 @@ impl Bot<'_> {
             interior.chest().map_or(far_side, |it| it.ahead(1.2).xz()),
         );
         if interior.chest().is_some() && !self.world.quest().spent.contains(&crate::quest::CHEST) {
-            self.try_using(Use::Chest);
+            self.try_using(Interaction::Chest);
         }
         self.follow_plan(interior.floorplan(), interior.exit.ahead(0.7).xz());
-        self.report.interiors += u32::from(self.try_using(Use::Door(Space::Outdoors)));
+        self.report.interiors += u32::from(self.try_using(Interaction::Door(Space::Outdoors)));
         // It leaves the place by open ground, from where the coarser ways can take over.
         let gate =
             level.ground.estate().filter(|_| place.kind == PlaceKind::Town).map(|it| it.gate);
@@ -108,8 +107,10 @@ impl Bot<'_> {
             self.travel(level, town, track.frames[0].point(-track.width_m, 0.0).xz());
         }
         let way = ways::across_country(level, self.here(), car.position.xz());
-        self.follow(way.unwrap_or_default(), |world| world.within_reach() == Some(Use::GetIn));
-        if !self.try_using(Use::GetIn) {
+        self.follow(way.unwrap_or_default(), |world| {
+            world.within_reach() == Some(Interaction::GetIn)
+        });
+        if !self.try_using(Interaction::GetIn) {
             return;
         }
         let give_up = self.ticks + (TICKS_PER_M * track.length_m) as u64;
@@ -125,12 +126,12 @@ impl Bot<'_> {
             self.tick(Input { drive: racing_line(track, &now).with_y(-1.0), ..Input::default() });
         }
         (0..90).for_each(|_| self.tick(Input::default()));
-        self.try_using(Use::GetOut);
+        self.try_using(Interaction::GetOut);
     }
 }
 
 /// The controls that steer for a point of the centreline ahead, and brake in time for its bends.
-pub fn racing_line(track: &Track, car: &Car) -> Vec2 {
+pub(crate) fn racing_line(track: &Track, car: &Car) -> Vec2 {
     let (anchor, speed) = (car.anchor(), car.speed());
     let lap_m = track.nearest(car.position.xz()).lap_m;
     let aim = (track.frame_at(lap_m + 5.0 + 0.4 * speed).position - car.position).xz();

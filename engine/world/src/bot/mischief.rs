@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use talweg_worldgen::{Seed, layout::RegenerationKind, places::Space};
 
 use super::Bot;
-use crate::{Input, Use};
+use crate::{Input, Interaction};
 
 impl Bot<'_> {
     /// Does one thing at random, and spends the rest of its time wandering or driving from there: a
@@ -48,7 +48,7 @@ impl Bot<'_> {
         {
             self.most_ticks += 3600;
             self.follow_plan(interior.floorplan(), interior.exit.ahead(0.7).xz());
-            self.report.interiors += u32::from(self.try_using(Use::Door(Space::Outdoors)));
+            self.report.interiors += u32::from(self.try_using(Interaction::Door(Space::Outdoors)));
         }
     }
 

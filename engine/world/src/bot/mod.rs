@@ -14,7 +14,8 @@ use glam::Vec3Swizzles;
 use talweg_worldgen::places::Space;
 
 use crate::{Input, Player, TICK_SECONDS, World, car::underside_m};
-pub use errands::racing_line;
+#[cfg(test)]
+pub(crate) use errands::racing_line;
 pub use guide::Guide;
 pub use ways::round_the_nodes;
 

@@ -20,7 +20,7 @@ pub use laps::Laps;
 /// Metres a second.
 pub const TOP_SPEED: f32 = 38.0;
 /// Metres a second squared: of the tyres' grip, the engine from rest, and the brakes.
-pub const GRIP: f32 = 15.0;
+pub(crate) const GRIP: f32 = 15.0;
 const THRUST: f32 = 8.5;
 const BRAKING: f32 = 13.0;
 const GRAVITY: f32 = 9.81;

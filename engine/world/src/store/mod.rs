@@ -10,7 +10,7 @@ use talweg_worldgen::{
     GENERATOR_VERSION, GenerateError, Progress, Skeleton, layout::RegenerateError,
 };
 
-use crate::Save;
+use crate::{Save, retrace};
 pub use cache::Cache;
 pub use file::write as write_file;
 pub use slots::{Claim, Slot, thumbnail_of};
@@ -50,18 +50,21 @@ impl Store {
         if save.generator_version != GENERATOR_VERSION {
             return Err(LevelError::LandGone(save.generator_version));
         }
-        save.history.iter().try_fold(self.first_layout(save, progress)?, |level, &step| {
-            progress.check().map_err(GenerateError::from)?;
-            Ok(level.regenerated(step)?)
-        })
+        let (level, refusal) = self.made_again(save, progress)?;
+        refusal.map_or(Ok(level), |refusal| Err(refusal.into()))
     }
 
     /// What today's generator makes of a save, with those of its regenerations that still fit.
     pub fn new_level(&self, save: &Save, progress: &Progress) -> Result<Skeleton, LevelError> {
-        save.history.iter().try_fold(self.first_layout(save, progress)?, |level, &step| {
-            progress.check().map_err(GenerateError::from)?;
-            Ok(level.regenerated(step).unwrap_or(level))
-        })
+        Ok(self.made_again(save, progress)?.0)
+    }
+
+    fn made_again(
+        &self,
+        save: &Save,
+        progress: &Progress,
+    ) -> Result<(Skeleton, Option<RegenerateError>), GenerateError> {
+        Ok(retrace(self.first_layout(save, progress)?, &save.history, progress)?)
     }
 
     /// A level that had to be generated goes into the cache on a thread of its own.

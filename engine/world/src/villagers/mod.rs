@@ -181,7 +181,7 @@ impl Villager {
 
     /// Sets them down beyond a door.
     pub(crate) fn pass(&mut self, level: &Skeleton, DoorEvent(space): DoorEvent) {
-        let Some(doorway) = crate::doors::doorway(level, self.space, space) else { return };
+        let Some(doorway) = level.places.doorway(self.space, space) else { return };
         self.space = space;
         let beyond = doorway.ahead(1.0).xz();
         let plan = self.floorplan(level);

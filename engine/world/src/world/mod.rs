@@ -1,5 +1,7 @@
 //! A level with a player in it, advanced in fixed ticks.
 
+mod interaction;
+mod outline;
 mod regenerating;
 mod state;
 
@@ -25,6 +27,7 @@ use crate::{
     replay::Step,
     villagers::{self, Presence, Villager},
 };
+pub use interaction::Interaction;
 
 /// The length of one step of the simulation.
 pub const TICK_SECONDS: f32 = 1.0 / 60.0;
@@ -40,11 +43,11 @@ pub struct World {
     pub recording: Option<Vec<Step>>,
     /// A point that ground streams round as well as the player, such as a free camera.
     pub onlooker: Option<Viewer>,
-    pub(crate) skeleton: Arc<Skeleton>,
+    skeleton: Arc<Skeleton>,
     streamer: Streamer,
     /// The ground round the player, which is kept while they are indoors.
     pub(crate) outdoors: Physics,
-    pub(crate) indoors: Option<Physics>,
+    indoors: Option<Physics>,
     pub(crate) player: Player,
     pub(crate) car: Option<Car>,
     /// Those two a tick ago.
@@ -60,7 +63,7 @@ pub struct World {
     discovery: Option<Discovery>,
     /// The cells whose sight has changed since they were last taken.
     revealed: FxHashSet<IVec2>,
-    pub(crate) events: Vec<WorldEvent>,
+    events: Vec<WorldEvent>,
 }
 
 /// Something that happened in a tick.

@@ -1,7 +1,7 @@
 //! What the player can use: doors, the dungeon's chest, and the car.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use talweg_worldgen::{Anchor, Rect, Skeleton, places::Space};
+use talweg_worldgen::{Anchor, Rect, places::Space};
 
 use crate::{Player, World, WorldEvent, physics::Physics, quest};
 
@@ -16,7 +16,7 @@ const STOPPED: f32 = 1.0;
 
 /// What [`Input::interact`](crate::Input::interact) would do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
+pub enum Interaction {
     /// Go through a door, into this space.
     Door(Space),
     /// Nothing, as the door here is only for show.
@@ -29,17 +29,9 @@ pub enum Use {
     GetOut,
 }
 
-/// The threshold at which one who leaves one space for another arrives, facing onwards.
-pub(crate) fn doorway(level: &Skeleton, from: Space, to: Space) -> Option<Anchor> {
-    match from {
-        Space::Behind(door) => Some(level.places.door(door)?.anchor),
-        Space::Outdoors => Some(level.places.interior(to)?.exit),
-    }
-}
-
 impl World {
     /// What the player can use where they are.
-    pub fn within_reach(&self) -> Option<Use> {
+    pub fn within_reach(&self) -> Option<Interaction> {
         let (level, Player { feet, space, .. }) = (self.skeleton(), *self.player());
         let is_at = |threshold: &Anchor| threshold.ahead(0.6).distance(feet) < DOOR_M;
         if let Some(interior) = level.places.interior(space) {
@@ -47,18 +39,22 @@ impl World {
             let chest =
                 interior.chest().filter(|it| is_full && it.position.distance(feet) < THING_M);
             return chest
-                .map(|_| Use::Chest)
-                .or(is_at(&interior.exit).then_some(Use::Door(Space::Outdoors)));
+                .map(|_| Interaction::Chest)
+                .or(is_at(&interior.exit).then_some(Interaction::Door(Space::Outdoors)));
         }
         match self.car {
-            Some(car) if car.is_driven => return self.way_out().map(|_| Use::GetOut),
-            Some(car) if car.position.distance(feet) < THING_M => return Some(Use::GetIn),
+            Some(car) if car.is_driven => return self.way_out().map(|_| Interaction::GetOut),
+            Some(car) if car.position.distance(feet) < THING_M => return Some(Interaction::GetIn),
             _ => {}
         }
         let mut doors =
             level.places.touching(Rect::around(feet.xz(), Vec2::ONE)).flat_map(|it| &it.doors);
         let door = doors.find(|door| is_at(&door.anchor))?;
-        Some(if door.opens() { Use::Door(Space::Behind(door.id)) } else { Use::Locked })
+        Some(if door.opens() {
+            Interaction::Door(Space::Behind(door.id))
+        } else {
+            Interaction::Locked
+        })
     }
 
     /// Free ground beside the car, if that has stopped.
@@ -73,26 +69,28 @@ impl World {
             .find(|&at| self.outdoors.allows(at.xz()) && Player::fits(at, &self.outdoors))
     }
 
-    pub(crate) fn interact(&mut self) {
+    pub(super) fn interact(&mut self) {
         match self.within_reach() {
-            Some(Use::Door(space)) => self.go_through(space),
-            Some(Use::Chest) => {
+            Some(Interaction::Door(space)) => self.go_through(space),
+            Some(Interaction::Chest) => {
                 let event = self.quest.open_chest();
                 self.events.push(event);
             }
-            Some(Use::GetIn) => self.set_driven(true),
-            Some(Use::GetOut) => {
+            Some(Interaction::GetIn) => self.set_driven(true),
+            Some(Interaction::GetOut) => {
                 let (feet, heading) =
                     (self.way_out().unwrap_or(self.player.feet), self.player.heading);
                 self.set_driven(false);
                 self.put_player(Space::Outdoors, feet, heading);
             }
-            Some(Use::Locked) | None => {}
+            Some(Interaction::Locked) | None => {}
         }
     }
 
     fn go_through(&mut self, space: Space) {
-        let Some(doorway) = doorway(self.skeleton(), self.player.space, space) else { return };
+        let Some(doorway) = self.skeleton().places.doorway(self.player.space, space) else {
+            return;
+        };
         let (level, wanted) = (self.skeleton(), doorway.ahead(BEYOND_M).xz());
         let feet = match level.places.interior(space) {
             Some(interior) => {
@@ -128,7 +126,7 @@ impl World {
     }
 
     /// Gives the physics the room that the player is in, and the car if it is parked.
-    pub(crate) fn furnish(&mut self) {
+    pub(super) fn furnish(&mut self) {
         let places = &self.skeleton.places;
         self.indoors =
             places.interior(self.player.space).map(|interior| Physics::indoors(interior.solids()));

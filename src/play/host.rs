@@ -1,4 +1,4 @@
-//! What a worker thread needs to make a level ready to be drawn.
+//! The GPU, the threads and the settings that a level runs on. A clone lets a worker load one.
 
 use std::sync::Arc;
 
@@ -12,7 +12,7 @@ use talweg_worldgen::{Progress, Skeleton};
 use crate::{folders, level::Order, scenery::Scenery, settings::Settings};
 
 #[derive(Clone)]
-pub struct Kit {
+pub struct Host {
     pub gpu: Gpu,
     pub format: wgpu::TextureFormat,
     pub settings: Settings,
@@ -20,7 +20,7 @@ pub struct Kit {
     pub pool: Option<Arc<ThreadPool>>,
 }
 
-impl Kit {
+impl Host {
     pub fn store(&self) -> Store {
         folders::cached_store(&self.settings)
     }
