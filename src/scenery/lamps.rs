@@ -13,8 +13,19 @@ pub(super) fn daylight(time: TimeOfDay) -> Vec3 {
     Vec3::ONE.lerp(vec3(0.015, 0.022, 0.05), time.dusk())
 }
 
+/// What multiplies a flame's light. Two waves that never fall into step, with a phase for each place.
+fn flicker(position: Vec3, seconds: f32) -> Vec3 {
+    let phase = position.element_sum() * 7.0;
+    Vec3::splat(1.0 + 0.05 * (7.3 * seconds + phase).sin() + 0.03 * (12.9 * seconds - phase).sin())
+}
+
 /// Those nearest to what is looked at. The furthest fade, so that none is seen to come or go.
-pub(super) fn nearest(world: &World, view: Viewpoint, time: TimeOfDay) -> Vec<LocalLight> {
+pub(super) fn nearest(
+    world: &World,
+    view: Viewpoint,
+    time: TimeOfDay,
+    seconds: f32,
+) -> Vec<LocalLight> {
     let light = |lamp: Lamp, share: Vec3| LocalLight {
         position: lamp.position,
         reach_m: lamp.reach_m,
@@ -24,7 +35,9 @@ pub(super) fn nearest(world: &World, view: Viewpoint, time: TimeOfDay) -> Vec<Lo
     let mut lights: Vec<_> = match places.interior(world.player().space) {
         Some(interior) => interior
             .lamps()
-            .map(|it| light(it, if it.is_window { daylight(time) } else { Vec3::ONE }))
+            .map(|it| {
+                light(it, if it.is_window { daylight(time) } else { flicker(it.position, seconds) })
+            })
             .collect(),
         None if dusk == 0.0 => return Vec::new(),
         None => {

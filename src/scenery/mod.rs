@@ -115,7 +115,7 @@ impl Scenery {
             patches: &self.patches,
             objects: &objects,
             walker: Some(world.gait().feet),
-            lights: &lamps::nearest(world, view, self.time),
+            lights: &lamps::nearest(world, view, self.time, self.seconds),
             is_indoors: interior.is_some(),
             time: self.time,
             seconds: self.seconds,

@@ -34,6 +34,16 @@ impl Lamp {
         let intensity = vec3(1.0, 0.6, 0.29) * strength;
         Self { position, reach_m: 3.4 * strength.sqrt(), intensity, is_window: false }
     }
+
+    /// The same for a room this many times as large, which it then lights as brightly.
+    pub(crate) fn scaled(self, scale: f32) -> Self {
+        Self {
+            position: self.position * scale,
+            reach_m: self.reach_m * scale,
+            intensity: self.intensity * scale * scale,
+            ..self
+        }
+    }
 }
 
 /// A tile in metres, with the origin on the ground in the middle of its cells. One that has a front
@@ -87,13 +97,7 @@ impl Piece {
             half_size: it.half_size * scale,
             ..*it
         });
-        // Larger cells make larger rooms, which are then lit as brightly.
-        let lamps = made.lamps.iter().map(|it| Lamp {
-            position: it.position * scale,
-            reach_m: it.reach_m * scale,
-            intensity: it.intensity * scale * scale,
-            ..*it
-        });
+        let lamps = made.lamps.iter().map(|it| it.scaled(scale));
         Some(Self::new(
             tile,
             fit,

@@ -7,7 +7,7 @@ use glam::{IVec2, UVec2, Vec2, Vec3Swizzles, ivec2, vec3};
 use super::Floorplan;
 use crate::{
     Anchor, Rect, Seed, Solid,
-    kit::{Batch, GOLDEN, Lamp, Plan, Role, STEPS, Tileset},
+    kit::{Batch, GOLDEN, Lamp, Plan, Role, STEPS, Tileset, built::INDOOR_CELL_M},
     model::Bounds,
 };
 
@@ -69,7 +69,8 @@ impl Interior {
     }
 
     /// Hangs lights on straight walls, and stands furniture against this many in 256 of the others.
-    /// Corridors are left clear, and only what is low stands under a window or a light.
+    /// Corridors are left clear, and only what is low stands under a window or a light. Of furniture
+    /// that gives light, such as a hearth, there is only one piece.
     pub(super) fn line_walls(&mut self, furnished: u32, seed: Seed) {
         let Self { shell, furniture, plan, .. } = self;
         let (cell_m, face_m, salt) = (
@@ -77,7 +78,7 @@ impl Interior {
             shell.tileset().wall_face_m(),
             seed.stream("furniture").bits(),
         );
-        let (mut turn, mut last) = (salt, IVec2::MIN);
+        let (mut turn, mut last, mut has_fire) = (salt, IVec2::MIN, false);
         for wall in shell.iter().filter(|it| it.piece.role == Role::Wall) {
             let at = wall.anchor.position.xz();
             let cell = (at / cell_m + 0.5).as_ivec2();
@@ -94,8 +95,11 @@ impl Interior {
                 let step_m = step.as_vec2();
                 let mut hang = |role, bits, most_m: f32| {
                     furniture.place_by(role, bits, |piece| {
-                        let fits =
-                            piece.bounds.size().x <= 1.05 * cell_m && piece.bounds.max.y <= most_m;
+                        let is_fire = role == Role::Furniture && !piece.lamps.is_empty();
+                        let fits = piece.bounds.size().x <= 1.05 * cell_m
+                            && piece.bounds.max.y <= most_m
+                            && !(is_fire && has_fire);
+                        has_fire |= fits && is_fire;
                         fits.then(|| {
                             Anchor::on_plan(at + step_m * (face_m + piece.bounds.max.z), step_m)
                         })
@@ -126,9 +130,17 @@ impl Interior {
         self.shell.solids().chain(self.furniture.solids()).chain([floor.solid()])
     }
 
-    /// Its lights.
+    /// Its lights. Furniture keeps its size among larger cells, but its light grows with them.
     pub fn lamps(&self) -> impl Iterator<Item = Lamp> {
-        self.shell.lamps().chain(self.furniture.lamps())
+        let scale = self.shell.tileset().cell_m() / INDOOR_CELL_M;
+        let grown = self.furniture.iter().flat_map(move |tile| {
+            tile.piece.lamps.iter().map(move |lamp| {
+                // It stands further out from its wall, but not much higher than its flame.
+                let own = lamp.position * vec3(scale, scale.sqrt(), scale);
+                Lamp { position: tile.anchor.point(own), ..lamp.scaled(scale) }
+            })
+        });
+        self.shell.lamps().chain(grown)
     }
 
     /// Where one can walk in it.

@@ -4,6 +4,7 @@
 //! [`roads::from_spline`], [`town()`], [`room`], [`dungeon()`] and [`Track::from_spline`]. A level's
 //! [`Places`] are what they make at its nodes and on its [`Estate`].
 
+mod built_car;
 mod car;
 mod dungeon;
 mod estate;
@@ -27,7 +28,8 @@ use crate::{
     kit::{Batch, GOLDEN, Role, Tileset},
     layout::{District, Layout, Node, NodeKind},
 };
-pub use car::{CarShape, Wheel, built_car};
+pub use built_car::built_car;
+pub use car::{CarShape, Wheel};
 pub use dungeon::dungeon;
 pub use estate::Estate;
 pub use floorplan::Floorplan;

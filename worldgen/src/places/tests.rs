@@ -135,9 +135,20 @@ fn a_room_has_a_shell_with_one_exit_and_furniture_that_leaves_room_to_walk() {
         assert_eq!(room.shell.iter().filter(|tile| tile.piece.role == Role::Exit).count(), 1);
         assert!(room.furniture.len() > 4 && room.lamps().count() > 1);
         assert!(room.furniture.iter().all(|tile| room.bounds.contains(tile.anchor.position.xz())));
+        assert!(room.furniture.iter().filter(|tile| tile.piece.model == "hearth").count() < 2);
         let far_side = Vec2::new(f32::from(cells[0] as u8 + 1), 1.0);
         assert!(room.floorplan().nearest_open(far_side).unwrap().y < 3.0, "{seed}");
     }
+}
+
+#[test]
+fn a_torch_reaches_further_and_burns_brighter_in_a_dungeon_of_larger_cells() {
+    let torch = |cell_m| {
+        let vaults = dungeon(&tileset("dungeon", Use::Dungeon, cell_m), uvec2(9, 9), Seed(1));
+        let lamp = vaults.lamps().next().unwrap();
+        (lamp.reach_m.round(), lamp.intensity.x)
+    };
+    assert_eq!([2.0, 5.0].map(torch), [(10.0, 8.0), (24.0, 50.0)]);
 }
 
 #[test]

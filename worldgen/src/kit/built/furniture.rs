@@ -1,6 +1,6 @@
 //! What stands in a room.
 
-use glam::{Vec3, vec3};
+use glam::{Vec2, Vec3, vec3};
 
 use super::{Made, Maker, ROOM_HEIGHT_M, boards, iron, plaster, shade, timber};
 use crate::{
@@ -15,6 +15,8 @@ const GLAZES: [Vec3; 4] =
 
 pub(super) const ALL: &[(&str, Maker)] = &[
     ("table", table),
+    ("round_table", round_table),
+    ("workbench", workbench),
     ("bed", bed),
     ("dresser", dresser),
     ("bookcase", bookcase),
@@ -56,16 +58,34 @@ fn trestle(made: &mut Made, [x, z]: [f32; 2], [half_x, half_z]: [f32; 2], height
     }
 }
 
-fn table(made: &mut Made) {
-    for (ring, albedo) in (0u8..).map(f32::from).zip([
-        vec3(0.2, 0.04, 0.03),
-        vec3(0.4, 0.3, 0.16),
-        vec3(0.06, 0.08, 0.13),
-        vec3(0.22, 0.05, 0.035),
-    ]) {
-        let [x, z] = [1.7, 1.4].map(|half| half - 0.11 * ring);
+/// Its colours run from the edge inwards.
+fn rug(made: &mut Made, half: [f32; 2], colours: &[Vec3]) {
+    for (ring, &albedo) in (0u8..).map(f32::from).zip(colours) {
+        let [x, z] = half.map(|half| half - 0.11 * ring);
         made.block([-x, 0.0, -z], [x, 0.01 + 0.001 * ring, z], cloth(albedo));
     }
+}
+
+/// A candle on a table's top, which lights the middle of its room.
+fn candle(made: &mut Made, [x, y, z]: [f32; 3]) {
+    let rings = [[0.0, 0.05], [0.02, 0.018], [0.2, 0.018], [0.2, 0.0]];
+    made.turned([x, y, z], &rings, plaster(GLAZES[2]));
+    made.flame([x, y + 0.2, z], 0.07);
+    made.lamps.push(Lamp::flame(vec3(x, 1.7, z), 3.0));
+}
+
+fn stool(made: &mut Made, at: Vec2) {
+    let seat = [[0.4, 0.0], [0.4, 0.19], [0.4, 0.19], [0.45, 0.19], [0.45, 0.19], [0.45, 0.0]];
+    made.turned([at.x, 0.0, at.y], &seat, boards(PINE));
+    for out in [0.0, 2.1, 4.2].map(Vec2::from_angle) {
+        let (foot, top) = (at + 0.19 * out, at + 0.1 * out);
+        made.beam([foot.x, 0.0, foot.y], [top.x, 0.41, top.y], [0.045; 2], boards(0.6 * PINE));
+    }
+}
+
+fn table(made: &mut Made) {
+    let red = vec3(0.21, 0.045, 0.033);
+    rug(made, [1.7, 1.4], &[red, vec3(0.4, 0.3, 0.16), vec3(0.06, 0.08, 0.13), red]);
     trestle(made, [0.0; 2], [0.95, 0.48], 0.78);
     for side in [-1.0, 1.0] {
         trestle(made, [0.0, 0.75 * side], [0.8, 0.15], 0.45);
@@ -79,14 +99,48 @@ fn table(made: &mut Made) {
     }
     jug(made, [-0.25, 0.78, 0.03], 1, 1.0);
     made.lump([0.65, 0.83, -0.02], [0.15, 0.06, 0.08], 0.9, plaster(vec3(0.42, 0.22, 0.07)));
-    made.turned(
-        [0.1, 0.78, 0.0],
-        &[[0.0, 0.05], [0.02, 0.018], [0.2, 0.018], [0.2, 0.0]],
-        plaster(GLAZES[2]),
-    );
-    made.flame([0.1, 0.98, 0.0], 0.07);
-    made.lamps.push(Lamp::flame(vec3(0.1, 1.7, 0.0), 3.0));
+    candle(made, [0.1, 0.78, 0.0]);
     made.obstacle([-0.95, 0.0, -0.9], [0.95, 0.78, 0.9]);
+}
+
+/// On a braided rug, with three stools and a bowl of apples.
+fn round_table(made: &mut Made) {
+    let braids = [vec3(0.05, 0.1, 0.06), vec3(0.33, 0.27, 0.15), vec3(0.1, 0.15, 0.08)];
+    for (ring, albedo) in (0..7u8).map(f32::from).zip(braids.into_iter().cycle()) {
+        let (y, radius_m) = (0.01 + 0.001 * ring, 1.55 - 0.13 * ring);
+        made.turned([0.0; 3], &[[y, radius_m], [y, 0.0]], cloth(albedo));
+    }
+    let foot = [[0.0, 0.36], [0.08, 0.32], [0.16, 0.09], [0.45, 0.12], [0.72, 0.08]];
+    made.turned([0.0; 3], &foot, boards(0.6 * PINE));
+    let top = [[0.72, 0.0], [0.72, 0.66], [0.72, 0.66], [0.78, 0.66], [0.78, 0.66], [0.78, 0.0]];
+    made.turned([0.0; 3], &top, boards(0.8 * PINE));
+    made.turned([-0.2, 0.78, 0.1], &[[0.0, 0.09], [0.08, 0.2], [0.03, 0.0]], plaster(GLAZES[1]));
+    for out in [0.5, 2.6, 4.7].map(Vec2::from_angle) {
+        stool(made, 0.85 * out);
+        let apple = [0.07 * out.x - 0.2, 0.87, 0.07 * out.y + 0.1];
+        made.lump(apple, [0.05; 3], 1.0, Paint::plain(vec3(0.4, 0.05, 0.02)));
+    }
+    jug(made, [0.3, 0.78, 0.3], 0, 1.0);
+    candle(made, [0.15, 0.78, -0.15]);
+    made.obstacle([-0.85, 0.0, -0.85], [0.85, 0.78, 0.85]);
+}
+
+/// A potter's, on a mat of rushes.
+fn workbench(made: &mut Made) {
+    rug(made, [1.45, 1.15], &[vec3(0.16, 0.12, 0.05), vec3(0.3, 0.24, 0.11)]);
+    trestle(made, [0.0, 0.1], [0.95, 0.42], 0.78);
+    made.block([-0.85, 0.2, -0.25], [0.85, 0.24, 0.45], boards(0.6 * PINE));
+    for (number, x) in [-0.7, -0.42, -0.15, 0.2, 0.6].into_iter().enumerate() {
+        jug(made, [x, 0.24, 0.05], 0, 1.3 * shade(x));
+        jug(made, [0.6 * x - 0.35, 0.78, 0.32], number, shade(number as f32));
+    }
+    let wheel = [[0.0, 0.05], [0.05, 0.05], [0.05, 0.22], [0.08, 0.22], [0.08, 0.0]];
+    made.turned([0.4, 0.78, 0.0], &wheel, timber());
+    jug(made, [0.4, 0.86, 0.0], 0, 1.4);
+    made.lump([-0.45, 0.83, -0.1], [0.14, 0.07, 0.11], 0.8, plaster(0.7 * GLAZES[0]));
+    stool(made, Vec2::new(0.4, -0.65));
+    candle(made, [0.8, 0.78, 0.35]);
+    made.obstacle([-0.95, 0.0, -0.8], [0.95, 0.78, 0.55]);
 }
 
 fn bed(made: &mut Made) {

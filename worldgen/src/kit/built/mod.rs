@@ -11,7 +11,7 @@ use glam::{Affine3A, Vec2, Vec3, vec3};
 
 use super::{Lamp, STEPS};
 use crate::{
-    Anchor, Glow, Mesh, Paint, Solid,
+    Anchor, Glow, Mesh, Paint, Solid, Vertex,
     carpentry::{Parts, cloth},
     model::Bounds,
     texture::Pattern,
@@ -19,7 +19,7 @@ use crate::{
 
 /// The cells that streets and houses are made for, and those of rooms and dungeons.
 const TOWN_CELL_M: f32 = 8.0;
-const INDOOR_CELL_M: f32 = 2.0;
+pub(crate) const INDOOR_CELL_M: f32 = 2.0;
 pub(super) const ROOM_HEIGHT_M: f32 = 3.1;
 
 type Maker = fn(&mut Made);
@@ -128,12 +128,31 @@ impl Made {
         self.mesh.append(&own);
     }
 
-    /// A tongue of fire of this height.
+    /// A fire of this height: a tongue that sways, and three smaller ones that lean out of it.
     fn flame(&mut self, foot: [f32; 3], height_m: f32) {
-        let rings = [[0.0, 0.0], [0.12, 0.2], [0.35, 0.24], [0.7, 0.1], [1.0, 0.0]];
-        let (rings, paint) =
-            (rings.map(|it| it.map(|it| it * height_m)), Paint::plain(vec3(1.0, 0.42, 0.09)));
-        self.glowing(Glow::Always, false, |made| made.turned(foot, &rings, paint));
+        let whim = 40.0 * (foot[0] + height_m);
+        self.tongue(foot.into(), height_m, Vec2::from_angle(whim) * 0.08);
+        for number in (1..4u8).map(f32::from) {
+            let out = Vec2::from_angle(whim + 2.1 * number);
+            let at = Vec3::from(foot) + vec3(out.x, 0.0, out.y) * 0.1 * height_m;
+            self.tongue(at, height_m * (0.4 + 0.1 * number), out * 0.22);
+        }
+    }
+
+    /// Yellow at its foot and red at its tip, which stands aside by `lean` of its height.
+    fn tongue(&mut self, foot: Vec3, height_m: f32, lean: Vec2) {
+        let rings = [[0.0, 0.0], [0.1, 0.13], [0.28, 0.17], [0.5, 0.11], [0.75, 0.045], [1.0, 0.0]];
+        self.glowing(Glow::Always, false, |made| {
+            made.turned([0.0; 3], &rings, iron());
+            for vertex in &mut made.mesh.vertices {
+                let up = vertex.position.y;
+                let aside = lean * up + lean.perp() * 2.0 * up * (1.0 - up) * (1.0 - 2.0 * up);
+                let position = foot + (vertex.position + vec3(aside.x, 0.0, aside.y)) * height_m;
+                let albedo =
+                    vec3(1.0, 0.5, 0.08).lerp(vec3(0.5, 0.025, 0.002), (1.5 * up).min(1.0));
+                *vertex = Vertex::new(position, vertex.normal(), Vec2::ZERO, Paint::plain(albedo));
+            }
+        });
     }
 
     /// An iron lantern round this point.
