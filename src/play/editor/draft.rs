@@ -13,6 +13,8 @@ use talweg_worldgen::{
     config::{self, ConfigError, Field, MAX_FILE_BYTES},
 };
 
+use super::omit::omitted;
+
 /// What a text comes to, with every file that it names.
 pub struct Reading {
     /// Its seed is not the one on show.
@@ -145,6 +147,21 @@ impl Draft {
             _ => ConfigError::new("", error.cause),
         })?;
         self.take(text);
+        Ok(())
+    }
+
+    /// Gives a field its base's value: by leaving it out, or else, as within a list, by writing it.
+    pub fn reset(&mut self, path: &str) -> Result<(), ConfigError> {
+        let inherited = config::at(&self.reading.inherited, path).clone();
+        let gives_it = |text: &String| {
+            let reading = read(text, self.path.as_deref());
+            reading.is_ok_and(|it| *config::at(&it.values, path) == inherited)
+        };
+        let is_sound = self.reading.text == self.text;
+        match is_sound.then(|| omitted(&self.text, path)).flatten().filter(gives_it) {
+            Some(text) => self.take(text),
+            None => self.set(path, &inherited)?,
+        }
         Ok(())
     }
 
@@ -301,6 +318,21 @@ mod tests {
         assert_eq!((&*draft.text, draft.is_dirty()), (typed, false));
         draft.redo();
         assert_eq!((draft.reading.spec.preset.erosion.steps, draft.is_dirty()), (60, true));
+    }
+
+    #[test]
+    fn a_field_that_is_reset_leaves_the_text_and_so_follows_a_new_base() {
+        let typed = "(\n    base: \"valley\",\n)\n";
+        let mut draft = Draft::of(typed.into(), None).unwrap();
+        draft.set("water.source_ha", &json!(50.0)).unwrap();
+        draft.reset("water.source_ha").unwrap();
+        assert_eq!(draft.text, typed);
+        draft.set("base", &json!("basin")).unwrap();
+        assert_eq!(draft.reading.spec.preset.water.source_ha, 90.0);
+
+        draft.set("vegetation.canopy.mix[1].weight", &json!(2.5)).unwrap();
+        draft.reset("vegetation.canopy.mix[1].weight").unwrap();
+        assert_eq!(draft.reading.spec.preset.vegetation, Preset::default().vegetation);
     }
 
     #[test]

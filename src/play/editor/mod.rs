@@ -8,6 +8,7 @@ mod draft;
 mod files;
 mod inspector;
 mod markers;
+mod omit;
 mod panel;
 pub mod plates;
 mod preview;

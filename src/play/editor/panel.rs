@@ -5,6 +5,7 @@ use serde_json::Value;
 use talweg_worldgen::{
     Catalogued, Palette, Preset,
     config::{Field, Kind},
+    kit::Kit,
     species::Species,
 };
 
@@ -20,7 +21,13 @@ pub struct Panel {
 struct Walk<'a> {
     draft: &'a Draft,
     words: Vec<String>,
-    edit: Option<(String, Value)>,
+    edit: Option<Edit>,
+}
+
+/// What the designer asked for, with the field's path.
+enum Edit {
+    Set(String, Value),
+    Reset(String),
 }
 
 impl Panel {
@@ -43,9 +50,11 @@ impl Panel {
             ui.spacing_mut().indent = 16.0;
             walk.fields(ui, &draft.root, "", [&draft.reading.values, &draft.reading.inherited]);
         });
-        walk.edit
-            .into_iter()
-            .for_each(|(path, value)| draft.refusal = draft.set(&path, &value).err());
+        match walk.edit {
+            Some(Edit::Set(path, value)) => draft.refusal = draft.set(&path, &value).err(),
+            Some(Edit::Reset(path)) => draft.refusal = draft.reset(&path).err(),
+            None => {}
+        }
     }
 }
 
@@ -119,7 +128,9 @@ impl Walk<'_> {
         let names = match &*field.name {
             "base" => Preset::names(),
             "palette" => [vec![Palette::ROLLED], Palette::names()].concat(),
-            _ => Species::names(),
+            "kit" => Kit::names(),
+            "species" => Species::names(),
+            _ => return typed,
         };
         let list = |ui: &mut Ui| names.into_iter().filter(|name| ui.button(*name).clicked()).last();
         typed.or(ui.menu_button("Pick", list).inner.flatten().map(Value::from))
@@ -155,7 +166,9 @@ impl Walk<'_> {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     let is_reset = is_changed
                         && ui.add(egui::Button::new(theme::faded("Reset")).small()).clicked();
-                    self.ask(path, is_reset.then(|| inherited.clone()));
+                    if is_reset {
+                        self.edit = Some(Edit::Reset(path.into()));
+                    }
                 });
             },
         );
@@ -188,7 +201,7 @@ impl Walk<'_> {
     }
 
     fn ask(&mut self, path: &str, value: Option<Value>) {
-        self.edit = value.map(|value| (path.into(), value)).or(self.edit.take());
+        self.edit = value.map(|value| Edit::Set(path.into(), value)).or(self.edit.take());
     }
 }
 

@@ -115,7 +115,7 @@ fn number(
     }
 }
 
-/// A list of numbers. A new item is twice the last.
+/// A list of numbers or names. A new number is twice the last.
 fn list(ui: &mut Ui, item: &Field, items: &[Value], [fewest, most]: [u64; 2]) -> Option<Value> {
     let mut edited = items.to_vec();
     for value in &mut edited {
@@ -123,7 +123,10 @@ fn list(ui: &mut Ui, item: &Field, items: &[Value], [fewest, most]: [u64; 2]) ->
     }
     let buttons = |ui: &mut Ui| {
         if ui.add_enabled((items.len() as u64) < most, egui::Button::new("Add one")).clicked() {
-            edited.push(json!(2.0 * items.last().and_then(Value::as_f64).unwrap_or(1.0)));
+            edited.push(match item.kind {
+                Kind::Text => json!(""),
+                _ => json!(2.0 * items.last().and_then(Value::as_f64).unwrap_or(1.0)),
+            });
         }
         if ui
             .add_enabled(items.len() as u64 > fewest, egui::Button::new("Remove the last"))
