@@ -98,7 +98,11 @@ impl Store {
     pub fn write(&self, path: &Path, save: &Save, level: &Skeleton) -> Result<(), ConfigError> {
         let (_span, _lock) = (tracing::info_span!("save").entered(), self.locked());
         let replaced = self.replaced_by_writing(path)?;
-        let name = format!("{:.16}-{:.16}", level.spec.key(), level.signature());
+        let name = replaced
+            .as_ref()
+            .filter(|old| old.playthrough == save.playthrough)
+            .and_then(|old| self.kept_name(old, level))
+            .unwrap_or_else(|| format!("{:.16}-{:.16}", level.spec.key(), level.signature()));
         let skeleton = self.skeleton_file(&name);
         // The save matters more than its skeleton, so it is tried even if that finds no room.
         let kept =
@@ -114,6 +118,14 @@ impl Store {
         let dropped = dropped.and_then(|save| save.skeleton);
         self.release(dropped.filter(|name| !still_used.contains(&Some(name))));
         kept
+    }
+
+    /// The name of a save's skeleton, if that is `level` and is still there. It spares hashing the land.
+    fn kept_name(&self, save: &Save, level: &Skeleton) -> Option<String> {
+        let is_same = save.generator_version == level.generator_version
+            && save.history == level.layout.history
+            && save.spec == *level.spec;
+        save.skeleton.clone().filter(|name| is_same && self.skeleton_file(name).exists())
     }
 
     /// Removes a save, with its picture, its previous one and the skeletons that only they kept.

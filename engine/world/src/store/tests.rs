@@ -98,6 +98,17 @@ fn the_previous_save_is_kept_and_only_skeletons_that_nothing_needs_go() {
 }
 
 #[test]
+fn a_save_over_one_of_the_same_layout_takes_its_skeletons_name_without_hashing_the_land() {
+    let (folder, save) = (tempfile::tempdir().unwrap(), new_game());
+    let (store, named) = (store_in(&folder), Save { skeleton: Some("abc".into()), ..new_game() });
+    let path = store.slot_for(&save);
+    file::write(&path, file::to_ron(&named, 3).as_bytes()).unwrap();
+    file::write(&folder.path().join("skeletons/abc.skeleton"), b"").unwrap();
+    store.write(&path, &save, &VALLEY).unwrap();
+    assert_eq!(Save::read(&path).unwrap().skeleton.as_deref(), Some("abc"));
+}
+
+#[test]
 fn a_damaged_or_newer_save_says_so_and_is_never_overwritten() {
     let (folder, save) = (tempfile::tempdir().unwrap(), played().0);
     let store = store_in(&folder);
