@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 use rapier3d::geometry::Ball;
 use serde::{Deserialize, Serialize};
-use talweg_worldgen::{Viewpoint, places::Space};
+use talweg_worldgen::{Viewpoint, math::smoothstep, places::Space};
 
 use crate::{Player, World, physics};
 
@@ -19,6 +19,10 @@ const EXTEND_SECONDS: f32 = 0.2;
 /// The share of the boom that is used indoors, and what is added to it behind the car.
 const INDOORS: f32 = 0.7;
 const DRIVING_M: f32 = 2.5;
+/// With something close behind it, the camera looks over the shoulder: this far right and up.
+const SHOULDER_M: Vec2 = Vec2::new(0.75, 0.3);
+/// It starts to with this much room for the boom, and does so fully with that.
+const CRAMPED_M: [f32; 2] = [2.8, 1.6];
 
 /// Where a camera stands to the player.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,10 +49,18 @@ pub struct OrbitCamera {
     yaw: f32,
     pitch: f32,
     zoom_m: f32,
-    /// The boom's length and the pivot's height, once there has been a frame.
-    eased: Option<(f32, f32)>,
+    /// None until there has been a frame.
+    eased: Option<Eased>,
     /// What the player was in then.
     space: Space,
+}
+
+/// What follows the player softly.
+#[derive(Clone, Copy, Debug)]
+struct Eased {
+    boom_m: f32,
+    pivot_y: f32,
+    shoulder_m: f32,
 }
 
 impl From<Orbit> for OrbitCamera {
@@ -115,16 +127,29 @@ impl OrbitCamera {
             }
             _ => self.zoom_m,
         };
-        let (boom_m, height_m) = self.eased.unwrap_or((zoom_m, pivot.y));
-        pivot.y = ease(height_m, pivot.y, self.smoothing_seconds.max(1e-6))
-            .clamp(pivot.y - PIVOT_SLACK_M, pivot.y + PIVOT_SLACK_M);
+        let ball = Ball::new(CLEARANCE_M);
+        let room_m = |from: Vec3, way: Vec3, most_m: f32| {
+            world.physics().sweep(&ball, from, way, most_m).map_or(most_m, |(free_m, _)| free_m)
+        };
+        let last = self.eased;
+        if let Some(last) = last {
+            pivot.y = ease(last.pivot_y, pivot.y, self.smoothing_seconds.max(1e-6))
+                .clamp(pivot.y - PIVOT_SLACK_M, pivot.y + PIVOT_SLACK_M);
+        }
+        let extend = |from: Option<f32>, to| from.map_or(to, |from| ease(from, to, EXTEND_SECONDS));
+        let view = Viewpoint { eye: pivot, yaw: self.yaw, pitch: self.pitch };
+        let back = -view.forward();
 
-        let mut view = Viewpoint { eye: pivot, yaw: self.yaw, pitch: self.pitch };
-        let wanted_m = ease(boom_m, zoom_m, EXTEND_SECONDS);
-        let hit = world.physics().sweep(&Ball::new(CLEARANCE_M), pivot, -view.forward(), wanted_m);
-        let boom_m = hit.map_or(wanted_m, |(free_m, _)| free_m);
-        self.eased = Some((boom_m, pivot.y));
-        view.eye -= view.forward() * boom_m;
-        view
+        let cramped = smoothstep(CRAMPED_M[0], CRAMPED_M[1], room_m(pivot, back, CRAMPED_M[0]));
+        let right = self.facing().perp() * SHOULDER_M.x;
+        let (aside, full_m) = Vec3::new(right.x, SHOULDER_M.y, right.y).normalize_and_length();
+        let wanted_m = extend(last.map(|it| it.shoulder_m), cramped * full_m);
+        // It stops short of a wall, or else the boom would start out touching that.
+        let shoulder_m = (room_m(pivot, aside, wanted_m + 0.1) - 0.1).max(0.0);
+        let shoulder = pivot + aside * shoulder_m;
+
+        let boom_m = room_m(shoulder, back, extend(last.map(|it| it.boom_m), zoom_m));
+        self.eased = Some(Eased { boom_m, pivot_y: pivot.y, shoulder_m });
+        Viewpoint { eye: shoulder + back * boom_m, ..view }
     }
 }

@@ -100,6 +100,10 @@ fn a_room_holds_the_player_refuses_a_regeneration_and_is_left_at_once() {
     );
 
     let room = door.interior().unwrap();
+    // With the door close behind, the camera looks past the player's right shoulder.
+    let eye = OrbitCamera::new(world.player().heading).follow(&world, TICK_SECONDS).eye;
+    let aside_m = (eye - world.player().feet).xz().dot(room.exit.facing.perp());
+    assert!((aside_m - 0.75).abs() < 0.01 && room.bounds.contains(eye.xz()), "{eye}");
     for turn in 0..9u8 {
         let input = Input {
             direction: Vec2::from_angle(2.4 * f32::from(turn)),
@@ -180,6 +184,8 @@ fn tyres_touch_within_a_centimetre_at_rest_when_leaning_and_on_a_slope() {
         (leant, fastest) = (leant.max((car.rotation * Vec3::X).y.abs()), fastest.max(car.speed()));
     }
     assert!(leant > 0.07 && (22.0..TOP_SPEED).contains(&fastest), "{leant} {fastest}");
+    hold(&mut world, Input { interact: true, ..Input::default() }, 1);
+    assert_eq!(world.drain_events().collect::<Vec<_>>(), [WorldEvent::TooFastToGetOut]);
     assert_resumes(&save, &mut world, Input { drive: Vec2::new(0.3, -1.0), ..Input::default() });
 
     let level = Arc::clone(world.skeleton());

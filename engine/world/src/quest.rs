@@ -39,11 +39,6 @@ impl Quest {
         self.inventory.iter().any(|item| item == KEY)
     }
 
-    /// What still lies at a node.
-    pub fn items_at<'a>(&self, node: &'a Node) -> &'a [String] {
-        if self.spent.contains(&node.id) { &[] } else { &node.items }
-    }
-
     pub(crate) fn open_chest(&mut self) -> WorldEvent {
         self.spent.insert(CHEST);
         self.inventory.push("treasure".into());

@@ -55,7 +55,7 @@ fn an_item_taken_stays_taken_after_its_chunk_left_and_its_node_moved() {
     visit(&mut world, NodeKind::Key);
     visit(&mut world, NodeKind::Fear);
     let key = world.skeleton().layout.first(NodeKind::Key).unwrap().clone();
-    assert!(key.position.xz() != was_at && world.quest().items_at(&key).is_empty());
+    assert!(key.position.xz() != was_at && world.quest().spent.contains(&key.id));
     assert_eq!(visit(&mut world, NodeKind::Key), []);
     assert_eq!(world.quest().inventory, ["key"]);
 }

@@ -7,7 +7,11 @@ use glam::{Vec2, Vec3};
 use talweg_worldgen::{Skeleton, Tile};
 
 use super::plates::{Facts, Plate};
-use crate::play::ui::{emblems, projection::Projection, theme};
+use crate::play::ui::{
+    emblems::{self, Emblem},
+    projection::Projection,
+    theme,
+};
 
 pub const TRAIL: Color32 = Color32::from_rgb(120, 60, 15);
 const SIGHT_LINE: Color32 = Color32::from_rgb(230, 30, 130);
@@ -80,7 +84,7 @@ impl Markers {
         }
         for node in level.layout.nodes().filter(|_| self.nodes) {
             let Some(at) = pen.sight.of(node.position) else { continue };
-            emblems::paint(pen.painter, at, node.kind);
+            emblems::paint(pen.painter, at, Emblem::Node(node.kind));
             if pen.sight.view.eye.distance(node.position) < NAMED_WITHIN_M {
                 label(
                     pen.painter,

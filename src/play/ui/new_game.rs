@@ -1,10 +1,13 @@
 //! Choosing a preset and a seed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{TextureHandle, Ui, vec2};
 use talweg_world::{Playthrough, Save};
-use talweg_worldgen::{Catalogued, LevelSpec, Preset, Seed, config::ConfigError};
+use talweg_worldgen::{
+    Catalogued, LevelSpec, Preset, Seed,
+    config::{self, ConfigError},
+};
 
 use super::{Command, Page, shaping::Shaping, theme, thumbnails::Thumbnails};
 use crate::{folders, level::draw_number, play::host::Host};
@@ -13,6 +16,7 @@ const CARD: egui::Vec2 = vec2(192.0, 108.0);
 
 struct Choice {
     name: String,
+    about: String,
     /// With the seed of its picture.
     spec: Result<LevelSpec, ConfigError>,
     picture: Option<TextureHandle>,
@@ -27,10 +31,20 @@ pub struct NewGame {
     command: Option<Command>,
 }
 
+/// The comment on a preset's first line, if it has one.
+fn about(name_or_path: &Path) -> String {
+    let text = match Preset::BUILT_IN.iter().find(|(name, _)| Path::new(name) == name_or_path) {
+        Some(&(_, text)) => text.into(),
+        None => config::read_text(name_or_path, config::MAX_FILE_BYTES).unwrap_or_default(),
+    };
+    text.lines().next().and_then(|line| line.strip_prefix("//")).unwrap_or_default().trim().into()
+}
+
 impl NewGame {
     pub fn new(host: &Host, last: Option<&Playthrough>) -> Self {
         let choice = |path: PathBuf| Choice {
             name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
+            about: about(&path),
             spec: Preset::find(&path).and_then(|preset| LevelSpec::new(preset, Seed(1))),
             picture: None,
         };
@@ -77,8 +91,10 @@ impl NewGame {
 
     fn body(ui: &mut Ui, page: &mut Self) {
         ui.horizontal(|ui| page.seed_row(ui));
-        let own = format!("Presets of your own go in {}", folders::presets().display());
-        ui.label(page.game().map_or_else(|fault| theme::warning(&fault), |_| theme::faded(own)));
+        let about = egui::Label::new(theme::faded(&page.choices[page.chosen].about)).truncate();
+        ui.add(
+            page.game().map_or_else(|fault| egui::Label::new(theme::warning(&fault)), |_| about),
+        );
         ui.add_space(6.0);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (row, choices) in page.choices.chunks(4).enumerate() {
@@ -152,5 +168,18 @@ impl NewGame {
             page.command =
                 game.map(|game| Command::Open(Page::Shaping(Box::new(Shaping::new(game)))));
         }
+        let own = format!("Your own presets go in {}", folders::presets().display());
+        ui.add(egui::Label::new(theme::faded(own)).truncate());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_preset_is_described_by_a_whole_sentence() {
+        assert_eq!(about(Path::new("lakes")), "Low, wooded hills round lakes.");
+        assert!(Preset::names().into_iter().all(|name| about(Path::new(name)).ends_with('.')));
     }
 }

@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, game: &Game) -> Option<Command> {
     let (save, is_played) = (&session.start, matches!(session.role, Role::Play));
     let is_tried = matches!(session.role, Role::Playtest);
     theme::column(ui, "Paused", |ui| {
-        ui.label(theme::faded(describe(save)));
+        ui.label(theme::faded(theme::sentence(&describe(save))));
         ui.add_space(20.0);
         let chosen = [
             entry(ui, "Resume").then_some(Command::Back),

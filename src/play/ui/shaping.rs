@@ -167,7 +167,11 @@ fn cell_colour(field: &Field, column: usize, row: usize) -> Color32 {
 fn paint_way(ui: &Ui, place: Rect, field: &Field) {
     for way in field.way().into_iter() {
         for (kind, cell) in [(NodeKind::Key, way.core), (NodeKind::Exit, way.exit)] {
-            emblems::paint(ui.painter(), cell_in(place, cell).center(), kind);
+            emblems::paint(
+                ui.painter(),
+                cell_in(place, cell).center(),
+                emblems::Emblem::Node(kind),
+            );
         }
     }
 }

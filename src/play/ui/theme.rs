@@ -190,6 +190,11 @@ pub fn card(ui: &mut Ui, picture: Option<&TextureHandle>, size: Vec2, is_chosen:
     response
 }
 
+/// A dark tab, on which pale things can be read over any picture.
+pub fn backing(painter: &egui::Painter, place: Rect) {
+    painter.rect_filled(place, 6.0, NIGHT.gamma_multiply(0.85));
+}
+
 /// Words on a dark tab, over the picture.
 pub fn tag(ui: &Ui, at: Pos2, anchor: Align2, words: &str, opacity: f32) -> Rect {
     let mut painter = ui.painter().clone();
@@ -207,7 +212,7 @@ pub fn tag_within(
 ) -> Rect {
     let words = painter.layout(words.into(), FontId::proportional(15.0), colour, width);
     let place = anchor.anchor_size(at, words.size() + vec2(20.0, 10.0));
-    painter.rect_filled(place, 6.0, NIGHT.gamma_multiply(0.85));
+    backing(painter, place);
     painter.galley(place.min + vec2(10.0, 5.0), words, colour);
     place
 }

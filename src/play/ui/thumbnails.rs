@@ -62,15 +62,20 @@ impl Thumbnails {
 }
 
 fn draw(host: &Host, mut spec: LevelSpec, progress: &Progress) -> Result<RgbImage> {
-    // A picture is not worth a vast level's time and memory, so it is of a sample of the same hills.
+    // A picture is not worth a vast level's time and memory, so it is of a sample of the same hills,
+    // seen from the air to suggest their extent.
     let (preset, usual) = (&mut spec.preset, Preset::default());
-    if preset.region.cells > 2048 {
+    let is_vast = preset.region.cells > 2048;
+    if is_vast {
         (preset.region, preset.window, preset.relief.rim) =
             (usual.region, usual.window, usual.relief.rim);
     }
     let order = Order::new(Save::new_game(0, "", spec), Land::Own);
     let level = Arc::new(host.make(&order, progress)?);
-    let view = vista::over_the_spawn(&level);
+    let view = match is_vast {
+        true => vista::from_the_air(&level.ground, &level.window.grown(300.0)),
+        false => vista::over_the_spawn(&level),
+    };
     let mut world = World::new(level, &host.settings.stream, host.pool.clone())?;
     let mut scenery = host.dress(world.streamer_mut(), view.eye.xz(), TimeOfDay::default());
     let picture = Picture::new(&host.gpu, THUMBNAIL.into());

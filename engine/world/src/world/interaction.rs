@@ -83,7 +83,13 @@ impl World {
                 self.set_driven(false);
                 self.put_player(Space::Outdoors, feet, heading);
             }
-            Some(Interaction::Locked) | None => {}
+            Some(Interaction::Locked) => {}
+            None => self.events.extend(self.car.filter(|car| car.is_driven).map(|car| {
+                match car.velocity.length() < STOPPED {
+                    true => WorldEvent::NoRoomToGetOut,
+                    false => WorldEvent::TooFastToGetOut,
+                }
+            })),
         }
     }
 

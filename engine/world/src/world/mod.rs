@@ -83,6 +83,12 @@ pub enum WorldEvent {
     Entered(Space),
     /// The car finished a lap in this many ticks.
     Lapped(u32),
+    /// The car passed a checkpoint by, so its lap does not count.
+    MissedCheckpoint,
+    /// The driver tried to get out while the car was moving.
+    TooFastToGetOut,
+    /// The driver tried to get out with no free ground beside the car.
+    NoRoomToGetOut,
 }
 
 impl World {
@@ -239,7 +245,7 @@ impl World {
         let mut next = car.after(controls, shape, &self.outdoors);
         let track = self.skeleton.ground.estate().and_then(|estate| estate.track.as_ref());
         let lap = track.and_then(|track| next.laps.follow(track, car.position, next.position));
-        self.events.extend(lap.map(WorldEvent::Lapped));
+        self.events.extend(lap);
         self.player = Player {
             feet: next.position,
             velocity: next.velocity,

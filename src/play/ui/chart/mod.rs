@@ -1,18 +1,26 @@
 //! The picture of what the player has seen, which the map and the minimap share.
 
+mod dungeon;
+
 use std::collections::BTreeMap;
 
 use egui::{Color32, ColorImage, Context, Painter, Pos2, Rect, Shape, Stroke, TextureHandle, vec2};
-use glam::{IVec2, Vec2};
+use glam::{IVec2, Vec2, Vec3Swizzles};
 use talweg_world::World;
 use talweg_worldgen::{
     Grid, chart,
     discovery::{Mark, SHEET_CELLS, Sight},
     layout::NodeKind,
     map::Colour,
+    places::PlaceKind,
 };
 
-use super::{emblems, theme};
+use super::{
+    emblems::{self, Emblem},
+    theme,
+};
+use dungeon::Explored;
+pub use dungeon::dungeon_round;
 
 /// How much darker a cell is when it is out of sight.
 const DIMMING: f32 = 0.55;
@@ -32,6 +40,7 @@ struct Sheet {
 #[derive(Default)]
 pub struct Chart {
     sheets: BTreeMap<[i32; 2], Sheet>,
+    explored: Explored,
 }
 
 /// How the plan lies on the screen. North is up.
@@ -73,6 +82,7 @@ impl Chart {
     pub fn update(&mut self, context: &Context, world: &mut World) {
         let changed = world.take_revealed();
         self.redraw(world, changed);
+        self.explored.update(world);
         for sheet in self.sheets.values_mut().filter(|sheet| sheet.is_stale) {
             let (picture, linear) = (sheet.picture.clone(), egui::TextureOptions::LINEAR);
             match &mut sheet.texture {
@@ -105,10 +115,47 @@ impl Chart {
         }
     }
 
-    /// The land that was seen, the nodes where they were seen, and the player.
+    /// The signs of what was seen, on the land or else in the dungeon that the player is in.
+    pub fn emblems(&self, world: &World) -> Vec<(Emblem, Vec2)> {
+        if let Some(dungeon) = dungeon_round(world) {
+            return self.explored.emblems(dungeon, world.quest()).collect();
+        }
+        let (Some(known), level) = (world.discovery(), world.skeleton()) else { return Vec::new() };
+        let is_seen = |at: Vec2| known.sight(level.spec.preset.discovery.cell(at)).mark().is_some();
+        let town = level.places.first(PlaceKind::Town);
+        let town =
+            town.filter(|town| town.doors.iter().any(|it| is_seen(it.anchor.ahead(2.0).xz())));
+        let car = world.car().filter(|car| !car.is_driven && is_seen(car.position.xz()));
+        known_nodes(world)
+            .map(|(kind, at)| (Emblem::Node(kind), at))
+            .chain(town.map(|town| (Emblem::Town, town.centre.xz())))
+            .chain(car.map(|car| (Emblem::Car, car.position.xz())))
+            .collect()
+    }
+
+    /// What was seen, its signs, and the player.
     pub fn paint(&self, painter: &Painter, lens: Lens, world: &World) {
-        let (painter, level) = (painter.with_clip_rect(lens.place), world.skeleton());
-        let cell_m = level.spec.preset.discovery.cell_size_m;
+        let painter = painter.with_clip_rect(lens.place);
+        match dungeon_round(world) {
+            Some(dungeon) => self.explored.paint(&painter, lens, dungeon),
+            None => self.paint_land(&painter, lens, world),
+        }
+        for (emblem, at) in self.emblems(world) {
+            emblems::paint(&painter, lens.on_screen(at), emblem);
+        }
+        let (at, turn) =
+            (lens.on_screen(player_at(world)), egui::emath::Rot2::from_angle(world.gait().heading));
+        let arrow =
+            [vec2(0.0, -9.0), vec2(6.0, 7.0), vec2(-6.0, 7.0)].map(|corner| at + turn * corner);
+        painter.add(Shape::convex_polygon(
+            arrow.into(),
+            Color32::WHITE,
+            Stroke::new(1.5, theme::NIGHT),
+        ));
+    }
+
+    fn paint_land(&self, painter: &Painter, lens: Lens, world: &World) {
+        let cell_m = world.skeleton().spec.preset.discovery.cell_size_m;
         for (&key, sheet) in &self.sheets {
             let corner =
                 |sheets: IVec2| lens.on_screen(((sheets * SHEET_CELLS).as_vec2() - 0.5) * cell_m);
@@ -122,21 +169,12 @@ impl Chart {
                 );
             }
         }
-        for (kind, at) in known_nodes(world) {
-            emblems::paint(&painter, lens.on_screen(at), kind);
-        }
-        let (at, turn) = (
-            lens.on_screen(world.viewer().position),
-            egui::emath::Rot2::from_angle(world.gait().heading),
-        );
-        let arrow =
-            [vec2(0.0, -9.0), vec2(6.0, 7.0), vec2(-6.0, 7.0)].map(|corner| at + turn * corner);
-        painter.add(Shape::convex_polygon(
-            arrow.into(),
-            Color32::WHITE,
-            Stroke::new(1.5, theme::NIGHT),
-        ));
     }
+}
+
+/// Where the player is on the chart. In a house, that is at its door.
+pub fn player_at(world: &World) -> Vec2 {
+    dungeon_round(world).map_or(world.viewer().position, |_| world.gait().feet.xz())
 }
 
 /// The nodes that were seen and still matter, each where it was seen.

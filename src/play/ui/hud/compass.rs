@@ -9,7 +9,8 @@ use talweg_worldgen::{Viewpoint, layout::NodeKind, math::smoothstep};
 use crate::play::{
     session::Session,
     ui::{
-        chart, emblems,
+        chart,
+        emblems::{self, Emblem},
         theme::{self, NIGHT, PAPER},
     },
 };
@@ -50,6 +51,8 @@ pub fn show(ui: &Ui, session: &Session) {
         .filter(|(kind, _)| matches!(kind, NodeKind::Key | NodeKind::Exit))
     {
         let bearing = Viewpoint::towards(feet, at.extend(feet.y).xzy()).yaw;
-        place(bearing).into_iter().for_each(|(at, _)| emblems::paint(painter, at, kind));
+        place(bearing)
+            .into_iter()
+            .for_each(|(at, _)| emblems::paint(painter, at, Emblem::Node(kind)));
     }
 }

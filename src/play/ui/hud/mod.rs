@@ -11,7 +11,7 @@ use talweg_worldgen::places::Space;
 
 use super::{
     Command, View,
-    chart::Lens,
+    chart::{self, Lens},
     describe,
     diagnostics::Diagnostics,
     theme::{self, NIGHT, PAPER},
@@ -25,8 +25,10 @@ use crate::{
 };
 
 const NOTICE_SECONDS: f32 = 5.0;
-/// The minimap's side, in points and in metres.
-const MINIMAP: (f32, f32) = (168.0, 260.0);
+/// The minimap's side: in points, in metres of land, and in cells of a dungeon.
+const MINIMAP_POINTS: f32 = 168.0;
+const MINIMAP_M: f32 = 260.0;
+const MINIMAP_CELLS: f32 = 24.0;
 
 #[derive(Default)]
 pub struct Hud {
@@ -60,15 +62,21 @@ impl Hud {
         self.is_winding = intent.axis(Action::Later, Action::Earlier) != 0.0;
     }
 
-    /// Over a page they stand low, clear of its heading.
+    /// Over a page they stand at the right, clear of its heading and its entries.
     pub fn show_notices(&mut self, ui: &Ui, is_over_page: bool) {
         let left = |since: &Instant| NOTICE_SECONDS - since.elapsed().as_secs_f32();
         self.notices.retain(|(_, since)| left(since) > 0.0);
-        let mut at = ui.max_rect().center_top()
-            + vec2(0.0, if is_over_page { ui.max_rect().height() - 170.0 } else { 68.0 });
+        let screen = ui.max_rect();
+        let (mut at, anchor, width) = match is_over_page {
+            true => (screen.right_top() + vec2(-24.0, 24.0), Align2::RIGHT_TOP, 0.45),
+            false => (screen.center_top() + vec2(0.0, 68.0), Align2::CENTER_TOP, 0.8),
+        };
         for (words, since) in self.notices.iter().rev().take(3) {
-            at.y =
-                theme::tag(ui, at, Align2::CENTER_TOP, words, left(since).min(1.0)).bottom() + 6.0;
+            let mut painter = ui.painter().clone();
+            painter.multiply_opacity(left(since).min(1.0));
+            let tag =
+                theme::tag_within(&painter, (at, anchor), words, PAPER, width * screen.width());
+            at.y = tag.bottom() + 6.0;
         }
     }
 
@@ -85,9 +93,11 @@ impl Hud {
         }
         // Prompts stand in the middle, and wrap before they reach the minimap.
         let mut prompt_width = screen.width() - 20.0;
-        if is_outdoors && settings.window.minimap && session.world.discovery().is_some() {
-            let place = Align2::RIGHT_BOTTOM.anchor_size(screen.max, egui::Vec2::splat(MINIMAP.0));
-            prompt_width -= 2.0 * (MINIMAP.0 + 8.0);
+        let is_charted = is_outdoors || chart::dungeon_round(&session.world).is_some();
+        if is_charted && settings.window.minimap && session.world.discovery().is_some() {
+            let place =
+                Align2::RIGHT_BOTTOM.anchor_size(screen.max, egui::Vec2::splat(MINIMAP_POINTS));
+            prompt_width -= 2.0 * (MINIMAP_POINTS + 8.0);
             minimap(ui, place, session);
         }
         let clock = self.is_winding.then(|| session.scenery.time.to_string());
@@ -116,10 +126,9 @@ impl Hud {
 fn minimap(ui: &Ui, place: Rect, session: &Session) {
     let painter = ui.painter();
     painter.rect_filled(place.expand(3.0), 5.0, NIGHT.gamma_multiply(0.7));
-    let lens = Lens {
-        place,
-        centre: session.world.viewer().position,
-        points_per_m: MINIMAP.0 / MINIMAP.1,
-    };
+    let side_m = chart::dungeon_round(&session.world)
+        .map_or(MINIMAP_M, |dungeon| MINIMAP_CELLS * dungeon.shell.tileset().cell_m());
+    let centre = chart::player_at(&session.world);
+    let lens = Lens { place, centre, points_per_m: MINIMAP_POINTS / side_m };
     session.chart.paint(painter, lens, &session.world);
 }

@@ -30,6 +30,11 @@ pub fn notice(event: WorldEvent) -> Option<String> {
         WorldEvent::Took(items) => format!("You take the {}", items.join(" and the ")),
         WorldEvent::Feared => "Fear stirs".into(),
         WorldEvent::Lapped(ticks) => format!("A lap in {}", lap_time(ticks)),
+        WorldEvent::MissedCheckpoint => {
+            "You missed a checkpoint, so this lap does not count".into()
+        }
+        WorldEvent::TooFastToGetOut => "Stop the car to get out".into(),
+        WorldEvent::NoRoomToGetOut => "There is no room to get out here".into(),
         WorldEvent::Finished | WorldEvent::Entered(_) => return None,
     })
 }
