@@ -78,12 +78,7 @@ fn a_bot_goes_into_a_house_and_through_the_dungeon_and_drives_a_lap_and_that_rep
 
     let leg = Leg::of(save, &world);
     let ((_, mut twin), mut playback) = (begin(&BASIN), Playback::new(&leg));
-    while !playback.is_done() {
-        playback.advance(&mut twin, |world, input| {
-            world.tick_when_ready(input);
-            true
-        });
-    }
+    while playback.advance_when_ready(&mut twin) {}
     assert!(!twin.villagers().is_empty());
     assert_eq!(twin.state_hash(), leg.state_hash);
 }
@@ -105,6 +100,10 @@ fn a_room_holds_the_player_refuses_a_regeneration_and_is_left_at_once() {
     );
 
     let room = door.interior().unwrap();
+    // With the door close behind, the camera looks past the player's right shoulder.
+    let eye = OrbitCamera::new(world.player().heading).follow(&world, TICK_SECONDS).eye;
+    let aside_m = (eye - world.player().feet).xz().dot(room.exit.facing.perp());
+    assert!((aside_m - 0.75).abs() < 0.01 && room.bounds.contains(eye.xz()), "{eye}");
     for turn in 0..9u8 {
         let input = Input {
             direction: Vec2::from_angle(2.4 * f32::from(turn)),
@@ -185,6 +184,8 @@ fn tyres_touch_within_a_centimetre_at_rest_when_leaning_and_on_a_slope() {
         (leant, fastest) = (leant.max((car.rotation * Vec3::X).y.abs()), fastest.max(car.speed()));
     }
     assert!(leant > 0.07 && (22.0..TOP_SPEED).contains(&fastest), "{leant} {fastest}");
+    hold(&mut world, Input { interact: true, ..Input::default() }, 1);
+    assert_eq!(world.drain_events().collect::<Vec<_>>(), [WorldEvent::TooFastToGetOut]);
     assert_resumes(&save, &mut world, Input { drive: Vec2::new(0.3, -1.0), ..Input::default() });
 
     let level = Arc::clone(world.skeleton());
@@ -246,7 +247,7 @@ fn a_car_driven_wildly_stays_on_passable_ground_and_on_its_wheels() {
     }
     hold(&mut world, Input::default(), 1500);
     assert!(
-        driven_m > 600.0 && world.within_reach() == Some(Use::GetOut),
+        driven_m > 600.0 && world.within_reach() == Some(Interaction::GetOut),
         "{driven_m} {:?}",
         world.car()
     );
