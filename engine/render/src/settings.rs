@@ -66,7 +66,7 @@ macro_rules! details {
         pub struct DetailChoices {
             $(
                 $(#[doc = $doc])*
-                #[doc = concat!("From low to ultra: ", $low, ", ", $medium, ", ", $high, ", ", $ultra, ".")]
+                #[doc = concat!("Low: ", $low, ", medium: ", $medium, ", high: ", $high, ", ultra: ", $ultra, ".")]
                 $(#[schemars($($rule)*)])?
                 pub $name: Option<$kind>,
             )*
