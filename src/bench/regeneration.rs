@@ -24,7 +24,7 @@ pub fn measure(order: &Order) -> Result<Value> {
             .zip(&before.districts)
             .filter(|(new, old)| !std::sync::Arc::ptr_eq(new, old));
         held += u32::from(
-            changed.flat_map(|(new, _)| &new.relaxations).any(|note| note.contains("stayed")),
+            changed.flat_map(|(new, _)| &new.relaxations).any(|note| note.is_of_regeneration()),
         );
     }
     Ok(

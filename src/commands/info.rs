@@ -43,9 +43,9 @@ pub fn run(args: &Args) -> Result<()> {
         "spacing_m": Layer::ALL.iter().zip(order.save.spec.preset.vegetation.layers()).map(|(layer, settings)| (layer.name(), settings.spacing_m)).collect::<Value>(),
         "reach": level.layout.reach(),
         "pace": { "trail_length_m": pace.trail_length_m, "on_trails": times(pace.on_trails), "over_open_ground": times(pace.over_open_ground) },
-        "relaxations": level.layout.districts.iter().flat_map(|district| &district.relaxations).collect::<Vec<_>>(),
-        "shortfalls": level.shortfalls(),
-        "waived": level.waived(),
+        "relaxations": words(level.layout.districts.iter().flat_map(|district| &district.relaxations)),
+        "shortfalls": words(level.shortfalls()),
+        "waived": words(level.waived()),
     });
     if let Some(shape) = shape(&order.save.spec, args.json) {
         facts["shape"] = shape;
@@ -69,6 +69,10 @@ pub fn run(args: &Args) -> Result<()> {
         };
     }
     output::report(&facts, args.json)
+}
+
+fn words(items: impl IntoIterator<Item = impl ToString>) -> Value {
+    items.into_iter().map(|item| item.to_string()).collect()
 }
 
 /// A person gets each field as rows of `.` for void, `o` for ground and `#` for energy.

@@ -117,7 +117,7 @@ fn a_wide_round_level_has_its_key_and_gate_inside_its_wall_and_no_shortfall_in_i
     let text = "(base: \"vast\", region: (cells: 1024), window: (width_m: 4200, depth_m: 4200), boundary: (squareness: 2), layout: (least_reach: 0.6))";
     let spec = LevelSpec::new(Preset::parse("round", text).unwrap(), Seed(1)).unwrap();
     let level = Skeleton::generate(&spec, &Progress::default()).unwrap();
-    assert_eq!(level.shortfalls(), [""; 0]);
+    assert_eq!(level.shortfalls(), []);
     assert!(level.layout.first(layout::NodeKind::Exit).is_some());
 }
 

@@ -3,39 +3,27 @@
 use glam::{Vec2, Vec3Swizzles};
 
 use crate::{
-    Grid, Skeleton,
-    layout::{Node, NodeKind, Tease},
+    Grid, Skeleton, Subject,
+    layout::{Node, Tease},
     passability::WalkGraph,
     patches::patches,
 };
 
 impl Skeleton {
-    /// The place that one of the faults from [`Skeleton::check`] speaks of: the point or the node
-    /// that it names, the largest piece of land that is out of reach, or else the window's middle.
-    pub fn place_of(&self, fault: &str) -> Vec2 {
-        let point = || {
-            let (x, z) = fault.split_once('[')?.1.split_once(']')?.0.split_once(", ")?;
-            Some(Vec2::new(x.parse().ok()?, z.parse().ok()?))
+    /// Where the subject of a fault or a relaxation is. One that is nowhere gets the window's middle.
+    pub fn place_of(&self, subject: Subject) -> Vec2 {
+        let place = |node: &Node| node.position.xz();
+        let found = match subject {
+            Subject::Point(at) => Some(at),
+            Subject::Node(id) => self.layout.nodes().find(|node| node.id == id).map(place),
+            Subject::The(kind) => self.layout.first(kind).map(place),
+            Subject::LandOutOfReach => self.largest_cut_off(),
+            Subject::Level => None,
         };
-        let words: Vec<_> = fault.split([' ', ',', ':']).collect();
-        let is_numbered = |node: &&Node| {
-            let names = [node.kind.name(), "node", "nodes"];
-            words.windows(2).any(|pair| names.contains(&pair[0]) && pair[1].parse() == Ok(node.id))
-        };
-        let is_the_one = |node: &&Node| {
-            let is_single = matches!(node.kind, NodeKind::Spawn | NodeKind::Ruin | NodeKind::Exit);
-            is_single && words.contains(&node.kind.name())
-        };
-        let node =
-            || self.layout.nodes().find(is_numbered).or(self.layout.nodes().find(is_the_one));
-        let cut_off = || fault.contains("dry land").then(|| self.largest_cut_off()).flatten();
-        point()
-            .or_else(|| Some(node()?.position.xz()))
-            .or_else(cut_off)
-            .unwrap_or(self.window.centre())
+        found.unwrap_or(self.window.centre())
     }
 
-    /// A point of the largest such piece in the district that has the most of it.
+    /// A point of the largest piece of dry land out of reach, in the district that has the most of it.
     fn largest_cut_off(&self) -> Option<Vec2> {
         let district = self
             .layout
@@ -88,7 +76,11 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
-    use crate::{layout::Boulder, tests::VALLEY};
+    use crate::{
+        Fault,
+        layout::{Boulder, NodeKind},
+        tests::VALLEY,
+    };
 
     #[test]
     fn the_faults_of_a_buried_node_are_placed_at_it() {
@@ -98,12 +90,12 @@ mod tests {
         Arc::make_mut(&mut level.layout.districts[0]).boulders.push(boulder);
         let faults = level.check();
         for words in ["cannot be reached", "a trail is blocked"] {
-            let fault = faults.iter().find(|fault| fault.contains(words)).unwrap();
-            assert!(level.place_of(fault).distance(centre.xz()) < 12.0, "{fault}");
+            let fault = faults.iter().find(|fault| fault.to_string().contains(words)).unwrap();
+            assert!(level.place_of(fault.subject()).distance(centre.xz()) < 12.0, "{fault}");
         }
-        let cut_off = VALLEY.place_of("only 60.0 % of the dry land can be reached");
+        let cut_off = VALLEY.place_of(Fault::LittleReach { percent: 60.0 }.subject());
         assert_ne!(VALLEY.reachable_near(cut_off), Some(cut_off));
-        assert_eq!(level.place_of("the trails have no loop"), level.window.centre());
+        assert_eq!(level.place_of(Fault::NoTownSite.subject()), level.window.centre());
     }
 
     #[test]

@@ -47,7 +47,7 @@ fn print(level: &Skeleton, layer: MapLayer) -> Print {
             .trails()
             .map(|trail| trail.iter().step_by(6).chain(trail.last()).map(share).collect())
             .collect(),
-        shortfalls: level.shortfalls(),
+        shortfalls: level.shortfalls().iter().map(ToString::to_string).collect(),
     }
 }
 

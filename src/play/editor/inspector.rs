@@ -71,11 +71,12 @@ impl Editor {
             ui.label("All of them hold.");
         }
         let relaxed = level.layout.districts.iter().flat_map(|district| &district.relaxations);
-        let faults = facts.faults.iter().map(|fault| (fault, theme::EMBER));
-        for (words, colour) in faults.chain(relaxed.map(|note| (note, theme::FADED))) {
-            let words_shown = egui::RichText::new(theme::sentence(words)).color(colour);
+        let faults = facts.faults.iter().map(|it| (it.to_string(), it.subject(), theme::EMBER));
+        let relaxed = relaxed.map(|it| (it.to_string(), it.subject(), theme::FADED));
+        for (words, subject, colour) in faults.chain(relaxed) {
+            let words_shown = egui::RichText::new(theme::sentence(&words)).color(colour);
             if ui.add(egui::Button::new(words_shown).wrap().frame_when_inactive(false)).clicked() {
-                self.camera.visit(level.place_of(words));
+                self.camera.visit(level.place_of(subject));
                 self.mode = Mode::Map(MapLayer::Passability);
             }
         }

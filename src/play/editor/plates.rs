@@ -97,7 +97,7 @@ pub fn billboards(level: &Skeleton, round: Vec2) -> Vec<Billboard> {
 pub struct Facts {
     pub pace: Pace,
     /// The guarantees that it breaks.
-    pub faults: Vec<String>,
+    pub faults: Vec<talweg_worldgen::Fault>,
     /// Each tease's sight line, its length and that of its walk, and that walk.
     pub detours: Vec<([Vec3; 2], [f32; 2], Vec<Vec2>)>,
 }

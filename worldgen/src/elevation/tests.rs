@@ -68,7 +68,7 @@ fn fine_data_is_the_true_ground_and_a_dome_goes_without_a_creek() {
         let height_m = level.ground.height_at(level.window.min + Vec2::new(x, z));
         assert!((height_m - rough(x, z)).abs() < 1e-3, "{x}, {z}");
     }
-    assert!(level.waived().contains(&"no creek runs through the window".into()));
+    assert!(level.waived().contains(&crate::Fault::NoCreek));
     assert!(level.shortfalls().is_empty() && level.window.contains(level.spawn.xz()));
 }
 

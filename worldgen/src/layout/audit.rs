@@ -6,16 +6,10 @@ use glam::{Vec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::{District, Land, Layout, LayoutSettings, Network, Node, NodeKind, Tease, ruin, teases};
-use crate::{Board, Grid, Passability, Rect, passability::WalkGraph};
-
-/// The fault that shaped land may never have.
-pub(crate) const CUT_OFF: &str = "the spawn, the key and the gate do not connect";
-
-/// The fault of a level that has no quest.
-pub(crate) const NO_ENDS: &str = "there is no site for the key or the exit";
+use crate::{Board, Fault, Grid, Passability, Rect, passability::WalkGraph};
 
 pub(crate) struct Findings {
-    pub faults: Vec<String>,
+    pub faults: Vec<Fault>,
     /// The teases that hold, with their walks measured.
     pub teases: Vec<Tease>,
     pub reach_m2: [u32; 2],
@@ -46,67 +40,67 @@ pub(crate) fn audit(land: &Land<'_>, district: &District, mask: &Passability) ->
         nodes.any(|node| reaches(node.position.xz()) && joined.contains(&node.id))
     };
     if land.ends.is_some() && !(connects(NodeKind::Key) && connects(NodeKind::Exit)) {
-        faults.insert(0, CUT_OFF.into());
+        faults.insert(0, Fault::QuestCutOff);
     }
     for node in &district.nodes {
-        let (name, at) = (format!("{} {}", node.kind.name(), node.id), node.position.xz());
-        let circle = |radius_m: f32| {
-            (0..48u8)
-                .map(move |step| at + Vec2::from_angle(f32::from(step) * TAU / 48.0) * radius_m)
-        };
-        faults.extend((!reaches(at)).then(|| format!("{name} cannot be reached")));
-        let is_level = circle(node.pad_radius_m - 1.5)
-            .all(|point| (mask.height_at(point) - node.position.y).abs() < 0.3);
-        faults.extend(
-            (!is_level && node.kind != NodeKind::Crossing)
-                .then(|| format!("the pad of {name} is not level")),
-        );
-        if node.kind == NodeKind::Ruin {
-            faults.extend(
-                (!circle(ruin::WALK_ROUND_M).all(reaches))
-                    .then(|| "one cannot walk round the ruin".into()),
-            );
-            let is_on_trail = district
-                .trails
-                .iter()
-                .flatten()
-                .any(|point| point.xz().distance(at) < land.settings.ruin.from_trails_m);
-            faults.extend(is_on_trail.then(|| "a trail leads by the ruin".into()));
-        }
+        faults.extend(node_faults(land.settings, district, node, mask, reaches));
     }
-    let least = land.least_teases(&district.area);
-    faults.extend((teases.len() < least).then(|| {
-        format!("the district at {} has {} of {least} teases", district.area.centre(), teases.len())
-    }));
+    let (found, wanted) = (teases.len(), land.least_teases(&district.area));
+    let at = district.area.centre();
+    faults.extend((found < wanted).then_some(Fault::FewTeases { at, found, wanted }));
     // A district that is the whole window answers for its reach alone.
     let share = reach_m2[0] as f32 / reach_m2[1].max(1) as f32;
     faults.extend(reach_fault(share, land.settings).filter(|_| district.area == land.window));
     Findings { faults, teases, reach_m2, is_reached }
 }
 
-fn reach_fault(share: f32, settings: &LayoutSettings) -> Option<String> {
-    (share < settings.least_reach)
-        .then(|| format!("only {:.1} % of the dry land can be reached", 100.0 * share))
+fn node_faults(
+    settings: &LayoutSettings,
+    district: &District,
+    &Node { id, kind, position, pad_radius_m, .. }: &Node,
+    mask: &Passability,
+    reaches: impl Fn(Vec2) -> bool,
+) -> Vec<Fault> {
+    let at = position.xz();
+    let circle = |radius_m: f32| {
+        (0..48u8).map(move |step| at + Vec2::from_angle(f32::from(step) * TAU / 48.0) * radius_m)
+    };
+    let mut faults = Vec::from_iter((!reaches(at)).then_some(Fault::Unreachable { kind, id }));
+    let is_level =
+        circle(pad_radius_m - 1.5).all(|point| (mask.height_at(point) - position.y).abs() < 0.3);
+    if !is_level && kind != NodeKind::Crossing {
+        faults.push(Fault::UnevenPad { kind, id });
+    }
+    if kind == NodeKind::Ruin {
+        faults.extend((!circle(ruin::WALK_ROUND_M).all(reaches)).then_some(Fault::RuinHemmedIn));
+        let mut points = district.trails.iter().flatten();
+        let is_on_trail = points.any(|point| point.xz().distance(at) < settings.ruin.from_trails_m);
+        faults.extend(is_on_trail.then_some(Fault::TrailByRuin));
+    }
+    faults
+}
+
+fn reach_fault(share: f32, settings: &LayoutSettings) -> Option<Fault> {
+    (share < settings.least_reach).then_some(Fault::LittleReach { percent: 100.0 * share })
 }
 
 pub(super) fn exit_fault<'a>(
     nodes: impl Iterator<Item = &'a Node>,
     window: &Rect,
     settings: &LayoutSettings,
-) -> Option<String> {
+) -> Option<Fault> {
     let ends: Vec<_> = nodes
         .filter(|node| matches!(node.kind, NodeKind::Key | NodeKind::Exit))
         .map(|node| node.position.xz())
         .collect();
     let least_m = settings.nodes.exit_apart * window.size().min_element();
-    matches!(ends[..], [a, b] if a.distance(b) < least_m)
-        .then(|| "the exit is too near the key".into())
+    matches!(ends[..], [a, b] if a.distance(b) < least_m).then_some(Fault::ExitNearKey)
 }
 
 /// What no district can answer for alone.
-pub(super) fn whole(layout: &Layout, window: &Rect, settings: &LayoutSettings) -> Vec<String> {
+pub(super) fn whole(layout: &Layout, window: &Rect, settings: &LayoutSettings) -> Vec<Fault> {
     let has_both = [NodeKind::Key, NodeKind::Exit].iter().all(|&kind| layout.first(kind).is_some());
-    let mut faults = Vec::from_iter((!has_both).then(|| NO_ENDS.into()));
+    let mut faults = Vec::from_iter((!has_both).then_some(Fault::NoKeyOrExit));
     if layout.districts.len() > 1 {
         faults.extend(exit_fault(layout.nodes(), window, settings));
         faults.extend(reach_fault(layout.reach(), settings));
@@ -117,24 +111,21 @@ pub(super) fn whole(layout: &Layout, window: &Rect, settings: &LayoutSettings) -
         let is_whole = spawn.is_some_and(|spawn| {
             network.distances(spawn).iter().all(|distance| distance.is_finite())
         });
-        faults.extend((!is_whole).then(|| "the districts' trails are not all joined".into()));
+        faults.extend((!is_whole).then_some(Fault::DistrictsApart));
     }
     faults
 }
 
-/// What shaped land is not asked for while it is planned, and no other audit looks at.
-pub(crate) fn of_shaped(layout: &Layout, window: &Rect, settings: &LayoutSettings) -> Vec<String> {
-    let no_ruin = layout.first(NodeKind::Ruin).is_none().then(|| "no site fits the ruin".into());
+/// What shaped or real land is not asked for while it is planned, and no other audit looks at.
+pub(crate) fn waivable(layout: &Layout, window: &Rect, settings: &LayoutSettings) -> Vec<Fault> {
+    let no_ruin = layout.first(NodeKind::Ruin).is_none().then_some(Fault::NoRuin);
     let faults =
         [exit_fault(layout.nodes(), window, settings), crowding(settings, layout.nodes()), no_ruin];
     faults.into_iter().flatten().collect()
 }
 
 /// Nodes that are too near to each other.
-fn crowding<'a>(
-    settings: &LayoutSettings,
-    nodes: impl Iterator<Item = &'a Node>,
-) -> Option<String> {
+fn crowding<'a>(settings: &LayoutSettings, nodes: impl Iterator<Item = &'a Node>) -> Option<Fault> {
     let board = Board { edge_m: settings.tile_edge_m };
     let mut tiles: Vec<_> = nodes.map(|node| (board.tile(node.position.xz()), node.id)).collect();
     tiles.sort_unstable();
@@ -144,25 +135,25 @@ fn crowding<'a>(
             tiles[i + 1..].iter().take_while(|(other, _)| other.q.abs_diff(tile.q) < apart);
         nearby
             .find(|(other, _)| other.distance(*tile) < apart)
-            .map(|(_, other)| format!("nodes {id} and {other} are under {apart} tiles apart"))
+            .map(|(_, other)| Fault::Crowded { ids: [*id, *other], tiles: apart })
     })
 }
 
-fn count_faults(settings: &LayoutSettings, district: &District) -> Vec<String> {
+fn count_faults(settings: &LayoutSettings, district: &District) -> Vec<Fault> {
     let count = |counts: fn(NodeKind) -> bool| {
         district.nodes.iter().filter(|node| counts(node.kind)).count() as u32
     };
-    let counts = [
-        ("points of interest", count(NodeKind::is_of_interest), settings.nodes.points_of_interest),
-        ("benches", count(|kind| kind == NodeKind::Bench), settings.nodes.benches),
-        ("crossings", count(|kind| kind == NodeKind::Crossing), settings.nodes.crossings),
+    let nodes = &settings.nodes;
+    let short = |found, wanted| (found < wanted && !nodes.may_be_fewer).then_some((found, wanted));
+    let faults = [
+        short(count(NodeKind::is_of_interest), nodes.points_of_interest)
+            .map(|(found, wanted)| Fault::FewPointsOfInterest { found, wanted }),
+        short(count(|kind| kind == NodeKind::Bench), nodes.benches)
+            .map(|(found, wanted)| Fault::FewBenches { found, wanted }),
+        short(count(|kind| kind == NodeKind::Crossing), nodes.crossings)
+            .map(|(found, wanted)| Fault::FewCrossings { found, wanted }),
     ];
-    let short = counts
-        .into_iter()
-        .filter(|(_, found, wanted)| found < wanted && !settings.nodes.may_be_fewer);
-    short
-        .map(|(what, found, wanted)| format!("there are sites for {found} of {wanted} {what}"))
-        .collect()
+    faults.into_iter().flatten().collect()
 }
 
 /// Also returns the ids of the nodes that trails lead to from the entry, unless any trail is blocked.
@@ -170,7 +161,7 @@ fn trail_faults(
     settings: &LayoutSettings,
     district: &District,
     mask: &Passability,
-) -> (Vec<String>, Vec<u32>) {
+) -> (Vec<Fault>, Vec<u32>) {
     let mut faults = Vec::new();
     let network: Network = district.trails.iter().collect();
     let distances =
@@ -191,42 +182,41 @@ fn trail_faults(
         .chain(network.points.iter().copied())
         .map(Vec3Swizzles::xz)
         .find(|&at| !is_joined(at));
-    faults.extend(apart.map(|at| format!("no trail leads to {at}")));
-    faults.extend(
-        (network.loops() == 0 && !settings.nodes.may_be_fewer)
-            .then(|| "the trails have no loop".into()),
-    );
+    faults.extend(apart.map(|at| Fault::NoTrail { at }));
+    faults.extend((network.loops() == 0 && !settings.nodes.may_be_fewer).then_some(Fault::NoLoop));
 
-    let (mut length_m, mut steep_m, mut steepest, mut blocked) =
-        (0.0, 0.0, (0.0, Vec2::ZERO), None);
-    for [from, to] in district
-        .trails
-        .iter()
-        .flat_map(|trail| trail.windows(2))
-        .map(|pair| [pair[0].xz(), pair[1].xz()])
-    {
+    let blocked = steps(district)
+        .flat_map(|[from, to]| (0..=4u8).map(move |step| from.lerp(to, f32::from(step) / 4.0)))
+        .find(|&at| !mask.allows(at));
+    faults.extend(blocked.map(|at| Fault::TrailBlocked { at }));
+    faults.extend(grade_faults(settings, district, mask));
+    let joined =
+        district.nodes.iter().filter(|node| blocked.is_none() && is_joined(node.position.xz()));
+    (faults, joined.map(|node| node.id).collect())
+}
+
+/// Each two points that follow each other on a trail.
+fn steps(district: &District) -> impl Iterator<Item = [Vec2; 2]> {
+    let pairs = district.trails.iter().flat_map(|trail| trail.windows(2));
+    pairs.map(|pair| [pair[0].xz(), pair[1].xz()])
+}
+
+fn grade_faults(settings: &LayoutSettings, district: &District, mask: &Passability) -> Vec<Fault> {
+    let (mut length_m, mut steep_m, mut steepest) = (0.0, 0.0, (0.0, Vec2::ZERO));
+    for [from, to] in steps(district) {
         let run_m = from.distance(to);
         let degrees =
             libm::atan2f((mask.height_at(to) - mask.height_at(from)).abs(), run_m).to_degrees();
         length_m += run_m;
         steep_m += if degrees >= settings.trails.usual_deg { run_m } else { 0.0 };
         steepest = if degrees > steepest.0 { (degrees, from) } else { steepest };
-        blocked = blocked.or((0..=4u8)
-            .map(|step| from.lerp(to, f32::from(step) / 4.0))
-            .find(|&at| !mask.allows(at)));
     }
-    faults.extend(blocked.map(|at| format!("a trail is blocked at {at}")));
-    faults.extend(
-        (steepest.0 > settings.trails.steepest_deg)
-            .then(|| format!("a trail rises at {:.1} degrees at {}", steepest.0, steepest.1)),
-    );
-    faults.extend(
-        (steep_m > 0.05 * length_m)
-            .then(|| format!("{:.1} % of the trails are steep", 100.0 * steep_m / length_m)),
-    );
-    let joined =
-        district.nodes.iter().filter(|node| blocked.is_none() && is_joined(node.position.xz()));
-    (faults, joined.map(|node| node.id).collect())
+    let ((degrees, at), percent) = (steepest, 100.0 * steep_m / length_m);
+    let faults = [
+        (degrees > settings.trails.steepest_deg).then_some(Fault::TrailTooSteep { at, degrees }),
+        (steep_m > 0.05 * length_m).then_some(Fault::ManySteepTrails { percent }),
+    ];
+    faults.into_iter().flatten().collect()
 }
 
 fn measure_teases(land: &Land<'_>, district: &District, mask: &Passability) -> Vec<Tease> {
@@ -237,7 +227,8 @@ fn measure_teases(land: &Land<'_>, district: &District, mask: &Passability) -> V
     let starts: Vec<_> = std::iter::once(district.entry())
         .chain(district.teases.iter().map(|tease| tease.sight_line[0].xz()))
         .collect();
-    let walks: Vec<_> = starts.par_iter().map(|&start| graph.distances(start, 1e4)).collect();
+    let walks: Vec<_> =
+        starts.par_iter().map(|&start| graph.distances(start, teases::FAR_M)).collect();
     let holds =
         |(tease, from_there): (&Tease, &crate::passability::Distances)| {
             let (from, to) = (district.node(tease.from)?, district.node(tease.to)?);

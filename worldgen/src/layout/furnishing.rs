@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{District, Earthworks, Land, Layout, Node, NodeKind, hamlets, regenerate::Pin, ruin};
+use super::{District, Earthworks, Land, Layout, Node, NodeKind, hamlets, pin::Pin, ruin};
 use crate::{
     Rect, Viewpoint,
     curve::Stroke,

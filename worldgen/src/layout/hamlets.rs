@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3Swizzles};
 
-use super::{Clearing, District, Land, Node, regenerate::Pin};
+use super::{Clearing, District, Land, Node, pin::Pin};
 use crate::{Anchor, Barrier, Rect, Seed, kit::Role};
 
 /// How far from its node a hamlet reaches.

@@ -3,9 +3,12 @@
 //! Open ground is a 4 m lattice with steps in sixteen directions, fine enough for switchbacks. A
 //! turn costs extra, which keeps their legs long. Water is crossed only by fords in the network.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Land, Network, Trail, TrailSettings};
+use super::{
+    Boulder, Land, Network, Trail, TrailSettings,
+    crossings::{ford_ends, is_gentle},
+};
 use crate::{
     Grid, Lattice, Rect, Seed, noise::Fbm, patches::patches, search::Frontier, water::Ford,
 };
@@ -72,8 +75,7 @@ impl Router {
     pub fn new(land: &Land<'_>, area: &Rect) -> Self {
         let lattice = area.grown(2.0 * CELL_M).lattice(CELL_M);
         let (surface, settings) = (land.ground.surface(&lattice), land.settings.trails.clone());
-        let (heights, whim) =
-            (surface.heights, Fbm::new(Seed(0).stream("trails"), 70.0, 1.1, 2, 0.6).on(&lattice));
+        let heights = surface.heights;
         let is_wet = surface.wet.map_or_else(
             || lattice.grid(false),
             |wet| wet.shore_m.map(|&shore_m| shore_m < CLEARANCE_M - 1.0),
@@ -84,30 +86,8 @@ impl Router {
             .fords()
             .filter(|ford| area.contains(ford.middle.at) && is_gentle(land, ford))
             .collect();
-        let inside = area.grown(-CLEARANCE_M);
-        let from_estate = land.ground.estate().and_then(|estate| estate.distances_m(&lattice));
-        let mut costs = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
-            let (cell, at) = ((column, row), lattice.point(column, row));
-            let is_built = from_estate.as_ref().is_some_and(|it| it[cell] < 4.0);
-            if is_wet[cell] || is_built || !inside.contains(at) {
-                return f32::INFINITY;
-            }
-            // A bench in a steep side slope is a scar, so gentler ground is worth a detour.
-            let side_slope = (heights.gradient(column, row).length() / CELL_M - 0.35).max(0.0);
-            (1.25 + whim[cell]).max(0.7) + 9.0 * side_slope * side_slope
-        });
-        for (row, costs) in costs.rows_mut().enumerate() {
-            land.boundary.for_runs_beyond(&lattice, row, 2.0 * CLEARANCE_M, |run| {
-                costs[run].fill(f32::INFINITY)
-            });
-        }
-        let usual = libm::tanf((settings.usual_deg - 2.5).to_radians());
-        let by_grade = std::array::from_fn(|step| {
-            let grade = (step as f32 + 0.5) * STEEPEST_STEP / GRADE_STEPS as f32;
-            libm::expf(settings.slope_cost * grade)
-                + 600.0 * (grade - usual).max(0.0) * (grade - usual).max(0.0)
-                + 25.0 * (grade - usual).max(0.0)
-        });
+        let costs = level_costs(land, area, &lattice, &heights, &is_wet);
+        let by_grade = grade_costs(&settings);
         let mut router = Self {
             lattice,
             heights,
@@ -134,7 +114,7 @@ impl Router {
             .for_each(|cell| is_open[cell] = true);
         self.is_main.cells_mut().fill(false);
         for ford in &self.fords {
-            let [from, to] = super::trails::ford_ends(ford);
+            let [from, to] = ford_ends(ford);
             if [from, to].iter().all(|&end| self.is_open(end)) {
                 let steps = from.distance(to) as u8;
                 for at in (0..=steps).map(|step| from.lerp(to, f32::from(step) / f32::from(steps)))
@@ -200,8 +180,17 @@ impl Router {
         }
     }
 
-    pub fn close(&mut self, centre: Vec2, radius_m: f32, applies: impl Fn(Vec2) -> bool) {
+    /// Keeps trails out of a disc.
+    pub fn close(&mut self, centre: Vec2, radius_m: f32) {
+        self.close_where(centre, radius_m, |_| true);
+    }
+
+    pub fn close_where(&mut self, centre: Vec2, radius_m: f32, applies: impl Fn(Vec2) -> bool) {
         self.set_costs(centre, radius_m, f32::INFINITY, applies);
+    }
+
+    pub fn close_boulders(&mut self, boulders: &[Boulder]) {
+        boulders.iter().for_each(|boulder| self.close(boulder.centre.xz(), boulder.radius_m + 5.0));
     }
 
     /// Opens the margin of the district at a gate.
@@ -210,19 +199,17 @@ impl Router {
     }
 
     /// Makes the ground round a pad level in the router's eyes, as it will be.
-    pub fn level(&mut self, centre: glam::Vec3, radius_m: f32) {
+    pub fn level(&mut self, centre: Vec3, radius_m: f32) {
         self.lattice.disc(centre.xz(), radius_m).for_each(|cell| self.heights[cell] = centre.y);
     }
 
     /// Makes a way of an earlier trail wherever the land alone would allow none.
     pub fn remember(&mut self, trail: &Trail) {
-        for (cell, point) in trail
-            .iter()
-            .flat_map(|point| self.lattice.disc(point.xz(), 3.0).map(move |cell| (cell, point)))
-            .collect::<Vec<_>>()
-        {
-            if (self.heights[cell] - point.y).abs() > 0.8 {
-                self.heights[cell] = point.y;
+        for point in trail {
+            for cell in self.lattice.disc(point.xz(), 3.0) {
+                if (self.heights[cell] - point.y).abs() > 0.8 {
+                    self.heights[cell] = point.y;
+                }
             }
         }
     }
@@ -247,97 +234,23 @@ impl Router {
         goals: &[usize],
         must_leave: bool,
     ) -> Option<Vec<Stop>> {
-        let (cells, width) = (self.costs.cells().len(), self.lattice.columns);
-        let place = |node: usize| {
-            node.checked_sub(cells).map_or_else(
-                || self.lattice.point(node % width, node / width),
-                |point| network.points[point].xz(),
-            )
-        };
-        let mut nearest: Vec<_> = goals.iter().map(|&goal| place(cells + goal)).collect();
-        nearest.sort_by(|a, b| {
-            a.distance(place(cells + from)).total_cmp(&b.distance(place(cells + from)))
-        });
-        nearest.truncate(4);
-        let to_go = |at: Vec2| {
-            1.3 * nearest
-                .iter()
-                .map(|goal| goal.distance_squared(at))
-                .fold(f32::MAX, f32::min)
-                .sqrt()
-        };
-        let steps = STEPS.map(|(east, south)| {
-            let step = Vec2::new(east.into(), south.into()) * CELL_M;
-            (
-                isize::from(south) * width as isize + isize::from(east),
-                step,
-                step.normalize(),
-                step.length(),
-            )
-        });
-
-        let mut frontier = Frontier::new(cells + network.points.len());
-        frontier.start(cells + from, 0.0);
+        let search = Search::new(self, network, from, goals);
+        let mut frontier = Frontier::new(search.cells + network.points.len());
+        frontier.start(search.cells + from, 0.0);
         while let Some((node, so_far)) = frontier.next() {
-            let here = place(node);
-            let Some(point) = node.checked_sub(cells) else {
-                let heading = frontier
-                    .came_from(node)
-                    .filter(|&before| before < cells)
-                    .map(|before| (here - place(before)).normalize());
-                for &(offset, step, direction, length_m) in &steps {
-                    // Open cells are at least two from the lattice's edge.
-                    let next = node.wrapping_add_signed(offset);
-                    let grade =
-                        (self.heights.cells()[next] - self.heights.cells()[node]).abs() / length_m;
-                    if frontier.is_done(next) || grade >= STEEPEST_STEP {
-                        continue;
-                    }
-                    let turn = heading.map_or(0.0, |heading| 0.5 - 0.5 * heading.dot(direction));
-                    let beside =
-                        if self.is_beside.cells()[next] { self.settings.beside_cost } else { 1.0 };
-                    let cost =
-                        length_m * self.costs.cells()[next] * beside * self.grade_cost(grade)
-                            + TURN_COST_M * turn * turn.sqrt();
-                    frontier.offer(node, next, so_far + cost, || to_go(here + step));
-                }
-                let door = self.doors.cells()[node] as usize;
-                if door != NO_POINT as usize {
-                    frontier.offer(
-                        node,
-                        cells + door,
-                        so_far + self.door_cost(node, network.points[door]),
-                        || to_go(place(cells + door)),
+            match node.checked_sub(search.cells) {
+                None => search.leave_cell(&mut frontier, node, so_far),
+                Some(point) if point != from && goals.contains(&point) => {
+                    return Some(
+                        frontier.path(node).into_iter().map(|it| search.stop(it)).collect(),
                     );
                 }
-                continue;
-            };
-            if point != from && goals.contains(&point) {
-                let stop = |node: usize| {
-                    node.checked_sub(cells).map_or_else(|| Stop::Open(place(node)), Stop::Point)
-                };
-                return Some(frontier.path(node).into_iter().map(stop).collect());
-            }
-            for &next in network.links[point].iter().filter(|_| point != from || !must_leave) {
-                let (along, there) =
-                    (network.points[next] - network.points[point], place(cells + next));
-                let cost = along.xz().length()
-                    * self.settings.reuse_cost
-                    * self.grade_cost((along.y.abs() / along.xz().length().max(0.1)).min(0.2));
-                frontier.offer(node, cells + next, so_far + cost, || to_go(there));
-            }
-            for (column, row) in self
-                .lattice
-                .disc(here, 2.0 * CELL_M)
-                .filter(|&cell| self.doors[cell] == point as u32 && self.costs[cell].is_finite())
-            {
-                let next = row * width + column;
-                frontier.offer(
-                    node,
-                    next,
-                    so_far + self.door_cost(next, network.points[point]),
-                    || to_go(place(next)),
-                );
+                Some(point) => {
+                    if point != from || !must_leave {
+                        search.follow_trails(&mut frontier, point, so_far);
+                    }
+                    search.leave_trail(&mut frontier, point, so_far);
+                }
             }
         }
         None
@@ -349,22 +262,146 @@ impl Router {
             [((grade * (GRADE_STEPS as f32 / STEEPEST_STEP)) as usize).min(GRADE_STEPS - 1)]
     }
 
-    fn door_cost(&self, cell: usize, point: glam::Vec3) -> f32 {
+    fn door_cost(&self, cell: usize, point: Vec3) -> f32 {
         let at = self.lattice.point(cell % self.lattice.columns, cell / self.lattice.columns);
         4.0 * at.distance(point.xz()) + 6.0 * (self.heights.cells()[cell] - point.y).abs() + 4.0
     }
 }
 
-/// Whether the way over a ford is gentle as it lies, since no earthworks may touch the water.
-fn is_gentle(land: &Land<'_>, ford: &Ford) -> bool {
-    let (middle, reach_m) = (ford.middle.at, ford.middle.half_width_m + 3.0);
-    let lattice =
-        Rect::around(middle.round(), Vec2::splat(2.0 * reach_m.ceil() + 6.0)).lattice(1.0);
-    let heights = land.ground.heights(&lattice);
-    let steepest = libm::tanf((land.settings.trails.steepest_deg - 4.0).to_radians());
-    let across = (-reach_m as i32..=reach_m as i32)
-        .map(|m| lattice.nearest(middle + ford.downstream.perp() * m as f32));
-    across
-        .map(|(column, row)| heights.gradient(column, row))
-        .all(|rise| rise.dot(ford.downstream.perp()).abs() < steepest && rise.length() < 0.6)
+/// One A* search. Its nodes are the router's cells, and after them the network's points.
+struct Search<'a> {
+    router: &'a Router,
+    network: &'a Network,
+    cells: usize,
+    /// The few goals that are nearest to the start, which the search makes for.
+    aims: Vec<Vec2>,
+    /// Each of [`STEPS`] in cells and in metres, with its direction and its length.
+    steps: [(isize, Vec2, Vec2, f32); 16],
+}
+
+impl<'a> Search<'a> {
+    fn new(router: &'a Router, network: &'a Network, from: usize, goals: &[usize]) -> Self {
+        let start = network.points[from].xz();
+        let mut aims: Vec<_> = goals.iter().map(|&goal| network.points[goal].xz()).collect();
+        aims.sort_by(|a, b| a.distance(start).total_cmp(&b.distance(start)));
+        aims.truncate(4);
+        let steps = STEPS.map(|(east, south)| {
+            let step = Vec2::new(east.into(), south.into()) * CELL_M;
+            let offset = isize::from(south) * router.lattice.columns as isize + isize::from(east);
+            (offset, step, step.normalize(), step.length())
+        });
+        Self { router, network, cells: router.costs.cells().len(), aims, steps }
+    }
+
+    #[inline]
+    fn place(&self, node: usize) -> Vec2 {
+        let lattice = &self.router.lattice;
+        match node.checked_sub(self.cells) {
+            None => lattice.point(node % lattice.columns, node / lattice.columns),
+            Some(point) => self.network.points[point].xz(),
+        }
+    }
+
+    fn stop(&self, node: usize) -> Stop {
+        node.checked_sub(self.cells).map_or_else(|| Stop::Open(self.place(node)), Stop::Point)
+    }
+
+    /// A guess at the cost from a point on.
+    #[inline]
+    fn to_go(&self, at: Vec2) -> f32 {
+        1.3 * self.aims.iter().map(|aim| aim.distance_squared(at)).fold(f32::MAX, f32::min).sqrt()
+    }
+
+    /// Offers the steps to other cells, and the way onto any trail that the cell gives onto.
+    #[inline]
+    fn leave_cell(&self, frontier: &mut Frontier, cell: usize, so_far: f32) {
+        let (router, here) = (self.router, self.place(cell));
+        let (heights, costs) = (router.heights.cells(), router.costs.cells());
+        let before = frontier.came_from(cell).filter(|&before| before < self.cells);
+        let heading = before.map(|before| (here - self.place(before)).normalize());
+        for &(offset, step, direction, length_m) in &self.steps {
+            // Open cells are at least two from the lattice's edge.
+            let next = cell.wrapping_add_signed(offset);
+            let grade = (heights[next] - heights[cell]).abs() / length_m;
+            if frontier.is_done(next) || grade >= STEEPEST_STEP {
+                continue;
+            }
+            let turn = heading.map_or(0.0, |heading| 0.5 - 0.5 * heading.dot(direction));
+            let beside =
+                if router.is_beside.cells()[next] { router.settings.beside_cost } else { 1.0 };
+            let cost = length_m * costs[next] * beside * router.grade_cost(grade)
+                + TURN_COST_M * turn * turn.sqrt();
+            frontier.offer(cell, next, so_far + cost, || self.to_go(here + step));
+        }
+        let door = router.doors.cells()[cell] as usize;
+        if door != NO_POINT as usize {
+            let point = self.network.points[door];
+            let cost = router.door_cost(cell, point);
+            frontier.offer(cell, self.cells + door, so_far + cost, || self.to_go(point.xz()));
+        }
+    }
+
+    fn follow_trails(&self, frontier: &mut Frontier, point: usize, so_far: f32) {
+        let (router, points, node) = (self.router, &self.network.points, self.cells + point);
+        for &next in &self.network.links[point] {
+            let along = points[next] - points[point];
+            let cost = along.xz().length()
+                * router.settings.reuse_cost
+                * router.grade_cost((along.y.abs() / along.xz().length().max(0.1)).min(0.2));
+            frontier
+                .offer(node, self.cells + next, so_far + cost, || self.to_go(points[next].xz()));
+        }
+    }
+
+    /// Offers the open cells that give onto a point.
+    fn leave_trail(&self, frontier: &mut Frontier, point: usize, so_far: f32) {
+        let (router, here, node) = (self.router, self.network.points[point], self.cells + point);
+        let near = router.lattice.disc(here.xz(), 2.0 * CELL_M);
+        let is_door =
+            |&cell: &_| router.doors[cell] == point as u32 && router.costs[cell].is_finite();
+        for (column, row) in near.filter(is_door) {
+            let next = row * router.lattice.columns + column;
+            let cost = router.door_cost(next, here);
+            frontier.offer(node, next, so_far + cost, || self.to_go(self.place(next)));
+        }
+    }
+}
+
+/// What a metre costs on the level in each cell.
+fn level_costs(
+    land: &Land<'_>,
+    area: &Rect,
+    lattice: &Lattice,
+    heights: &Grid<f32>,
+    is_wet: &Grid<bool>,
+) -> Grid<f32> {
+    let whim = Fbm::new(Seed(0).stream("trails"), 70.0, 1.1, 2, 0.6).on(lattice);
+    let inside = area.grown(-CLEARANCE_M);
+    let from_estate = land.ground.estate().and_then(|estate| estate.distances_m(lattice));
+    let mut costs = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
+        let (cell, at) = ((column, row), lattice.point(column, row));
+        let is_built = from_estate.as_ref().is_some_and(|it| it[cell] < 4.0);
+        if is_wet[cell] || is_built || !inside.contains(at) {
+            return f32::INFINITY;
+        }
+        // A bench in a steep side slope is a scar, so gentler ground is worth a detour.
+        let side_slope = (heights.gradient(column, row).length() / CELL_M - 0.35).max(0.0);
+        (1.25 + whim[cell]).max(0.7) + 9.0 * side_slope * side_slope
+    });
+    for (row, costs) in costs.rows_mut().enumerate() {
+        land.boundary
+            .for_runs_beyond(lattice, row, 2.0 * CLEARANCE_M, |run| costs[run].fill(f32::INFINITY));
+    }
+    costs
+}
+
+/// How many times as much it costs at each grade.
+fn grade_costs(settings: &TrailSettings) -> [f32; GRADE_STEPS] {
+    let usual = libm::tanf((settings.usual_deg - 2.5).to_radians());
+    std::array::from_fn(|step| {
+        let grade = (step as f32 + 0.5) * STEEPEST_STEP / GRADE_STEPS as f32;
+        libm::expf(settings.slope_cost * grade)
+            + 600.0 * (grade - usual).max(0.0) * (grade - usual).max(0.0)
+            + 25.0 * (grade - usual).max(0.0)
+    })
 }

@@ -2,7 +2,11 @@
 
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use crate::{Paint, Seed, Solid, math::mix, texture::Pattern};
+use super::{District, Land, LayoutError, sites::Site};
+use crate::{CoverKind, Paint, Relaxation, Seed, Solid, math::mix, texture::Pattern, water::Lake};
+
+/// The shares of the distance from the spawn, and the multiples of the slope, that the ruin may have.
+const TIERS: [(f32, f32); 4] = [(1.0, 1.0), (1.0, 2.0), (0.6, 2.0), (0.3, 3.0)];
 
 /// The level ground that it stands on, which leaves room to walk right round it.
 pub(super) const PAD_RADIUS_M: f32 = 12.0;
@@ -44,4 +48,53 @@ pub(super) fn walls(centre: Vec3, facing: Vec2, seed: Seed) -> Vec<Solid> {
         .filter(|place| !is_door(place))
         .map(block)
         .collect()
+}
+
+/// A hidden spot with room round it. Notes in the district which tier it took, if not the first.
+pub(super) fn choose(
+    land: &Land<'_>,
+    sites: &[Site],
+    district: &mut District,
+    seed: Seed,
+) -> Result<Site, LayoutError> {
+    let (settings, spawn) = (&land.settings.ruin, district.entry());
+    let is_clear = |site: &&Site| {
+        let at = site.position.xz();
+        // Trails keep away from the ruin, and on a strip of shaped land they must get by.
+        let leaves_room = |lake: &Lake| lake.shore_m(at) > settings.from_trails_m + 25.0;
+        site.room_m >= PAD_RADIUS_M + 2.0
+            && land
+                .ground
+                .estate()
+                .is_none_or(|it| it.distance_m(at) > settings.from_trails_m + 30.0)
+            && (land.ends.is_none() || land.ground.water().lakes.iter().all(leaves_room))
+            && district.nodes.iter().all(|node| land.is_apart(node.position.xz(), at))
+            && district.area.grown(-settings.from_trails_m - 30.0).contains(at)
+            && district.boulders.iter().all(|boulder| boulder.centre.xz().distance(at) > 25.0)
+            && land
+                .ground
+                .water()
+                .fords()
+                .all(|ford| ford.middle.at.distance(at) > settings.from_trails_m + 30.0)
+    };
+    let sites: Vec<_> = sites.iter().filter(is_clear).collect();
+    let merit = |site: &Site| {
+        f32::from(land.cover.at(site.position.xz()) == CoverKind::Forest) - site.prominence
+            + seed.nth(site.position.z as i64).unit()
+    };
+    for (tier, (distance, slope)) in TIERS.into_iter().enumerate() {
+        let (least_m, steepest_deg) =
+            (distance * settings.from_spawn_m, slope * settings.steepest_deg);
+        let fits = |site: &&&Site| {
+            site.position.xz().distance(spawn) >= least_m
+                && libm::atanf(site.slope).to_degrees() <= steepest_deg
+        };
+        if let Some(&&site) = sites.iter().filter(fits).max_by(|a, b| merit(a).total_cmp(&merit(b)))
+        {
+            let relaxation = Relaxation::Ruin { tier, least_m, steepest_deg };
+            district.relaxations.extend((tier > 0).then_some(relaxation));
+            return Ok(site);
+        }
+    }
+    Err(LayoutError::NoRuin((TIERS[TIERS.len() - 1].0 * settings.from_spawn_m) as u32))
 }

@@ -1,11 +1,13 @@
-//! Sites teases across the barriers that the land already has, and plugs small gaps in those.
+//! Sites teases across the barriers that the land already has.
 //!
 //! Measuring every pair of sites would take too long. But the walk between two is at least the
 //! difference of their walks from any third point, so a few such landmarks rank all the pairs.
 
+use std::borrow::Cow;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Boulder, Land, Node, NodeKind, Tease, boulders, placing::Placing, sites::Site};
+use super::{Land, Node, NodeKind, Tease, placing::Placing, plugs, sites::Site};
 use crate::{
     Passability, Rect, Seed,
     passability::{Distances, WalkGraph},
@@ -17,8 +19,8 @@ const SPARE: f32 = 1.02;
 const MOST_MEASURES: usize = 8;
 /// A pair with less than this share of the detour is not worth boulders.
 const WORTH_PLUGGING: f32 = 0.4;
-const MOST_PLUGS: i64 = 2;
-const FAR_M: f32 = 1e4;
+/// Longer than any walk that matters.
+pub(super) const FAR_M: f32 = 1e4;
 
 /// The walk between two points that stays in a district is the true one, up to this length.
 ///
@@ -45,8 +47,8 @@ pub(super) fn sight_line(from: Vec3, to: Vec3) -> [Vec3; 2] {
 /// The ground that teases are sited on, and the walks from some landmarks to each site.
 #[derive(Clone)]
 pub(super) struct Scout<'a> {
-    pub mask: std::borrow::Cow<'a, Passability>,
-    pub graph: std::borrow::Cow<'a, WalkGraph>,
+    mask: Cow<'a, Passability>,
+    graph: Cow<'a, WalkGraph>,
     /// The sites, and then the nodes that were there before.
     stands: Vec<Site>,
     pairs: Vec<Pair>,
@@ -113,13 +115,7 @@ impl<'a> Scout<'a> {
                 }
             }
         }
-        Self {
-            mask: std::borrow::Cow::Borrowed(mask),
-            graph: std::borrow::Cow::Borrowed(graph),
-            stands,
-            pairs,
-            from_entry,
-        }
+        Self { mask: Cow::Borrowed(mask), graph: Cow::Borrowed(graph), stands, pairs, from_entry }
     }
 
     /// Tightens every pair's bound with the walks from one more point.
@@ -149,14 +145,8 @@ impl<'a> Scout<'a> {
                 self.add_landmark(&walks, 1.15 * needed_m);
                 let walk_m = walks.to(ends[1].position.xz());
                 let is_hopeful = walk_m > WORTH_PLUGGING * needed_m && measures > 2;
-                if walk_m < needed_m
-                    && !(is_hopeful
-                        && self.plug(
-                            placing,
-                            ends.map(|end| end.position.xz()),
-                            needed_m,
-                            seed.nth(measures as i64),
-                        ))
+                let (places, seed) = (ends.map(|end| end.position.xz()), seed.nth(measures as i64));
+                if walk_m < needed_m && !(is_hopeful && self.plug(placing, places, needed_m, seed))
                 {
                     spent.push(ends[0].position.xz());
                     continue;
@@ -181,25 +171,17 @@ impl<'a> Scout<'a> {
         }
     }
 
-    /// The most promising pair in sight of each other that nodes can be found for.
+    /// The pairs that could be teases, the most promising first.
     ///
-    /// Pairs that begin near a `spent` point have been measured, and count only if they are sure.
-    fn best_pair(
-        &self,
-        placing: &Placing<'_>,
-        spent: &[Vec2],
-        seed: Seed,
-    ) -> Option<(Pair, [Part; 2])> {
+    /// Those that begin near a `spent` point have been measured, and count only if they are sure.
+    fn ranked(&self, placing: &Placing<'_>, spent: &[Vec2], seed: Seed) -> Vec<(f32, Pair)> {
         let needed = SPARE * placing.land.settings.teases.detour;
-        let node_on = |stand: &Site| {
-            placing.district.nodes.iter().find(|node| node.position == stand.position)
-        };
         let usable: Vec<_> = self
             .stands
             .iter()
             .zip(&self.from_entry)
             .map(|(stand, walk_m)| {
-                walk_m.is_finite() && (node_on(stand).is_some() || placing.is_free(stand))
+                walk_m.is_finite() && (node_on(placing, stand).is_some() || placing.is_free(stand))
             })
             .collect();
         let whims: Vec<_> = (0..)
@@ -218,20 +200,16 @@ impl<'a> Scout<'a> {
         };
         let mut ranked: Vec<_> = self.pairs.iter().filter_map(merit).collect();
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.stands.cmp(&b.1.stands)));
+        ranked
+    }
 
-        let part = |stand: &Site, wanted: &dyn Fn(&Node) -> Option<u8>, taken: Option<Part>| {
-            match node_on(stand) {
-                Some(node) => wanted(node).map(|_| Part::Placed(node.id)),
-                None => {
-                    let able = placing.movers.iter().enumerate().filter(|&(i, mover)| {
-                        Some(Part::Mover(i)) != taken && placing.suits(mover, stand)
-                    });
-                    able.filter_map(|(i, mover)| Some((wanted(&mover.node)?, i)))
-                        .min()
-                        .map(|(_, i)| Part::Mover(i))
-                }
-            }
-        };
+    /// The first of those whose ends see each other, and that nodes can be found for.
+    fn best_pair(
+        &self,
+        placing: &Placing<'_>,
+        spent: &[Vec2],
+        seed: Seed,
+    ) -> Option<(Pair, [Part; 2])> {
         // A stand is asked once whether a point of interest could be there, not once for each pair.
         let mut targets = vec![None; self.stands.len()];
         let is_teased =
@@ -245,19 +223,18 @@ impl<'a> Scout<'a> {
                 u8::from(node.kind != NodeKind::Bench) + u8::from(node.kind == NodeKind::Key),
             )
         };
-        ranked.into_iter().find_map(|(_, pair)| {
+        self.ranked(placing, spent, seed).into_iter().find_map(|(_, pair)| {
             let [from, to] = pair.stands.map(|stand| &self.stands[stand as usize]);
             let target = (*targets[pair.stands[1] as usize]
-                .get_or_insert_with(|| part(to, &as_target, None)))?;
-            let viewpoint = part(from, &as_viewpoint, Some(target))?;
+                .get_or_insert_with(|| Part::cast(placing, to, as_target, None)))?;
+            let viewpoint = Part::cast(placing, from, as_viewpoint, Some(target))?;
             let [eye, mark] =
                 sight_line(from.position - Vec3::Y * 0.4, to.position - Vec3::Y * 0.6);
             self.mask.sees(eye, mark).then_some((pair, [viewpoint, target]))
         })
     }
 
-    /// Heaps boulders where the shortest way slips round a barrier, until that way is long enough.
-    /// If it never is, nothing changes.
+    /// Lengthens the walk between two points with boulders. If it stays too short, nothing changes.
     fn plug(
         &mut self,
         placing: &mut Placing<'_>,
@@ -265,50 +242,15 @@ impl<'a> Scout<'a> {
         needed_m: f32,
         seed: Seed,
     ) -> bool {
-        let (mut mask, mut graph, mut heaped) =
-            (self.mask.clone().into_owned(), self.graph.clone().into_owned(), Vec::new());
-        let line = crate::curve::Stroke { from: ends[0], to: ends[1], reach_m: 0.0 };
-        for plug in 0..=MOST_PLUGS {
-            let walks = graph.distances(ends[0], if plug == 0 { needed_m } else { FAR_M });
-            let (length_m, way) = (walks.to(ends[1]), graph.way_back(&walks, ends[1]));
-            if length_m.is_infinite() || plug == MOST_PLUGS && length_m < needed_m {
-                return false;
-            }
-            if length_m >= needed_m {
-                (self.mask, self.graph) =
-                    (std::borrow::Cow::Owned(mask), std::borrow::Cow::Owned(graph));
-                placing.district.boulders.append(&mut heaped);
-                return true;
-            }
-            let apex = (0..way.len())
-                .max_by(|&a, &b| line.nearest(way[a]).1.total_cmp(&line.nearest(way[b]).1))
-                .unwrap_or(0);
-            let longest_m = placing.land.settings.teases.longest_plug_m;
-            let near_apex = apex.saturating_sub(12).max(2)..(apex + 12).min(way.len() - 2);
-            let gaps = near_apex.filter_map(|i| {
-                boulders::gap_at(
-                    &mask,
-                    way[i],
-                    (way[i + 2] - way[i - 2]).normalize_or(Vec2::X),
-                    longest_m,
-                )
-            });
-            // A gap of a few metres is the bed of a creek, and not the way out of it.
-            let gap = gaps
-                .filter(|[from, to]| from.distance(*to) > 6.0)
-                .min_by(|a, b| a[0].distance(a[1]).total_cmp(&b[0].distance(b[1])));
-            let Some(rocks) = gap.map(|gap| boulders::rockfall(&mask, gap, seed.nth(plug), false))
-            else {
-                return false;
-            };
-            if !rocks.iter().all(|rock| has_room(placing, rock, ends)) {
-                return false;
-            }
-            rocks.iter().for_each(|rock| mask.add_boulder(rock));
-            graph.update(&mask, &Rect::holding(rocks.iter().map(|rock| rock.centre.xz())));
-            heaped.extend(rocks);
-        }
-        false
+        let (mut mask, mut graph) =
+            (self.mask.clone().into_owned(), self.graph.clone().into_owned());
+        let Some(boulders) = plugs::heap(placing, &mut mask, &mut graph, ends, needed_m, seed)
+        else {
+            return false;
+        };
+        (self.mask, self.graph) = (Cow::Owned(mask), Cow::Owned(graph));
+        placing.district.boulders.extend(boulders);
+        true
     }
 }
 
@@ -321,15 +263,27 @@ enum Part {
     Mover(usize),
 }
 
-fn has_room(placing: &Placing<'_>, rock: &Boulder, ends: [Vec2; 2]) -> bool {
-    let (district, at) = (&placing.district, rock.centre.xz());
-    let pads = district
-        .nodes
-        .iter()
-        .map(|node| node.position)
-        .chain(district.gates.iter().copied())
-        .map(Vec3Swizzles::xz);
-    pads.chain(ends).all(|pad| pad.distance(at) > 26.0)
-        && district.area.grown(-8.0).contains(at)
-        && placing.brief.pin.is_none_or(|pin| !pin.is_near(at, 24.0))
+impl Part {
+    /// The node on a stand, or else the mover that suits it and that `rank` puts lowest. One with no
+    /// rank cannot play the part.
+    fn cast(
+        placing: &Placing<'_>,
+        stand: &Site,
+        rank: impl Fn(&Node) -> Option<u8>,
+        taken: Option<Self>,
+    ) -> Option<Self> {
+        if let Some(node) = node_on(placing, stand) {
+            return rank(node).map(|_| Self::Placed(node.id));
+        }
+        let movers = placing.movers.iter().enumerate();
+        let able = movers
+            .filter(|&(i, mover)| Some(Self::Mover(i)) != taken && placing.suits(mover, stand));
+        able.filter_map(|(i, mover)| Some((rank(&mover.node)?, i)))
+            .min()
+            .map(|(_, i)| Self::Mover(i))
+    }
+}
+
+fn node_on<'a>(placing: &'a Placing<'_>, stand: &Site) -> Option<&'a Node> {
+    placing.district.nodes.iter().find(|node| node.position == stand.position)
 }

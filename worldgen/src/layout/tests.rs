@@ -4,7 +4,8 @@ use glam::{Vec2, Vec3Swizzles};
 
 use super::*;
 use crate::{
-    Barrier, CoverKind, Document, GenerateError, Lattice, LevelSpec, Preset, Progress, Skeleton,
+    Barrier, Cover, CoverKind, Document, GenerateError, Lattice, LevelSpec, Preset, Progress,
+    Skeleton,
     tests::{VALLEY, level},
 };
 
@@ -21,7 +22,7 @@ fn relaxations(level: &Skeleton) -> String {
         .districts
         .iter()
         .flat_map(|district| &district.relaxations)
-        .cloned()
+        .map(ToString::to_string)
         .collect::<Vec<_>>()
         .join("; ")
 }
@@ -50,7 +51,7 @@ fn a_valley_has_its_fourteen_nodes_two_teases_and_a_loop() {
             .all(|pair| pair[0].distance(pair[1]) <= 2.1
                 && pair[0].xz().distance(pair[1].xz()) <= 2.0)
     );
-    assert_eq!(VALLEY.check(), [""; 0]);
+    assert_eq!(VALLEY.check(), []);
 }
 
 #[test]
@@ -98,10 +99,10 @@ fn land_with_no_barrier_gets_a_ravine_or_says_what_it_lacks() {
         );
         custom(&text, 1).unwrap()
     };
-    assert!(smooth(false).shortfalls()[0].ends_with("has 0 of 1 teases"));
+    assert!(smooth(false).shortfalls()[0].to_string().ends_with("has 0 of 1 teases"));
     let cut = smooth(true);
     assert!(relaxations(&cut).contains("a ravine was cut"));
-    assert_eq!(cut.check(), [""; 0]);
+    assert_eq!(cut.check(), []);
 }
 
 #[test]
@@ -236,7 +237,7 @@ fn nodes_stay_and_say_so_when_a_regeneration_leaves_them_nowhere_to_go() {
         relaxations(&next).contains("stayed, to keep a guarantee")
             && relaxations(&next).contains("stayed, for want of a site")
     );
-    assert_eq!(next.check(), [""; 0]);
+    assert_eq!(next.check(), []);
 }
 
 #[test]
@@ -281,7 +282,7 @@ fn a_regeneration_that_finds_no_other_way_keeps_the_trails_and_moves_one_node() 
         Arc::make_mut(&mut level.spec).preset.layout.trails.beside_cost = f32::INFINITY;
         let next = level.regenerated(level.trial_regeneration(0).unwrap().1).unwrap();
         assert!(relaxations(&next).contains("kept their trails"));
-        assert_eq!(next.check(), [""; 0]);
+        assert_eq!(next.check(), []);
         let nodes = level.layout.nodes().zip(next.layout.nodes());
         level.layout.trails().all(|old| next.layout.trails().any(|new| new == old))
             && nodes.filter(|(old, new)| old != new).count() == 1

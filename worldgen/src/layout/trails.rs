@@ -4,47 +4,18 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     District, Land, Network, NodeKind, Tease, Trail,
+    crossings::ford_ends,
     earthworks::GATE_M,
     profile,
     router::{Router, Stop},
+    winding::{self, STEP_M},
 };
-use crate::{
-    Barrier, Passability, Seed,
-    curve::{resampled, smooth},
-    math::smoothstep,
-    noise::Fbm,
-    search::shortest,
-    water::Ford,
-};
+use crate::{Barrier, Passability, curve::resampled, search::shortest};
 
-/// The distance between a trail's points, a little under the 2 m that is promised.
-const STEP_M: f32 = 1.9;
 /// Loops are closed only between nodes that are this near.
 const LONGEST_LINK_M: f32 = 520.0;
 /// The most links that are tried for one district.
 const MOST_LINKS: usize = 5;
-
-/// Where the way over a ford begins and ends.
-pub(super) fn ford_ends(ford: &Ford) -> [Vec2; 2] {
-    [-1.0, 1.0].map(|side| {
-        ford.middle.at + ford.downstream.perp() * side * (ford.middle.half_width_m + 11.0)
-    })
-}
-
-/// The points between two places on a way that sets out along `heading`, and turns no tighter than
-/// a radius. There are none if it would have to go the long way round.
-fn bend(from: Vec2, mut heading: Vec2, to: Vec2, radius_m: f32) -> Option<Vec<Vec2>> {
-    let (mut at, mut points, most) = (from, Vec::new(), STEP_M / radius_m);
-    for _ in 0..(1.5 * from.distance(to) / STEP_M) as u32 {
-        at += heading * STEP_M;
-        if at.distance(to) < 1.5 * STEP_M {
-            return Some(points);
-        }
-        points.push(at);
-        heading = Vec2::from_angle(heading.angle_to(to - at).clamp(-most, most)).rotate(heading);
-    }
-    None
-}
 
 struct Builder<'a> {
     land: &'a Land<'a>,
@@ -55,6 +26,15 @@ struct Builder<'a> {
     trails: Vec<(Vec<usize>, bool)>,
     /// The points whose heights must stay, beyond those on pads.
     fixed: Vec<usize>,
+}
+
+/// The way along the trails between two stops.
+struct Detour {
+    from: usize,
+    to: usize,
+    length_m: f32,
+    /// Its length over the straight distance.
+    ratio: f32,
 }
 
 /// The trails of a district: those that it already has, which stay as they are, and new ones.
@@ -75,17 +55,9 @@ pub(super) fn connect(
         trails: Vec::new(),
         fixed: Vec::new(),
     };
-    for boulder in &district.boulders {
-        builder.router.close(boulder.centre.xz(), boulder.radius_m + 5.0, |_| true);
-    }
-    // A bench through the cliff between a tease's two ends would spoil it.
-    for Tease { sight_line: [from, to], straight_m, .. } in &district.teases {
-        let (from, to, longest_m) = (from.xz(), to.xz(), land.settings.teases.detour * straight_m);
-        let is_steep =
-            |at: Vec2| mask.lattice.disc(at, 3.5).any(|cell| mask.barriers[cell] == Barrier::Slope);
-        builder.router.close(from.midpoint(to), longest_m / 2.0, |at| {
-            guards_cliffs && at.distance(from) + at.distance(to) < longest_m && is_steep(at)
-        });
+    builder.router.close_boulders(&district.boulders);
+    if guards_cliffs {
+        district.teases.iter().for_each(|tease| builder.guard_cliffs(tease));
     }
     let nodes: Vec<_> = district.nodes.iter().filter(|node| node.kind != NodeKind::Ruin).collect();
     let pads = nodes
@@ -122,6 +94,17 @@ pub(super) fn connect(
 }
 
 impl Builder<'_> {
+    /// A bench through the cliff between a tease's two ends would spoil it.
+    fn guard_cliffs(&mut self, tease: &Tease) {
+        let ([from, to], mask) = (tease.sight_line.map(Vec3Swizzles::xz), self.mask);
+        let longest_m = self.land.settings.teases.detour * tease.straight_m;
+        let is_steep =
+            |at: Vec2| mask.lattice.disc(at, 3.5).any(|cell| mask.barriers[cell] == Barrier::Slope);
+        self.router.close_where(from.midpoint(to), longest_m / 2.0, |at| {
+            at.distance(from) + at.distance(to) < longest_m && is_steep(at)
+        });
+    }
+
     /// Returns their ends, where new trails must meet them.
     fn add_kept(&mut self, kept: &[Trail]) -> Vec<usize> {
         let mut ends = Vec::new();
@@ -203,41 +186,42 @@ impl Builder<'_> {
     fn close_loops(&mut self, stops: &[usize], is_tease: impl Fn(usize, usize) -> bool) {
         let mut tried = Vec::new();
         for round in 0..3 * MOST_LINKS {
-            let (mut pairs, ways) = (Vec::new(), self.network.contracted(stops));
-            for (i, &from) in stops.iter().enumerate() {
-                let distances = shortest(&ways, [(from, 0.0)], 1.0);
-                for &to in stops[..i].iter().filter(|&&to| {
-                    !is_tease(from, to) && !tried.contains(&(from, to)) && distances[to].is_finite()
-                }) {
-                    let straight_m =
-                        self.network.points[from].xz().distance(self.network.points[to].xz());
-                    pairs.extend((straight_m < LONGEST_LINK_M).then_some((
-                        distances[to] / straight_m,
-                        distances[to],
-                        from,
-                        to,
-                    )));
-                }
-            }
-            let has_loop = self.network.loops() > 0;
-            let Some((detour, length_m, from, to)) =
-                pairs.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))
+            let is_new = |from, to| !is_tease(from, to) && !tried.contains(&(from, to));
+            let Some(Detour { from, to, length_m, ratio }) = self.worst_detour(stops, is_new)
             else {
                 return;
             };
-            if has_loop && (detour <= self.land.settings.trails.most_detour || round >= MOST_LINKS)
-            {
+            let (has_loop, is_late) = (self.network.loops() > 0, round >= MOST_LINKS);
+            if has_loop && (ratio <= self.land.settings.trails.most_detour || is_late) {
                 return;
             }
             tried.push((from, to));
-            let way =
-                self.router.route(&self.network, from, &[to], !has_loop && round >= MOST_LINKS);
-            if let Some(way) = way.filter(|way| {
-                self.length_m(way) < if round < MOST_LINKS { 0.8 } else { 1.5 } * length_m
-            }) {
+            let longest_m = if is_late { 1.5 } else { 0.8 } * length_m;
+            let way = self.router.route(&self.network, from, &[to], is_late);
+            if let Some(way) = way.filter(|way| self.length_m(way) < longest_m) {
                 self.lay(&way);
             }
         }
+    }
+
+    /// Among the pairs of stops that are near, are joined, and count.
+    fn worst_detour(
+        &self,
+        stops: &[usize],
+        counts: impl Fn(usize, usize) -> bool,
+    ) -> Option<Detour> {
+        let (mut detours, ways) = (Vec::new(), self.network.contracted(stops));
+        for (i, &from) in stops.iter().enumerate() {
+            let distances = shortest(&ways, [(from, 0.0)], 1.0);
+            for &to in stops[..i].iter().filter(|&&to| counts(from, to)) {
+                let [a, b] = [from, to].map(|stop| self.network.points[stop].xz());
+                let (length_m, straight_m) = (distances[to], a.distance(b));
+                if length_m.is_finite() && straight_m < LONGEST_LINK_M {
+                    detours.push(Detour { from, to, length_m, ratio: length_m / straight_m });
+                }
+            }
+        }
+        detours.into_iter().max_by(|a, b| a.ratio.total_cmp(&b.ratio))
     }
 
     fn built(&self) -> Network {
@@ -274,37 +258,19 @@ impl Builder<'_> {
         }
     }
 
-    /// A smooth line along a stretch. It runs on from any loose end, and winds a little.
+    /// A smooth line along a stretch. It runs on from any loose end.
     fn curve(&self, stretch: &[Stop]) -> Vec<Vec2> {
         let mut line: Vec<_> = stretch.iter().map(|stop| self.place(stop)).collect();
         for end in [stretch[0], stretch[stretch.len() - 1]] {
             if let Stop::Point(point) = end
                 && let [before] = self.network.links[point][..]
-                && line.len() > 8
             {
-                let heading = (line[0] - self.network.points[before].xz()).normalize_or_zero();
-                let is_open =
-                    |(_, bend): &(usize, Vec<Vec2>)| bend.iter().all(|&at| self.router.is_open(at));
-                let mut bends = [(9, 11.0), (6, 8.0), (4, 5.0)]
-                    .into_iter()
-                    .filter(|&(aim, _)| 2 * aim < line.len())
-                    .filter_map(|(aim, radius_m)| {
-                        Some((aim, bend(line[0], heading, line[aim], radius_m)?))
-                    });
-                if let Some((aim, bend)) = bends.find(is_open) {
-                    line.splice(1..aim, bend);
-                }
+                let before = self.network.points[before].xz();
+                winding::run_on(&mut line, before, |at| self.router.is_open(at));
             }
             line.reverse();
         }
-        let mut line = resampled(&line, STEP_M);
-        let (last, whim) = (line.len() - 1, Fbm::new(Seed(0).stream("winding"), 26.0, 2.6, 1, 0.5));
-        for (i, at) in line.iter_mut().enumerate() {
-            *at += Vec2::new(whim.at(*at), whim.at(*at + 777.0))
-                * smoothstep(0.0, 6.0, i.min(last - i) as f32);
-        }
-        smooth(&mut line, 14);
-        resampled(&line, STEP_M)
+        winding::wound(&line)
     }
 
     /// Makes a trail of each stretch of a way that runs over open ground.
@@ -361,19 +327,5 @@ impl Builder<'_> {
             .filter(|(_, is_built)| *is_built)
             .map(|(points, _)| points.iter().map(graded).collect())
             .collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bend_sets_out_straight_and_keeps_to_its_radius_or_gives_up() {
-        let points = bend(Vec2::ZERO, Vec2::X, Vec2::new(5.0, 30.0), 8.0).unwrap();
-        let turn = |three: &[Vec2]| (three[1] - three[0]).angle_to(three[2] - three[1]).abs();
-        assert_eq!(points[0], Vec2::X * STEP_M);
-        assert!(points.len() > 12 && points.windows(3).all(|three| turn(three) < 0.24));
-        assert_eq!(bend(Vec2::ZERO, Vec2::X, Vec2::new(-10.0, 2.0), 8.0), None);
     }
 }

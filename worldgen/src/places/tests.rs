@@ -210,7 +210,7 @@ fn each_npc_point_is_a_hamlet_that_moves_with_it_and_the_ruin_has_its_way_down()
 
 #[test]
 fn the_basin_has_a_town_and_a_track_on_ground_made_for_them_and_no_regeneration_moves_them() {
-    assert_eq!(BASIN.check(), [""; 0]);
+    assert_eq!(BASIN.check(), []);
     assert_houses_stand_on_level_ground(&BASIN);
     let (estate, town) =
         (BASIN.ground.estate().unwrap(), BASIN.places.first(PlaceKind::Town).unwrap());

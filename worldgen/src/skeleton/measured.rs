@@ -6,7 +6,7 @@ use super::{
     generate::{EROSION_SHARE, erode},
     workshop::{Key, Stages},
 };
-use crate::{Elevation, GenerateError, LevelSpec, Skeleton, layout::NodeKind, window};
+use crate::{Elevation, GenerateError, LevelSpec, Skeleton, window};
 
 /// The search tries at most this many windows, and this many km² of them.
 const MOST_WINDOWS: usize = 8;
@@ -54,18 +54,4 @@ impl Skeleton {
         let size_m = size_m.as_uvec2().to_array();
         best.map(|(_, level)| level).ok_or(GenerateError::NoRoom(size_m))
     }
-
-    /// What real land may lack, that no audit of a layout looks at.
-    pub(crate) fn faults_of_measured(&self) -> Option<String> {
-        let mut points = self.ground.water().creeks.iter().flat_map(|creek| &creek.points);
-        let is_dry = self.spec.heightmap.is_some() && !points.any(|it| self.window.contains(it.at));
-        is_dry.then(|| "no creek runs through the window".into())
-    }
-}
-
-/// Whether a fault keeps the player from finishing the level.
-pub(crate) fn bars_the_quest(fault: &str) -> bool {
-    let is_cut_off =
-        |kind: NodeKind| fault.starts_with(kind.name()) && fault.ends_with("cannot be reached");
-    fault == crate::layout::NO_ENDS || is_cut_off(NodeKind::Key) || is_cut_off(NodeKind::Exit)
 }

@@ -26,7 +26,6 @@ use crate::{
 pub use file::SkeletonFileError;
 pub(crate) use generate::EROSION_SHARE;
 pub use generate::GenerateError;
-pub(crate) use measured::bars_the_quest;
 pub use workshop::Workshop;
 
 /// Rises whenever the same preset and seed give another level.

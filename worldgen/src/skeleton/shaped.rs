@@ -64,7 +64,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        Barrier, CoverKind, Document, Preset, Progress, Seed,
+        Barrier, CoverKind, Document, Fault, Preset, Progress, Seed,
         layout::NodeKind,
         shaping::{CellKind, Way},
         tests::{ISTHMUS, shaped_spec},
@@ -122,7 +122,7 @@ mod tests {
                 assert!(mask.lattice.disc(at, 10.0).any(|cell| is_reached[cell]), "{preset}: {at}");
             }
             assert_eq!(way(&level), level.spec.field().unwrap().way(), "{preset}");
-            assert_eq!(level.check(), [""; 0], "{preset}");
+            assert_eq!(level.check(), [], "{preset}");
         }
     }
 
@@ -146,7 +146,7 @@ mod tests {
         let level = shaped("valley", 1007, "life,void,order,order,order");
         assert_eq!(middles(&level, CellKind::Void).len(), 61);
         assert_eq!((level.shortfalls(), level.check()), (Vec::new(), Vec::new()));
-        let waived = level.waived().join("; ");
+        let waived = Vec::from_iter(level.waived().iter().map(Fault::to_string)).join("; ");
         for words in
             ["no site fits the ruin", "1 of 6 points of interest", "0 of 2 teases", "water covers"]
         {
@@ -160,7 +160,7 @@ mod tests {
         let key = level.layout.first(NodeKind::Key).unwrap().position;
         assert_eq!(key.z.to_bits(), (-0f32).to_bits());
         assert!(level.layout.trails().flatten().any(|point| point.xz() == key.xz()));
-        assert_eq!(level.check(), [""; 0]);
+        assert_eq!(level.check(), []);
     }
 
     #[test]
@@ -175,7 +175,7 @@ mod tests {
             is_fixed: true,
         };
         Arc::make_mut(&mut level.layout.districts[0]).boulders.push(boulder);
-        assert_eq!(level.check(), ["the spawn, the key and the gate do not connect"]);
+        assert_eq!(level.check(), [Fault::QuestCutOff]);
     }
 
     #[test]

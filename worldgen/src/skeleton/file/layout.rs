@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{Result, SkeletonFileError, corners, ensure, rect};
 use crate::{
-    Anchor, Paint, Rect, Solid, Tile,
+    Anchor, Fault, Paint, Rect, Relaxation, Solid, Tile,
     layout::{Boulder, Clearing, District, Earthworks, Layout, Node, Plot, Regeneration, Tease},
     props::Prop,
 };
@@ -31,6 +31,10 @@ impl Name {
 
     fn restore<T: DeserializeOwned>(&self) -> Result<T> {
         ron::from_str(&self.0).map_err(|_| SkeletonFileError::Damaged("a name in it is unknown"))
+    }
+
+    fn restore_or<T: DeserializeOwned>(&self, other: fn(String) -> T) -> T {
+        self.restore().unwrap_or_else(|_| other(self.0.clone()))
     }
 }
 
@@ -58,8 +62,8 @@ struct DistrictRecord {
     /// Line and half widths.
     clearings: Vec<([Point; 2], [f32; 2])>,
     ravine: Option<Vec<[f32; 2]>>,
-    relaxations: Vec<String>,
-    faults: Vec<String>,
+    relaxations: Vec<Name>,
+    faults: Vec<Name>,
     reach_m2: [u32; 2],
 }
 
@@ -109,8 +113,8 @@ impl DistrictRecord {
             }),
             clearings: each(&district.clearings, |it| (it.line.map(Into::into), it.half_width_m)),
             ravine: district.ravine.as_ref().map(|line| each(line, |&at| at.into())),
-            relaxations: district.relaxations.clone(),
-            faults: district.faults.clone(),
+            relaxations: each(&district.relaxations, |it| Name::of(it)),
+            faults: each(&district.faults, |it| Name::of(it)),
             reach_m2: district.reach_m2,
         }
     }
@@ -162,8 +166,8 @@ impl DistrictRecord {
                 .map(|&(line, half_width_m)| Clearing { line: line.map(Into::into), half_width_m })
                 .collect(),
             ravine: self.ravine.as_ref().map(|line| each(line, |&at| at.into())),
-            relaxations: self.relaxations.clone(),
-            faults: self.faults.clone(),
+            relaxations: each(&self.relaxations, |it| it.restore_or(Relaxation::Other)),
+            faults: each(&self.faults, |it| it.restore_or(Fault::Other)),
             reach_m2: self.reach_m2,
             earthworks: Arc::default(),
         };
