@@ -31,7 +31,7 @@ impl Anchor {
     }
 
     /// One of its own directions on the plan, in the space round it.
-    pub fn way(&self, own: Vec2) -> Vec2 {
+    pub(crate) fn way(&self, own: Vec2) -> Vec2 {
         self.facing.perp().rotate(own)
     }
 
@@ -52,12 +52,12 @@ impl Anchor {
     }
 
     /// Its turn.
-    pub fn rotation(&self) -> Quat {
+    pub(crate) fn rotation(&self) -> Quat {
         Quat::from_mat3a(&self.placement().matrix3)
     }
 
     /// One of its own boxes, in the space round it.
-    pub fn solid(&self, own: &Solid) -> Solid {
+    pub(crate) fn solid(&self, own: &Solid) -> Solid {
         Solid { centre: self.point(own.centre), rotation: self.rotation() * own.rotation, ..*own }
     }
 

@@ -18,7 +18,7 @@ pub struct Tile {
 
 impl Tile {
     /// The number of steps to another tile.
-    pub fn distance(self, other: Self) -> u32 {
+    pub(crate) fn distance(self, other: Self) -> u32 {
         let (q, r) = (self.q - other.q, self.r - other.r);
         (q.unsigned_abs() + r.unsigned_abs() + (q + r).unsigned_abs()) / 2
     }

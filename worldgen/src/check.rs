@@ -218,3 +218,21 @@ impl Skeleton {
         faults
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Fault, Skeleton, tests::VALLEY, water::Water};
+
+    #[test]
+    fn no_creek_runs_uphill_and_one_that_is_made_to_is_found() {
+        assert_eq!(VALLEY.water_faults(), []);
+        let Water { mut creeks, lakes, dry, .. } = VALLEY.ground.water().clone();
+        creeks[0].points[1].level_m = creeks[0].points[0].level_m + 0.01;
+        let at = creeks[0].points[0].at;
+        let ground = VALLEY.ground.with_water(Water::of(creeks, lakes, dry));
+        assert_eq!(
+            Skeleton { ground, ..VALLEY.clone() }.water_faults(),
+            [Fault::CreekUphill { at }]
+        );
+    }
+}

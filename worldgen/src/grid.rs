@@ -134,9 +134,16 @@ impl<T: Send> Grid<T> {
     }
 
     /// Every row with its number, in parallel.
-    pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [T])> {
+    pub(crate) fn par_rows_mut(
+        &mut self,
+    ) -> impl IndexedParallelIterator<Item = (usize, &mut [T])> {
         let rows_per_task = CELLS_PER_TASK.div_ceil(self.width);
         self.cells.par_chunks_exact_mut(self.width).enumerate().with_min_len(rows_per_task)
+    }
+
+    /// The cells of each of [`Lattice::bands`](crate::Lattice::bands), in parallel.
+    pub(crate) fn par_bands_mut(&mut self, rows: usize) -> rayon::slice::ChunksMut<'_, T> {
+        self.cells.par_chunks_mut(rows * self.width)
     }
 
     /// Every row but the first and last, without its own first and last cell, in parallel.

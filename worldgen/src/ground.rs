@@ -6,7 +6,6 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +93,7 @@ pub struct Ground {
 
 /// The ground on a lattice, with what was done to it.
 #[derive(Clone, Debug)]
-pub struct Surface {
+pub(crate) struct Surface {
     /// Metres.
     pub heights: Grid<f32>,
     /// Creeks and lakes, if any are near.
@@ -165,15 +164,8 @@ impl Ground {
 
     /// The same ground, for work that samples one area again and again under different earthworks.
     pub(crate) fn remembering(&self, area: &Rect) -> Self {
-        const BAND_ROWS: usize = 96;
         let lattice = area.in_whole_metres().lattice(1.0).with_apron();
-        let mut heights = lattice.grid(0.0);
-        let bands = heights.cells_mut().par_chunks_mut(BAND_ROWS * lattice.columns);
-        bands.enumerate().for_each(|(number, cells)| {
-            let (origin, rows) =
-                (lattice.point(0, BAND_ROWS * number), cells.len() / lattice.columns);
-            cells.copy_from_slice(self.untouched(&Lattice { origin, rows, ..lattice }).cells());
-        });
+        let heights = lattice.par_bands_of(96, |band| self.untouched(band));
         Self { known: Some(Arc::new((lattice, heights))), ..self.clone() }
     }
 
@@ -225,7 +217,7 @@ impl Ground {
     }
 
     /// Those heights, with the distances to water and trails that shaped them.
-    pub fn surface(&self, lattice: &Lattice) -> Surface {
+    pub(crate) fn surface(&self, lattice: &Lattice) -> Surface {
         let mut heights = self.recalled(lattice).unwrap_or_else(|| self.untouched(lattice));
         self.estate.iter().for_each(|estate| estate.level(lattice, &mut heights));
         let wet = self.water.carve(lattice, &mut heights);

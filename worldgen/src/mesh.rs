@@ -20,7 +20,7 @@ pub struct Mesh {
 
 impl Mesh {
     /// Adds a box: the cube from -1 to 1, moved by `placement`.
-    pub fn add_box(&mut self, placement: Affine3A, paint: Paint) {
+    pub(crate) fn add_box(&mut self, placement: Affine3A, paint: Paint) {
         self.add_sides(placement, paint, 1, |point, side| (point, side));
     }
 
@@ -34,7 +34,7 @@ impl Mesh {
     }
 
     /// Adds a tube through rings from the bottom up, each as its height, half width, half depth and z.
-    pub fn add_turned(&mut self, placement: Affine3A, paint: Paint, rings: &[[f32; 4]]) {
+    pub(crate) fn add_turned(&mut self, placement: Affine3A, paint: Paint, rings: &[[f32; 4]]) {
         const SIDES: u32 = 14;
         let point = |ring: usize, side: f32| {
             let ([y, width, depth, z], way) =
@@ -62,7 +62,7 @@ impl Mesh {
     }
 
     /// Adds a flat, convex face. Its corners run anticlockwise, and its pattern's courses lie level.
-    pub fn add_face(&mut self, corners: &[Vec3], paint: Paint) {
+    pub(crate) fn add_face(&mut self, corners: &[Vec3], paint: Paint) {
         let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize_or(Vec3::Y);
         let axes = if normal.y.abs() > 0.95 {
             [Vec3::X, Vec3::Z]
@@ -79,7 +79,8 @@ impl Mesh {
     }
 
     /// The space that it holds, if it is closed.
-    pub fn volume(&self) -> f32 {
+    #[cfg(test)]
+    pub(crate) fn volume(&self) -> f32 {
         let corner = |index: u32| self.vertices[index as usize].position;
         self.indices
             .chunks(3)
@@ -88,7 +89,7 @@ impl Mesh {
     }
 
     /// Adds another mesh where it is.
-    pub fn append(&mut self, other: &Self) {
+    pub(crate) fn append(&mut self, other: &Self) {
         let first = self.vertices.len() as u32;
         self.indices.extend(other.indices.iter().map(|index| first + index));
         self.vertices.extend(&other.vertices);
@@ -167,7 +168,7 @@ pub struct Solid {
 
 impl Solid {
     /// The box along the axes that holds it.
-    pub fn bounds(&self) -> Bounds {
+    pub(crate) fn bounds(&self) -> Bounds {
         let reach = Mat3::from_quat(self.rotation).abs() * self.half_size;
         Bounds { min: self.centre - reach, max: self.centre + reach }
     }

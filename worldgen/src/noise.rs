@@ -65,7 +65,7 @@ impl Fbm {
 
     /// The noise at one point, with every octave.
     #[inline(always)]
-    pub fn at(&self, point: Vec2) -> f32 {
+    pub(crate) fn at(&self, point: Vec2) -> f32 {
         let mut sum = 0.0;
         for octave in &self.octaves {
             sum += octave.at(point.x, point.y);

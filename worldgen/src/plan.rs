@@ -31,15 +31,20 @@ impl Lattice {
         Self::square(Vec2::splat(-((points / 2) as f32) * spacing_m), points, spacing_m)
     }
 
+    /// The part of the true ground's 1 m lattice whose squares hold all of an area.
+    pub fn under(area: &Rect) -> Self {
+        Rect { min: area.min.floor(), max: area.max.floor() + 1.0 }.lattice(1.0)
+    }
+
     /// The x of a column.
     #[inline(always)]
-    pub fn x(&self, column: usize) -> f32 {
+    pub(crate) fn x(&self, column: usize) -> f32 {
         self.origin.x + column as i32 as f32 * self.spacing_m
     }
 
     /// The z of a row.
     #[inline(always)]
-    pub fn z(&self, row: usize) -> f32 {
+    pub(crate) fn z(&self, row: usize) -> f32 {
         self.origin.y + row as i32 as f32 * self.spacing_m
     }
 
@@ -49,6 +54,12 @@ impl Lattice {
         Vec2::new(self.x(column), self.z(row))
     }
 
+    /// The same by its place among a grid's cells.
+    #[inline(always)]
+    pub(crate) fn point_of(&self, cell: usize) -> Vec2 {
+        self.point(cell % self.columns, cell / self.columns)
+    }
+
     /// The rectangle from the first point to the last.
     pub fn bounds(&self) -> Rect {
         Rect { min: self.origin, max: self.point(self.columns - 1, self.rows - 1) }
@@ -56,7 +67,7 @@ impl Lattice {
 
     /// The same with one more point on every side.
     #[must_use]
-    pub fn with_apron(&self) -> Self {
+    pub(crate) fn with_apron(&self) -> Self {
         Self {
             origin: self.origin - self.spacing_m,
             columns: self.columns + 2,
@@ -73,7 +84,7 @@ impl Lattice {
     }
 
     /// The columns and rows of the points in an area.
-    pub fn span(&self, area: &Rect) -> (Range<usize>, Range<usize>) {
+    pub(crate) fn span(&self, area: &Rect) -> (Range<usize>, Range<usize>) {
         let (first, end) = (
             ((area.min - self.origin) / self.spacing_m).ceil(),
             (area.max - self.origin) / self.spacing_m + 1.0,
@@ -94,7 +105,7 @@ impl Lattice {
     }
 
     /// A grid with `value` at each point.
-    pub fn grid<T: Clone>(&self, value: T) -> Grid<T> {
+    pub(crate) fn grid<T: Clone>(&self, value: T) -> Grid<T> {
         Grid::filled(self.columns, self.rows, value)
     }
 
@@ -103,16 +114,29 @@ impl Lattice {
         &self,
         fill: impl Fn(&Lattice) -> Grid<T> + Sync,
     ) -> Grid<T> {
+        self.par_bands_of(CELLS_PER_TASK.div_ceil(self.columns).max(16), fill)
+    }
+
+    /// The same with this many rows in each band.
+    pub(crate) fn par_bands_of<T: Clone + Default + Send>(
+        &self,
+        rows: usize,
+        fill: impl Fn(&Lattice) -> Grid<T> + Sync,
+    ) -> Grid<T> {
         let mut grid = self.grid(T::default());
-        let band_rows = CELLS_PER_TASK.div_ceil(self.columns).max(16);
-        grid.cells_mut().par_chunks_mut(band_rows * self.columns).enumerate().for_each(
-            |(band, cells)| {
-                let origin = self.point(0, band * band_rows);
-                let rows = cells.len() / self.columns;
-                cells.clone_from_slice(fill(&Self { origin, rows, ..*self }).cells());
-            },
-        );
+        let bands = self.bands(rows).zip(grid.par_bands_mut(rows));
+        bands.for_each(|(band, cells)| cells.clone_from_slice(fill(&band).cells()));
         grid
+    }
+
+    /// Its parts of this many rows, from the north. The last may have fewer.
+    pub(crate) fn bands(self, rows: usize) -> impl IndexedParallelIterator<Item = Self> {
+        let band = move |first| Self {
+            origin: self.point(0, first),
+            rows: rows.min(self.rows - first),
+            ..self
+        };
+        (0..self.rows).into_par_iter().step_by(rows).map(band)
     }
 }
 

@@ -29,11 +29,6 @@ pub struct Hit {
     pub distance_m: f32,
 }
 
-/// The 1 m lattice whose squares hold all of an area.
-fn under(area: &Rect) -> Lattice {
-    Rect { min: area.min.floor(), max: area.max.floor() + 1.0 }.lattice(1.0)
-}
-
 impl Ground {
     /// The unit normal of the true ground's triangle at a point.
     pub fn normal_at(&self, point: Vec2) -> Vec3 {
@@ -80,7 +75,7 @@ impl Ground {
                 self.samples(&xs[column..=column], &zs[row..=row])[(0, 0)]
             });
         }
-        let lattice = under(&area);
+        let lattice = Lattice::under(&area);
         let Surface { heights, wet, .. } = self.surface(&lattice);
         let wet = wet.filter(|_| !self.water().dry);
         Grid::from_fn(xs.len(), zs.len(), |column, row| {
@@ -105,7 +100,7 @@ impl Ground {
         let distance_m = starts.take_while(|&start_m| start_m <= reach_m).find_map(|start_m| {
             let end_m = (start_m + STRETCH_M).min(reach_m);
             let area = Rect::holding([at(start_m).xz(), at(end_m).xz()]);
-            let lattice = under(&area.grown(0.01));
+            let lattice = Lattice::under(&area.grown(0.01));
             let heights = land.touches(&area).then(|| self.heights(&lattice))?;
             let above_m = |m: f32| at(m).y - on_triangles(&heights, at(m).xz() - lattice.origin);
             // Between the triangles' edges, the ray's height over the ground changes evenly.

@@ -129,7 +129,7 @@ impl Region {
     }
 
     /// Every heightfield, coarsest and widest first.
-    pub fn layers(&self) -> &[Layer] {
+    pub(crate) fn layers(&self) -> &[Layer] {
         &self.layers
     }
 
@@ -140,7 +140,7 @@ impl Region {
     }
 
     /// Prepares to read the layers' fields at the points of `lattice`.
-    pub fn sampler(&self, lattice: &Lattice) -> Sampler<'_> {
+    pub(crate) fn sampler(&self, lattice: &Lattice) -> Sampler<'_> {
         let area = lattice.bounds();
         let covers = |layer: &Layer| {
             let core = layer.core();
@@ -158,7 +158,7 @@ impl Region {
 
 impl Layer {
     /// The part in which no coarser layer is blended in.
-    pub fn core(&self) -> Rect {
+    pub(crate) fn core(&self) -> Rect {
         self.lattice.bounds().grown(-self.blend_m())
     }
 
@@ -168,7 +168,7 @@ impl Layer {
 }
 
 /// Reads fields of the region on one lattice. A point's value does not depend on that lattice.
-pub struct Sampler<'a> {
+pub(crate) struct Sampler<'a> {
     lattice: Lattice,
     /// Each with its place among the region's.
     layers: Vec<(usize, &'a Layer, Resampler)>,
@@ -176,7 +176,10 @@ pub struct Sampler<'a> {
 
 impl Sampler<'_> {
     /// One field, read cubically from the finest layer at each point.
-    pub fn read<T: Copy + Into<f32>>(&self, field: impl Fn(&Layer) -> &Grid<T>) -> Grid<f32> {
+    pub(crate) fn read<T: Copy + Into<f32>>(
+        &self,
+        field: impl Fn(&Layer) -> &Grid<T>,
+    ) -> Grid<f32> {
         self.blend(|_, layer| field(layer))
     }
 

@@ -155,7 +155,7 @@ impl LevelSpec {
     }
 
     /// Its measures of a model.
-    pub fn measures(&self, source: &Source) -> Option<&Measures> {
+    pub(crate) fn measures(&self, source: &Source) -> Option<&Measures> {
         self.models.iter().find(|(known, _)| known == source).map(|(_, measures)| measures)
     }
 

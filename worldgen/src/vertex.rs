@@ -88,7 +88,7 @@ const _: () = assert!(size_of::<Vertex>() == 24);
 
 impl Vertex {
     /// The furthest from zero that a texture coordinate can lie.
-    pub const MOST_UV: f32 = 32.0;
+    pub(crate) const MOST_UV: f32 = 32.0;
 
     /// A rigid one in the open. The normal may have any length.
     #[inline]
@@ -99,14 +99,14 @@ impl Vertex {
     /// The same paint and weights at another point.
     #[inline]
     #[must_use]
-    pub fn at(self, position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+    pub(crate) fn at(self, position: Vec3, normal: Vec3, uv: Vec2) -> Self {
         self.turned(position, normal).moved(position, uv)
     }
 
     /// The same paint, weights and texture coordinates at another point.
     #[inline]
     #[must_use]
-    pub fn turned(self, position: Vec3, normal: Vec3) -> Self {
+    pub(crate) fn turned(self, position: Vec3, normal: Vec3) -> Self {
         let plan = normal.xz() * (1.0 / (normal.abs().element_sum() + 1e-20));
         let folded = if normal.y < 0.0 { (1.0 - plan.yx().abs()).copysign(plan) } else { plan };
         let share = 0.5 + 0.5 * folded;
@@ -117,7 +117,7 @@ impl Vertex {
     /// The same paint, weights and normal at another point.
     #[inline]
     #[must_use]
-    pub fn moved(self, position: Vec3, uv: Vec2) -> Self {
+    pub(crate) fn moved(self, position: Vec3, uv: Vec2) -> Self {
         let uv = 0.5 + uv * (0.5 / Self::MOST_UV);
         Self {
             position,
@@ -130,7 +130,7 @@ impl Vertex {
     /// each from 0 to 1.
     #[inline]
     #[must_use]
-    pub fn swaying(self, openness: f32, growth: f32, flex: f32) -> Self {
+    pub(crate) fn swaying(self, openness: f32, growth: f32, flex: f32) -> Self {
         let weights = (quantise(growth, 15.0) << 4 | quantise(flex, 15.0)) as u8;
         Self { openness: quantise(openness, 255.0) as u8, weights, ..self }
     }
@@ -138,7 +138,7 @@ impl Vertex {
     /// The same as part of an object, which has no use for those weights: with how it glows, and
     /// with the share of its object's dye that it takes.
     #[must_use]
-    pub fn finished(self, glow: Glow, dye: f32) -> Self {
+    pub(crate) fn finished(self, glow: Glow, dye: f32) -> Self {
         self.swaying(f32::from(self.openness) / 255.0, f32::from(glow as u8) / 2.0, dye)
     }
 

@@ -37,7 +37,7 @@ impl Skeleton {
         });
         let pieces = patches(&is_cut_off).into_iter().filter(|piece| is_cut_off.cells()[piece[0]]);
         let cell = pieces.max_by_key(Vec::len).map(|piece| piece[piece.len() / 2])?;
-        Some(lattice.point(cell % lattice.columns, cell / lattice.columns))
+        Some(lattice.point_of(cell))
     }
 
     /// The point itself if the player could walk there, or else the nearest in its district that they could.

@@ -162,17 +162,7 @@ fn judge(
         );
         steep += f32::from(slope > STEEP);
     }
-    // Each district needs ground to walk on, however much the others have.
-    let blocks = (window.size() / BLOCK_M).round().max(Vec2::ONE).as_uvec2();
-    let mut by_block = vec![0.0; blocks.element_product() as usize];
-    for (row, in_row) in (0..slopes.height()).map(|row| (row, slopes.row(row))) {
-        let first = row * blocks.y as usize / slopes.height() * blocks.x as usize;
-        for (column, &slope) in in_row.iter().enumerate() {
-            by_block[first + column * blocks.x as usize / in_row.len()] += f32::from(slope > STEEP);
-        }
-    }
-    let steepest_block =
-        by_block.iter().copied().fold(0.0, f32::max) * by_block.len() as f32 / count;
+    let steepest_block = steepest_block(&slopes, &window);
     let middle = slopes.cells().len() / 2;
     let median_deg =
         libm::atanf(*slopes.cells_mut().select_nth_unstable_by(middle, f32::total_cmp).1)
@@ -191,4 +181,19 @@ fn judge(
             * (miss(mix(high - low, stretch * (high - low), 0.6), settings.relief_m)
                 + miss(median_deg, settings.median_slope_deg));
     Candidate { window, stretch, score, steepest_block }
+}
+
+/// The share of steep ground where there is most. Each district needs ground to walk on, however
+/// much the others have.
+fn steepest_block(slopes: &Grid<f32>, window: &Rect) -> f32 {
+    let blocks = (window.size() / BLOCK_M).round().max(Vec2::ONE).as_usizevec2();
+    let mut by_block = vec![0.0; blocks.element_product()];
+    for row in 0..slopes.height() {
+        let first = row * blocks.y / slopes.height() * blocks.x;
+        for (column, &slope) in slopes.row(row).iter().enumerate() {
+            by_block[first + column * blocks.x / slopes.width()] += f32::from(slope > STEEP);
+        }
+    }
+    let count = slopes.cells().len().max(1) as f32;
+    by_block.iter().copied().fold(0.0, f32::max) * by_block.len() as f32 / count
 }

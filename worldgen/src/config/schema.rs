@@ -173,7 +173,7 @@ impl Field {
     }
 
     /// What the field accepts, as the end of a sentence that begins "it must be".
-    pub fn accepted(&self) -> Option<String> {
+    pub(crate) fn accepted(&self) -> Option<String> {
         let accepted = match &self.kind {
             Kind::Struct(_) => return None,
             Kind::List { item, min, max, fixed } => {

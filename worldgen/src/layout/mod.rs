@@ -6,6 +6,7 @@
 
 mod audit;
 mod boulders;
+mod clearing;
 mod concession;
 mod crossings;
 mod district;
@@ -43,9 +44,9 @@ use rayon::prelude::*;
 use crate::{Fault, GenerateError, Progress, Rect, Seed, props::Prop};
 pub(crate) use audit::{audit, waivable};
 pub use boulders::Boulder;
+pub use clearing::Clearing;
 pub use district::{District, Tease, Trail};
 pub(crate) use earthworks::{Bench, Earthworks};
-pub use furnishing::Clearing;
 pub use hamlets::Plot;
 pub(crate) use land::Land;
 pub use network::Network;

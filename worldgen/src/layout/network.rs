@@ -109,7 +109,7 @@ impl Network {
     }
 
     /// The length on the plan of the shortest way to each point. Infinite where there is none.
-    pub fn distances(&self, from: usize) -> Vec<f32> {
+    pub(crate) fn distances(&self, from: usize) -> Vec<f32> {
         self.search(from, |a, b| a.xz().distance(b.xz())).costs().to_vec()
     }
 
@@ -134,7 +134,7 @@ impl Network {
     }
 
     /// How many independent loops it has.
-    pub fn loops(&self) -> usize {
+    pub(crate) fn loops(&self) -> usize {
         let (mut seen, mut pieces) = (vec![false; self.points.len()], 0);
         for first in 0..self.points.len() {
             pieces += usize::from(!seen[first]);

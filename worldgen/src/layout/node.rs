@@ -32,12 +32,12 @@ impl NodeKind {
     }
 
     /// Whether it is a point of interest.
-    pub fn is_of_interest(self) -> bool {
+    pub(crate) fn is_of_interest(self) -> bool {
         matches!(self, Self::Key | Self::Npc | Self::Fear)
     }
 
     /// Whether no regeneration moves it.
-    pub fn is_fixed(self) -> bool {
+    pub(crate) fn is_fixed(self) -> bool {
         matches!(self, Self::Spawn | Self::Crossing | Self::Ruin)
     }
 }
@@ -59,12 +59,12 @@ pub struct Node {
 
 impl Node {
     /// The height of the eye that looks from a node.
-    pub const EYE_M: f32 = 1.7;
+    pub(crate) const EYE_M: f32 = 1.7;
     /// The height of what marks a point of interest.
-    pub const MARK_M: f32 = 3.0;
+    pub(crate) const MARK_M: f32 = 3.0;
 
     /// Whether it is a bench that is hidden away, rather than an overlook.
-    pub fn is_quiet_spot(&self) -> bool {
+    pub(crate) fn is_quiet_spot(&self) -> bool {
         self.kind == NodeKind::Bench && self.id.is_multiple_of(3)
     }
 }

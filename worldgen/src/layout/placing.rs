@@ -1,6 +1,6 @@
 //! Puts the nodes that can move on sites.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::Vec3Swizzles;
 
 use super::{
     District, Land, Node, NodeKind,
@@ -123,11 +123,7 @@ impl Placing<'_> {
             NodeKind::Bench => 1.6 * site.prominence,
             _ => 0.4 * site.prominence,
         };
-        own + site.suitability + 1.5 * nearest_m(&|_| true, 260.0) + 0.6 * inland(self.land, at)
+        let inland = 1.0 - self.land.boundary.thickening(at);
+        own + site.suitability + 1.5 * nearest_m(&|_| true, 260.0) + 0.6 * inland
     }
-}
-
-/// 1 well inside the level, and 0 in the thick forest at its edge.
-fn inland(land: &Land<'_>, point: Vec2) -> f32 {
-    1.0 - land.boundary.thickening(point)
 }

@@ -54,7 +54,7 @@ pub enum RegenerateError {
 
 impl Layout {
     /// Whether a point is on the way over a crossing.
-    pub fn is_on_crossing(&self, point: Vec2) -> bool {
+    pub(crate) fn is_on_crossing(&self, point: Vec2) -> bool {
         self.nodes().any(|node| {
             node.kind == NodeKind::Crossing
                 && node.position.xz().distance(point) < node.pad_radius_m + 4.0

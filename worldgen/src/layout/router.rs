@@ -126,9 +126,7 @@ impl Router {
             }
         }
         let open_parts = patches(&is_open).into_iter().filter(|part| is_open.cells()[part[0]]);
-        let width = self.lattice.columns;
-        let is_in_heart =
-            |cell: &usize| self.heart.contains(self.lattice.point(cell % width, cell / width));
+        let is_in_heart = |cell: &usize| self.heart.contains(self.lattice.point_of(*cell));
         open_parts
             .filter(|part| part.iter().any(is_in_heart))
             .max_by_key(Vec::len)
@@ -263,7 +261,7 @@ impl Router {
     }
 
     fn door_cost(&self, cell: usize, point: Vec3) -> f32 {
-        let at = self.lattice.point(cell % self.lattice.columns, cell / self.lattice.columns);
+        let at = self.lattice.point_of(cell);
         4.0 * at.distance(point.xz()) + 6.0 * (self.heights.cells()[cell] - point.y).abs() + 4.0
     }
 }
@@ -295,9 +293,8 @@ impl<'a> Search<'a> {
 
     #[inline]
     fn place(&self, node: usize) -> Vec2 {
-        let lattice = &self.router.lattice;
         match node.checked_sub(self.cells) {
-            None => lattice.point(node % lattice.columns, node / lattice.columns),
+            None => self.router.lattice.point_of(node),
             Some(point) => self.network.points[point].xz(),
         }
     }

@@ -20,7 +20,7 @@ pub struct WalkGraph {
 }
 
 /// How far each block is from one point.
-pub struct Distances {
+pub(crate) struct Distances {
     lattice: Lattice,
     costs: Grid<u32>,
 }
@@ -97,11 +97,11 @@ impl WalkGraph {
     }
 
     fn centre(&self, block: usize) -> Vec2 {
-        self.lattice.point(block % self.lattice.columns, block / self.lattice.columns)
+        self.lattice.point_of(block)
     }
 
     /// Distances from a point, up to `limit_m`. Dijkstra's algorithm with Dial's ring of buckets.
-    pub fn distances(&self, from: Vec2, limit_m: f32) -> Distances {
+    pub(crate) fn distances(&self, from: Vec2, limit_m: f32) -> Distances {
         let (mut grid, offsets, links) =
             (self.lattice.grid(u32::MAX), self.offsets(), self.links.cells());
         let (costs, mut buckets) = (grid.cells_mut(), [const { Vec::new() }; 8]);
@@ -208,7 +208,7 @@ impl WalkGraph {
 
 impl Distances {
     /// At most the shortest walk to a point. Infinite if there is none within the limit.
-    pub fn to(&self, point: Vec2) -> f32 {
+    pub(crate) fn to(&self, point: Vec2) -> f32 {
         let cost = self.costs[self.lattice.nearest(point)];
         if cost == u32::MAX { f32::INFINITY } else { cost as f32 * METRES_PER_COST }
     }

@@ -7,22 +7,26 @@
 mod graph;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
 use crate::{
     Boundary, Grid, Ground, Lattice, Rect, Solid, layout::Boulder, math::mix, on_triangles,
     simd::vectorised,
 };
-pub use graph::{Distances, WalkGraph};
+pub(crate) use graph::Distances;
+pub use graph::WalkGraph;
 
 /// The steepest face that the player can climb or stand on.
 pub const SLOPE_LIMIT_DEG: f32 = 40.0;
 /// The deepest water that the player wades in: to the waist.
-pub const WADING_DEPTH_M: f32 = 0.95;
+pub(crate) const WADING_DEPTH_M: f32 = 0.95;
 
 /// The tangent of 38°. Slope is measured over 2 m, in which single faces are a little steeper.
 const STEEPEST_RISE: f32 = 0.781;
 /// The room that the player needs beside a boulder or a wall.
 const CLEARANCE_M: f32 = 0.55;
+/// The rows that one task surveys.
+const BAND_ROWS: usize = 48;
 
 /// What stops the player at a point, if anything.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,23 +75,15 @@ impl Passability {
         let lattice = area.in_whole_metres().lattice(1.0);
         let (mut heights, mut barriers, mut is_dry) =
             (lattice.grid(0.0), lattice.grid(Barrier::None), lattice.grid(true));
-        {
-            use rayon::prelude::*;
-            let band = 48 * lattice.columns;
-            let bands = heights
-                .cells_mut()
-                .par_chunks_mut(band)
-                .zip(barriers.cells_mut().par_chunks_mut(band))
-                .zip(is_dry.cells_mut().par_chunks_mut(band));
-            bands.enumerate().for_each(|(number, ((heights, barriers), is_dry))| {
-                let band = Lattice {
-                    origin: lattice.point(0, 48 * number),
-                    rows: heights.len() / lattice.columns,
-                    ..lattice
-                };
-                survey_band(terrain, &band, heights, barriers, is_dry);
-            });
-        }
+        let bands = (
+            lattice.bands(BAND_ROWS),
+            heights.par_bands_mut(BAND_ROWS),
+            barriers.par_bands_mut(BAND_ROWS),
+            is_dry.par_bands_mut(BAND_ROWS),
+        );
+        bands.into_par_iter().for_each(|(band, heights, barriers, is_dry)| {
+            survey_band(terrain, &band, heights, barriers, is_dry)
+        });
         let mut passability = Self { lattice, heights, barriers, is_dry };
         terrain.boulders.iter().for_each(|boulder| passability.add_boulder(boulder));
         for wall in terrain.walls {
@@ -146,7 +142,7 @@ impl Passability {
     }
 
     /// Whether the ground leaves the line between two points clear.
-    pub fn sees(&self, from: Vec3, to: Vec3) -> bool {
+    pub(crate) fn sees(&self, from: Vec3, to: Vec3) -> bool {
         let steps = (from.distance(to) / 1.5).ceil();
         (1..steps as u32)
             .map(|step| from.lerp(to, step as f32 / steps))

@@ -30,7 +30,7 @@ const COARSEST_M: f32 = 16.0;
 
 /// The water on and near a lattice.
 #[derive(Clone, Debug)]
-pub struct Wet {
+pub(crate) struct Wet {
     /// How far each point is from water: negative in it, and over 1,000 if more than 8 m away.
     pub shore_m: Grid<f32>,
     /// The level of that water.

@@ -50,8 +50,7 @@ pub(super) fn fill(
 ) -> Vec<Lake> {
     let (cell_m, capes) = (cells.spacing_m, Fbm::new(seed.stream("capes"), 42.0, 1.0, 2, 0.6));
     let lake = |patch: Vec<usize>| {
-        let points =
-            || patch.iter().map(|cell| cells.point(cell % cells.columns, cell / cells.columns));
+        let points = || patch.iter().map(|&cell| cells.point_of(cell));
         let lattice = Rect::holding(points()).grown(SHORE_REACH_M + 3.0 * cell_m).lattice(cell_m);
         let mut inside = lattice.grid(false);
         points().for_each(|point| inside[lattice.nearest(point)] = true);

@@ -14,7 +14,7 @@ use crate::{
     Cancelled, Grid, Ground, Lattice, Progress, RegionSettings, Seed, config::Refusal,
     curve::Index, noise::Fbm,
 };
-pub use carve::Wet;
+pub(crate) use carve::Wet;
 pub use lakes::Lake;
 pub use surface::WaterVertex;
 
@@ -109,7 +109,7 @@ pub struct Creek {
 
 /// A place where a creek can be crossed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ford {
+pub(crate) struct Ford {
     /// The creek's index.
     pub creek: usize,
     /// The middle of the shallow section.
@@ -164,7 +164,7 @@ impl Water {
     }
 
     /// Every shallow section.
-    pub fn fords(&self) -> impl Iterator<Item = Ford> {
+    pub(crate) fn fords(&self) -> impl Iterator<Item = Ford> {
         self.creeks.iter().enumerate().flat_map(|(number, creek)| {
             creek.shallows.iter().map(move |&i| Ford {
                 creek: number,
