@@ -4,11 +4,12 @@
 //! schema, from which come the checks, the error messages and the annotated printout.
 
 mod edit;
+mod file;
 mod locate;
 mod print;
 mod schema;
 
-use std::{fmt, io::Read, path::Path};
+use std::{fmt, path::Path};
 
 use ron::extensions::Extensions;
 use schemars::JsonSchema;
@@ -16,6 +17,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 pub use edit::{edited, has};
+pub(crate) use file::read_bytes;
+pub use file::read_text;
 pub use schema::{Field, Kind, Steps, at, value_of};
 
 /// The largest file that is read.
@@ -84,20 +87,6 @@ pub(crate) fn anchor_path(name: &mut String, folder: &Path) {
     }
 }
 
-/// The text of a file as an editor would show it, unless the file has more than `most_bytes`.
-pub fn read_text(path: &Path, most_bytes: u64) -> Result<String, ConfigError> {
-    let (name, mut bytes) = (path.display().to_string(), Vec::new());
-    std::fs::File::open(path)
-        .and_then(|file| file.take(most_bytes + 1).read_to_end(&mut bytes))
-        .map_err(|error| ConfigError::new(&name, format!("cannot be read: {error}")))?;
-    if bytes.len() as u64 > most_bytes {
-        let cause = format!("is larger than the limit of {} MiB", most_bytes >> 20);
-        return Err(ConfigError::new(&name, cause));
-    }
-    // RON ends a comment only at a line feed.
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
 /// A field with a value that is not accepted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{field} is {value}; it must be {accepted}")]
@@ -118,7 +107,7 @@ impl Refusal {
     }
 
     /// Refuses a band whose ends are the wrong way round.
-    pub fn unless_rising(field: &str, [low, high]: [f32; 2]) -> Result<(), Self> {
+    pub(crate) fn unless_rising(field: &str, [low, high]: [f32; 2]) -> Result<(), Self> {
         Self::unless(
             low <= high,
             field,

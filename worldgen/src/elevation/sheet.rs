@@ -5,7 +5,7 @@ use glam::{DVec2, USizeVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::{Heightmap, fitting::Valid, mend};
-use crate::{Grid, Lattice, Rect, resample::Probe};
+use crate::{Grid, Lattice, Rect, flow::MAX_SIDE, resample::Probe};
 
 /// Packed heights are whole numbers of this.
 const UNIT_M: f32 = 1.0 / 1024.0;
@@ -122,7 +122,7 @@ impl Sheet {
         self.corner.is_finite()
             && self.cell_m.is_finite()
             && self.cell_m.min_element() > 0.0
-            && self.size.iter().all(|&side| side > 0)
+            && self.size.iter().all(|&side| (1..=MAX_SIDE).contains(&side.into()))
     }
 
     /// Returns nothing if it is damaged.

@@ -1,7 +1,10 @@
 use glam::{DVec2, Vec2, Vec3Swizzles};
 
 use super::*;
-use crate::{Document, LevelSpec, Progress, Seed, Skeleton};
+use crate::{
+    Document, LevelSpec, Progress, Seed, Skeleton,
+    extremes::{cases::share_that_works, spoil::spoilt},
+};
 
 fn small_preset() -> Preset {
     let text = "(region: (cells: 256), window: (width_m: 600, depth_m: 600), erosion: (steps: 10))";
@@ -144,4 +147,37 @@ fn what_cannot_be_a_level_is_refused_with_the_cause() {
     let spec = LevelSpec { heightmap, ..LevelSpec::new(small_preset(), Seed(1)).unwrap() };
     let error = Skeleton::generate(&spec, &Progress::default()).unwrap_err();
     assert!(error.to_string().starts_with("heightmap is damaged"), "{error}");
+}
+
+#[test]
+fn no_damaged_elevation_panics() {
+    use base64::{Engine, engine::general_purpose::STANDARD};
+
+    fn preset() -> Preset {
+        Preset::parse("tiny", "(region: (cells: 128), window: (width_m: 400, depth_m: 400))")
+            .unwrap()
+    }
+    let whole = Elevation::new(&map([20, 20], [30.0; 2], valley), None, &preset()).unwrap();
+    let text = ron::to_string(&whole).unwrap();
+    let packed = text.split('"').nth(1).unwrap();
+    let planes =
+        miniz_oxide::inflate::decompress_to_vec_zlib(&STANDARD.decode(packed).unwrap()).unwrap();
+    let draw = |seed: Seed| {
+        if seed.0 % 4 != 0 {
+            return spoilt(text.as_bytes(), 0..text.find(packed).unwrap() + 9, seed);
+        }
+        // Under a right checksum.
+        let (planes, story) = spoilt(&planes, 0..planes.len(), seed);
+        let zipped = STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&planes, 1));
+        (text.replace(packed, &zipped).into_bytes(), format!(" in its heights{story}"))
+    };
+    let gives_land = |text: &Vec<u8>| {
+        let read = ron::de::from_bytes::<Elevation>(text).ok().filter(|it| it.check().is_ok());
+        let region = |it: Elevation| it.region(&preset(), None, Seed(1), &Progress::default()).ok();
+        let Some(region) = read.and_then(region) else { return false };
+        assert!(region.finest().heights.cells().iter().all(|height| height.is_finite()));
+        true
+    };
+    let share = share_that_works(0..200, draw, gives_land);
+    assert!((0.05..0.7).contains(&share), "{share}");
 }

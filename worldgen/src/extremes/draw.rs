@@ -107,6 +107,6 @@ fn curve(knot: &Field, count: usize, span: f64, dice: &mut Dice) -> Value {
     measures.into_iter().map(|measure| vec![measure, within(min, max, dice)]).collect()
 }
 
-pub(super) fn pick<'a, T>(choices: &'a [T], dice: &mut Dice) -> &'a T {
+pub(crate) fn pick<'a, T>(choices: &'a [T], dice: &mut Dice) -> &'a T {
     &choices[(dice.unit() * choices.len() as f32) as usize]
 }

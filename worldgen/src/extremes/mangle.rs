@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use super::{cases, draw::pick};
+use super::{cases::cases, draw::pick};
 use crate::{
     Catalogued, Document, Palette, Preset, Seed,
     config::{edited, has},

@@ -6,7 +6,7 @@ use gltf::{
     animation::Property,
 };
 
-use super::MOST_TRIANGLES;
+use super::limits::{MOST_TRIANGLES, at_most};
 
 /// What the crate's own validation takes for granted, or does not look at.
 pub(super) fn check_numbers(json: &gltf::json::Root) -> Result<(), String> {
@@ -21,6 +21,9 @@ pub(super) fn check_numbers(json: &gltf::json::Root) -> Result<(), String> {
     };
     if !json.images.iter().all(has_source) {
         return Err("one of its images has no source".into());
+    }
+    if json.skins.iter().any(|skin| skin.joints.is_empty()) {
+        return Err("one of its skins has no joints".into());
     }
     let channels = json.animations.iter().flat_map(|clip| &clip.channels);
     let is_sound = |it: &gltf::json::animation::Channel| {
@@ -65,9 +68,7 @@ pub(super) fn check(document: &Document) -> Result<(), String> {
 
 fn fits(accessor: &Accessor<'_>, shapes: &[Dimensions], types: &[DataType]) -> Result<(), String> {
     let number = accessor.index();
-    if accessor.count() > 3 * MOST_TRIANGLES {
-        return Err(too_large());
-    }
+    at_most(accessor.count().div_ceil(3), MOST_TRIANGLES, "triangles")?;
     let is_inside = accessor.view().is_some_and(|view| {
         let stride = view.stride().unwrap_or(accessor.size());
         let span = stride * accessor.count().saturating_sub(1) + accessor.size();
@@ -84,8 +85,4 @@ fn fits(accessor: &Accessor<'_>, shapes: &[Dimensions], types: &[DataType]) -> R
         _ => return Ok(()),
     };
     Err(format!("its accessor {number} {flaw}"))
-}
-
-pub(super) fn too_large() -> String {
-    format!("has more than the limit of {MOST_TRIANGLES} triangles")
 }

@@ -19,7 +19,7 @@ pub struct Bounds {
 
 impl Bounds {
     /// The smallest that holds some points.
-    pub fn holding(points: impl IntoIterator<Item = Vec3>) -> Self {
+    pub(crate) fn holding(points: impl IntoIterator<Item = Vec3>) -> Self {
         let none = Self { min: Vec3::MAX, max: Vec3::MIN };
         points.into_iter().fold(none, |it, at| Self { min: it.min.min(at), max: it.max.max(at) })
     }
@@ -46,7 +46,7 @@ impl Bounds {
 
     /// The same after a move that turns by right angles only.
     #[must_use]
-    pub fn moved(&self, placement: Affine3A) -> Self {
+    pub(crate) fn moved(&self, placement: Affine3A) -> Self {
         Self::holding([self.min, self.max].map(|corner| placement.transform_point3(corner)))
     }
 

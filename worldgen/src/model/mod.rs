@@ -4,6 +4,8 @@
 //! Its triangles are read again for drawing.
 
 mod accessors;
+mod files;
+mod limits;
 mod measures;
 mod pictures;
 mod puppet;
@@ -21,9 +23,6 @@ pub use measures::{Bounds, Measures};
 pub use puppet::Puppet;
 pub use settings::{Character, ModelSettings, PropModel};
 use skin::{Bind, Skin};
-
-/// The most triangles that a model may have.
-pub const MOST_TRIANGLES: usize = 2_000_000;
 
 /// A file, and the names of the nodes in it to leave out.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,7 +137,7 @@ impl From<Vec<Part>> for Model {
 impl Part {
     /// The same under a name.
     #[must_use]
-    pub fn named(self, name: &str) -> Self {
+    pub(crate) fn named(self, name: &str) -> Self {
         Self { name: name.into(), ..self }
     }
 

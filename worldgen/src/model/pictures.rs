@@ -1,12 +1,14 @@
 //! A model's colour textures.
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{collections::BTreeMap, io::Cursor, sync::Arc};
 
 use glam::{Vec2, Vec3};
-use gltf::{buffer, image::Source};
-use image::imageops::FilterType;
+use gltf::image::Source;
+use image::{
+    DynamicImage, ImageError, ImageReader, Limits, error::LimitErrorKind, imageops::FilterType,
+};
 
-use super::Picture;
+use super::{Picture, files::Files, limits::LONGEST_SIDE};
 use crate::{
     Grid,
     texture::{MipChain, mean_texel},
@@ -19,8 +21,7 @@ type Texels = Arc<MipChain<[u8; 4]>>;
 
 /// Decodes each image once.
 pub(super) struct Album<'a> {
-    pub folder: &'a Path,
-    pub buffers: &'a [buffer::Data],
+    pub files: &'a Files,
     /// By the image's number, and whether it may have holes.
     pub known: BTreeMap<(usize, bool), Texels>,
 }
@@ -30,24 +31,18 @@ impl Album<'_> {
         if let Some(texels) = self.known.get(&(image.index(), has_holes)) {
             return Ok(Arc::clone(texels));
         }
-        let name = match image.source() {
-            Source::Uri { uri, .. } if !uri.starts_with("data:") => {
-                self.folder.join(uri).display().to_string()
-            }
-            _ => format!("number {}", image.index()),
-        };
-        let fault = |cause: String| format!("its texture {name} cannot be read: {cause}");
-        let bytes = match image.source() {
+        let (uri, decoded) = match image.source() {
             Source::Uri { uri, .. } => {
-                let data = buffer::Data::from_source(buffer::Source::Uri(uri), Some(self.folder));
-                data.map_err(|error| fault(error.to_string()))?.0
+                (Some(uri), self.files.fetch(uri).and_then(|it| decode(&it)))
             }
-            Source::View { view, .. } => self.buffers[view.buffer().index()]
-                .get(view.offset()..view.offset().saturating_add(view.length()))
-                .ok_or_else(|| fault("it reaches outside its data".into()))?
-                .to_vec(),
+            Source::View { view, .. } => {
+                let span = view.offset()..view.offset().saturating_add(view.length());
+                let bytes = self.files.buffers[view.buffer().index()].get(span);
+                (None, bytes.ok_or("reaches outside its data".into()).and_then(decode))
+            }
         };
-        let decoded = image::load_from_memory(&bytes).map_err(|error| fault(error.to_string()))?;
+        let name = self.files.name(uri, image.index());
+        let decoded = decoded.map_err(|cause| format!("its texture {name} {cause}"))?;
         let side = decoded.width().max(decoded.height()).next_power_of_two().min(MOST_TEXELS);
         let square = decoded.resize_exact(side, side, FilterType::Triangle).into_rgba8();
         let texel = |&image::Rgba([red, green, blue, alpha])| {
@@ -59,6 +54,22 @@ impl Album<'_> {
         self.known.insert((image.index(), has_holes), Arc::clone(&texels));
         Ok(texels)
     }
+}
+
+fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
+    let mut limits = Limits::default();
+    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+    let attempt = || {
+        let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+        reader.limits(limits);
+        reader.decode()
+    };
+    attempt().map_err(|error| match error {
+        ImageError::Limits(error) if error.kind() == LimitErrorKind::DimensionError => {
+            format!("is larger than the limit of {LONGEST_SIDE} pixels a side")
+        }
+        error => format!("cannot be read: {error}"),
+    })
 }
 
 impl Picture {

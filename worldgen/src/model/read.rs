@@ -4,69 +4,45 @@ use std::path::Path;
 
 use glam::{Affine2, Affine3A, Mat4, Quat, Vec2, Vec3, Vec4};
 use gltf::{
-    Gltf, Primitive,
+    Primitive,
     animation::{Interpolation, util::ReadOutputs},
-    buffer,
     material::AlphaMode,
     mesh::Mode,
 };
 
 use super::{
-    MOST_TRIANGLES, Model, Part, Picture, Source, accessors, is_wheel,
+    Model, Part, Picture, Source,
+    files::Files,
+    is_wheel, limits,
     pictures::Album,
     skin::{Bind, Channel, Clip, Joint, Skin},
 };
 use crate::{Mesh, Paint, Vertex, config::unknown};
 
-const MOST_BYTES: u64 = 512 << 20;
 /// Models are painted for a brighter world than ours, in which snow reflects this much.
 const WHITE: f32 = 0.6;
 
 pub(super) fn read(source: &Source) -> Result<Model, String> {
-    let path = Path::new(&source.file);
-    let unreadable = |error| format!("cannot be read: {error}");
-    if path.metadata().map_err(unreadable)?.len() > MOST_BYTES {
-        return Err(format!("is larger than the limit of {} MiB", MOST_BYTES >> 20));
-    }
-    let bytes = std::fs::read(path).map_err(unreadable)?;
-    let foreign = |error| format!("is not a glTF file that can be read: {error}");
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-    let Gltf { document, mut blob } =
-        Gltf::from_slice_without_validation(bytes).map_err(foreign)?;
-    accessors::check_numbers(document.as_json())?;
-    let document = gltf::Document::from_json(document.into_json()).map_err(foreign)?;
-    accessors::check(&document)?;
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let load = |buffer: gltf::Buffer<'_>| {
-        let name = match buffer.source() {
-            buffer::Source::Uri(uri) if !uri.starts_with("data:") => {
-                folder.join(uri).display().to_string()
-            }
-            _ => format!("number {}", buffer.index()),
-        };
-        match buffer::Data::from_source_and_blob(buffer.source(), Some(folder), &mut blob) {
-            Ok(data) if data.len() >= buffer.length() => Ok(data),
-            Ok(_) => Err(format!("its buffer {name} is cut off")),
-            Err(error) => Err(format!("its buffer {name} cannot be read: {error}")),
-        }
-    };
-    let buffers = document.buffers().map(load).collect::<Result<Vec<_>, _>>()?;
+    let files = Files::open(Path::new(&source.file))?;
+    let document = &files.document;
     let names: Vec<_> = document.nodes().filter_map(|node| node.name()).collect();
     if let Some(name) = source.hide.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(unknown("node", name, &names));
     }
 
     let mut reader = Reader {
-        album: Album { folder, buffers: &buffers, known: Default::default() },
+        album: Album { files: &files, known: Default::default() },
         skin: Skin::default(),
         joint_of: vec![None; document.nodes().len()],
-        triangles: 0,
     };
-    let shown = reader.joints(&document, &source.hide)?;
+    let shown = reader.joints(document, &source.hide)?;
+    limits::check(document, shown.iter().map(|(node, _)| node))?;
     let mut pieces = Vec::new();
     for (node, name) in shown {
         let bones = reader.bones(&node)?;
-        for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
+        for primitive in
+            node.mesh().iter().flat_map(gltf::Mesh::primitives).filter(limits::has_triangles)
+        {
             pieces.extend(reader.piece(&primitive, &name, bones)?);
         }
     }
@@ -85,12 +61,11 @@ struct Reader<'a> {
     skin: Skin,
     /// Each node's place among the skin's joints, if it is in the scene.
     joint_of: Vec<Option<usize>>,
-    triangles: usize,
 }
 
 impl<'a> Reader<'a> {
     fn data(&self) -> impl Clone + Fn(gltf::Buffer<'_>) -> Option<&'a [u8]> + use<'a> {
-        let buffers = self.album.buffers;
+        let buffers = &self.album.files.buffers;
         move |buffer| buffers.get(buffer.index()).map(|data| &data[..])
     }
 
@@ -130,7 +105,12 @@ impl<'a> Reader<'a> {
         let (first, data) = (self.skin.bones.len(), self.data());
         let nodes: Vec<_> = node.skin().map_or(vec![node.clone()], |skin| skin.joints().collect());
         let binds = node.skin().and_then(|skin| {
-            Some(skin.reader(data).read_inverse_bind_matrices()?.collect::<Vec<_>>())
+            Some(
+                skin.reader(data)
+                    .read_inverse_bind_matrices()?
+                    .take(nodes.len())
+                    .collect::<Vec<_>>(),
+            )
         });
         let mut binds = binds.into_iter().flatten().map(|bind| Mat4::from_cols_array_2d(&bind));
         for node in &nodes {
@@ -143,7 +123,7 @@ impl<'a> Reader<'a> {
         Ok((first as u16, nodes.len()))
     }
 
-    /// None for points and lines.
+    /// None if it has too few corners for a triangle.
     fn piece(
         &mut self,
         primitive: &Primitive<'_>,
@@ -158,22 +138,22 @@ impl<'a> Reader<'a> {
             primitive.mode(),
             listed.unwrap_or_else(|| (0..positions.len() as u32).collect()),
         );
-        self.triangles += indices.len() / 3;
-        if self.triangles > MOST_TRIANGLES {
-            return Err(accessors::too_large());
-        } else if indices.iter().any(|&index| index as usize >= positions.len()) {
+        if indices.iter().any(|&index| index as usize >= positions.len()) {
             return Err(format!("its mesh {name:?} uses a vertex that it does not have"));
         } else if indices.is_empty() {
             return Ok(None);
         }
 
-        let given = reader.read_normals().map(|normals| normals.map(Vec3::from).collect());
+        let count = positions.len();
+        let given =
+            reader.read_normals().map(|normals| normals.take(count).map(Vec3::from).collect());
         let normals = filled(given.unwrap_or_else(|| face_normals(&positions, &indices)), Vec3::Y);
         let colours = reader.read_colors(0).into_iter().flat_map(|it| it.into_rgb_f32());
-        let colours = filled(colours.map(Vec3::from).collect(), Vec3::ONE);
+        let colours = filled(colours.take(count).map(Vec3::from).collect(), Vec3::ONE);
         let joints = reader.read_joints(0).into_iter().flat_map(|it| it.into_u16());
         let weights = reader.read_weights(0).into_iter().flat_map(|it| it.into_f32());
-        let weighted = filled(joints.zip(weights).collect(), ([0; 4], [1.0, 0.0, 0.0, 0.0]));
+        let weighted =
+            filled(joints.zip(weights).take(count).collect(), ([0; 4], [1.0, 0.0, 0.0, 0.0]));
         let bind =
             |((&position, normal), (joints, weights)): ((&Vec3, Vec3), ([u16; 4], _))| Bind {
                 position,
@@ -199,12 +179,12 @@ impl<'a> Reader<'a> {
                 )
             });
             let read = reader.read_tex_coords(set).into_iter().flat_map(|it| it.into_f32());
-            uvs.extend(read.map(|uv| change.transform_point2(uv.into())));
+            uvs.extend(read.take(count).map(|uv| change.transform_point2(uv.into())));
         }
         let tint = WHITE * Vec3::from_slice(&surface.base_color_factor());
         let painted =
             |colour| Vertex::new(Vec3::ZERO, Vec3::Y, Vec2::ZERO, Paint::plain(tint * colour));
-        let mesh = Mesh { vertices: colours.take(positions.len()).map(painted).collect(), indices };
+        let mesh = Mesh { vertices: colours.take(count).map(painted).collect(), indices };
         let binds = positions.iter().zip(normals).zip(weighted).map(bind).collect();
         Ok(Some((Part { name: name.into(), mesh, picture, binds }, uvs)))
     }
@@ -212,15 +192,24 @@ impl<'a> Reader<'a> {
     fn clip(&self, clip: &gltf::Animation<'_>) -> Clip {
         let channel = |channel: gltf::animation::Channel<'_>| {
             let (reader, blend) = (channel.reader(self.data()), channel.sampler().interpolation());
+            // A key of a spline has three values.
+            let most = 3 * channel.sampler().input().count();
             let vector = |value: [f32; 3]| Vec3::from(value).extend(0.0);
             let (property, mut values): (_, Vec<Vec4>) = match channel.target().property() {
                 gltf::animation::Property::MorphTargetWeights => return None,
                 _ => match reader.read_outputs()? {
-                    ReadOutputs::Translations(values) => (0, values.map(vector).collect()),
-                    ReadOutputs::Rotations(values) => {
-                        (1, values.into_f32().map(|it| Quat::from_array(it).into()).collect())
+                    ReadOutputs::Translations(values) => {
+                        (0, values.take(most).map(vector).collect())
                     }
-                    ReadOutputs::Scales(values) => (2, values.map(vector).collect()),
+                    ReadOutputs::Rotations(values) => (
+                        1,
+                        values
+                            .into_f32()
+                            .take(most)
+                            .map(|it| Quat::from_array(it).into())
+                            .collect(),
+                    ),
+                    ReadOutputs::Scales(values) => (2, values.take(most).map(vector).collect()),
                     ReadOutputs::MorphTargetWeights(_) => return None,
                 },
             };

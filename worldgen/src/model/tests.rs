@@ -2,7 +2,13 @@ use glam::vec3;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::{Catalogued, LevelSpec, Preset, Seed, figure::Gait, seed::Dice, species::Recipe};
+use crate::{
+    Catalogued, LevelSpec, Preset, Seed,
+    extremes::{cases::share_that_works, draw::pick, spoil::spoilt},
+    figure::Gait,
+    seed::Dice,
+    species::Recipe,
+};
 
 /// A textured triangle 2 units tall, far from its origin, whose top a clip pulls 1 unit along x.
 fn document() -> Value {
@@ -114,6 +120,21 @@ fn what_is_missing_or_broken_is_named() {
         "sail.gltf: its buffer /sail.bin is cut off"
     );
     assert!(
+        message(|it| it.write("sail.gltf", document().to_string().replace("sail.bin", "%FF%")))
+            .starts_with("sail.gltf: its buffer /%FF% cannot be read")
+    );
+    assert!(
+        message(|it| it.write("sail.gltf", b"glTF\x02\0\0\0\x04\0\0\0"))
+            .ends_with("its own header")
+    );
+    assert!(
+        message(|it| it.write(
+            "sail.gltf",
+            document().to_string().replace(r#""joints":[1,2]"#, r#""joints":[]"#)
+        ))
+        .ends_with("one of its skins has no joints")
+    );
+    assert!(
         message(|it| it.write("sail.gltf", "glTF")).starts_with("sail.gltf: is not a glTF file")
     );
     assert!(
@@ -125,32 +146,93 @@ fn what_is_missing_or_broken_is_named() {
     );
 }
 
+fn glb(document: &Value, data: &[u8]) -> Vec<u8> {
+    let mut text = document.to_string().into_bytes();
+    text.resize(text.len().next_multiple_of(4), b' ');
+    let word = |length: usize| (length as u32).to_le_bytes();
+    let head = [*b"glTF", word(2), word(28 + text.len() + data.len()), word(text.len()), *b"JSON"];
+    [head.as_flattened(), &text, &word(data.len()), b"BIN\0", data].concat()
+}
+
+/// The sail with indices, normals, colours and binds, and all its data in one buffer.
+fn packed_sail() -> (Value, Vec<u8>) {
+    let (folder, mut document) = (Folder::new(), document());
+    let read = |name| std::fs::read(folder.0.path().join(name)).unwrap();
+    let mut data = [read("sail.bin"), vec![0, 1, 2, 0], read("my skin.png")].concat();
+    data.resize(data.len().next_multiple_of(4), 0);
+    let mut push = |array: &str, item| document[array].as_array_mut().unwrap().push(item);
+    push("bufferViews", json!({ "buffer": 0, "byteOffset": 152, "byteLength": 3 }));
+    push("bufferViews", json!({ "buffer": 0, "byteOffset": 156, "byteLength": data.len() - 156 }));
+    push("bufferViews", json!({ "buffer": 0, "byteLength": 152, "byteStride": 64 }));
+    push(
+        "accessors",
+        json!({ "bufferView": 6, "count": 3, "type": "SCALAR", "componentType": 5121 }),
+    );
+    push(
+        "accessors",
+        json!({ "bufferView": 8, "byteOffset": 0, "count": 2, "type": "MAT4", "componentType": 5126 }),
+    );
+    let primitive = &mut document["meshes"][0]["primitives"][0];
+    (primitive["indices"], primitive["mode"]) = (6.into(), 4.into());
+    (primitive["attributes"]["NORMAL"], primitive["attributes"]["COLOR_0"]) = (0.into(), 3.into());
+    document["skins"][0]["inverseBindMatrices"] = 7.into();
+    document["images"][0] = json!({ "bufferView": 7, "mimeType": "image/png" });
+    document["buffers"][0] = json!({ "byteLength": data.len() });
+    (document, data)
+}
+
+/// Leaves one part of a document out, or gives it another value. Returns that in words.
+fn misstate(value: &mut Value, dice: &mut Dice) -> String {
+    let parts: Vec<(String, &mut Value)> = match value {
+        Value::Array(items) => {
+            items.iter_mut().enumerate().map(|(i, it)| (i.to_string(), it)).collect()
+        }
+        Value::Object(fields) => fields.iter_mut().map(|(name, it)| (name.clone(), it)).collect(),
+        _ => Vec::new(),
+    };
+    let place = (dice.unit() * parts.len() as f32) as usize;
+    let Some((name, part)) = parts.into_iter().nth(place) else {
+        let numbers = json!([0, 1, 2, 3, 5, 6, 150, 5120, 5123, 5125, 1u64 << 31, u64::MAX]);
+        let texts =
+            json!(["", "%FF", "data:", "VEC2", "MAT4", "rotation", "weights", "CUBICSPLINE"]);
+        *value = pick(if value.is_string() { &texts } else { &numbers }.as_array().unwrap(), dice)
+            .clone();
+        return format!(" is {value}");
+    };
+    if dice.unit() > 0.1 {
+        return format!(" {name}{}", misstate(part, dice));
+    }
+    match value {
+        Value::Array(items) => drop(items.remove(place)),
+        other => drop(other.as_object_mut().unwrap().remove(&name)),
+    }
+    format!(" {name} is left out")
+}
+
 #[test]
-fn no_wrong_number_in_a_file_panics() {
-    fn numbers<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(|item| numbers(item, found)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| numbers(field, found)),
-            number => found.extend(number.is_number().then_some(number)),
+fn no_damaged_model_panics() {
+    let (packed, data) = packed_sail();
+    let draw = |seed: Seed| {
+        let (mut document, dice) = (packed.clone(), &mut Dice::new(seed));
+        if seed.0 % 3 == 0 {
+            let whole = glb(&document, &data);
+            return spoilt(&whole, *pick(&[0, whole.len() - data.len()], dice)..whole.len(), seed);
         }
-    }
-    let (folder, mut dice, mut refused) = (Folder::new(), Dice::new(Seed(1)), 0);
-    for round in 0..600 {
-        let (mut document, mut pick) =
-            (document(), |count: usize| (dice.unit() * count as f32) as usize);
-        let mut found = Vec::new();
-        numbers(&mut document, &mut found);
-        let place = round % found.len();
-        *found[place] = [0u64, 1, 2, 3, 5, 150, 5121, 5125, 1 << 31, u64::MAX][pick(10)].into();
-        folder.write("sail.gltf", document.to_string());
-        match folder.read() {
-            Ok(model) => {
-                _ = Puppet::new(model, &Character::default()).unwrap().step(&Gait::default(), 0.5)
-            }
-            Err(_) => refused += 1,
-        }
-    }
-    assert!((200..550).contains(&refused), "{refused}");
+        let story = (0..seed.0 % 3).map(|_| misstate(&mut document, dice)).collect();
+        (glb(&document, &data), story)
+    };
+    let can_be_used = |bytes: &Vec<u8>| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, bytes).unwrap();
+        let Ok(model) = Model::read(&Source::whole(&file.path().to_string_lossy())) else {
+            return false;
+        };
+        let bounds = model.measures().bounds;
+        assert!(!model.baked(bounds.stood(1.0)).indices.is_empty());
+        Puppet::new(model, &Character::default()).unwrap().step(&Gait::default(), 0.5).is_finite()
+    };
+    let share = share_that_works(0..600, draw, can_be_used);
+    assert!((0.1..0.7).contains(&share), "{share}");
 }
 
 #[test]

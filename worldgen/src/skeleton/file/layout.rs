@@ -195,7 +195,9 @@ pub(super) fn anchor(position: Point, facing: [f32; 2], window: &Rect) -> Result
 fn is_sound(district: &District, window: &Rect) -> bool {
     let District { area, gates, nodes, trails, ravine, .. } = district;
     let places = trails.iter().flatten().chain(gates).chain(nodes.iter().map(|it| &it.position));
-    places.map(|at| at.xz()).chain([area.min, area.max]).all(|at| window.contains(at))
+    places.clone().all(|at| at.is_finite())
+        && places.map(|at| at.xz()).chain([area.min, area.max]).all(|at| window.contains(at))
+        && ravine.iter().flatten().all(|at| at.is_finite())
         && nodes.iter().all(|node| node.pad_radius_m.is_finite())
         && trails.iter().map(Vec::len).chain(ravine.iter().map(Vec::len)).all(|count| count > 1)
 }
@@ -206,4 +208,17 @@ fn each<T, U>(items: &[T], convert: impl Fn(&T) -> U) -> Vec<U> {
 
 fn try_each<T, U>(items: &[T], convert: impl Fn(&T) -> Result<U>) -> Result<Vec<U>> {
     items.iter().map(convert).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fault_comes_back_as_itself_and_one_that_is_unknown_as_its_words() {
+        let fault = Fault::TrailTooSteep { at: [1.5, -2.0].into(), degrees: 31.0 };
+        assert_eq!(Name::of(&fault).restore_or(Fault::Other), fault);
+        let unknown = Name("the moon is too low".into()).restore_or(Fault::Other);
+        assert_eq!(Name::of(unknown).restore_or(Fault::Other).to_string(), "the moon is too low");
+    }
 }

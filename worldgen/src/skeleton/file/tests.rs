@@ -2,7 +2,10 @@ use glam::Vec3Swizzles;
 
 use super::*;
 use crate::{
-    Chunk, ChunkKey, Document, GENERATOR_VERSION, Preset, Progress, seed::Dice, shaping::Pass,
+    Chunk, ChunkKey, Document, GENERATOR_VERSION, Preset, Progress,
+    extremes::{cases::share_that_works, spoil::spoilt},
+    seed::Dice,
+    shaping::Pass,
     tests::VALLEY,
 };
 
@@ -99,16 +102,28 @@ fn bytes_that_are_not_what_was_written_are_refused_with_the_cause() {
 
 #[test]
 fn nonsense_under_a_right_checksum_never_panics() {
-    let (spec, mut dice) = (format_1_spec(), Dice::new(Seed(2)));
+    let body: Body = postcard::from_bytes(unsealed(FORMAT_1).unwrap()).unwrap();
     let end = FORMAT_1.len() - 4;
-    // Counts and sizes crowd at the two ends, round the grids.
-    let places = (12..70).chain((0..240).map(|_| end - 1 - dice.between(0.0, 30_000.0) as usize));
-    let is_refused = |&place: &usize| {
-        let mut bytes = FORMAT_1[..end].to_vec();
-        bytes[place..(place + 3).min(end)].fill(0xff);
-        Skeleton::from_bytes(&sealed(bytes), &spec).is_err()
+    let tail = (&body.water, &body.layout, &body.estate, &body.plots);
+    let [water, layout] =
+        [postcard::to_allocvec(&tail), postcard::to_allocvec(&(tail.1, tail.2, tail.3))]
+            .map(|bytes| end - bytes.unwrap().len());
+    let draw = |seed: Seed| {
+        // Most of the file is grids, which would otherwise take nearly all of the damage.
+        let parts =
+            [12..70, 12..end, water..layout, layout..layout + 600, layout..end, end - 4000..end];
+        let (bytes, story) = spoilt(&FORMAT_1[..end], parts[seed.0 as usize % 6].clone(), seed);
+        (sealed(bytes), story)
     };
-    assert!(places.filter(is_refused).count() > 100);
+    let can_be_used = |bytes: &Vec<u8>| {
+        let Ok(level) = Skeleton::from_bytes(bytes, &format_1_spec()) else { return false };
+        let chunk =
+            Chunk::generate(&level.ground, ChunkKey::containing(level.spawn.xz(), 0, 64), 64);
+        assert!(chunk.heights.cells().iter().all(|height| height.is_finite()));
+        level.passability(&level.window).allows(level.spawn.xz())
+    };
+    let share = share_that_works(0..90, draw, can_be_used);
+    assert!((0.1..0.8).contains(&share), "{share}");
 }
 
 #[test]
