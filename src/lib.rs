@@ -11,6 +11,7 @@ mod help;
 mod level;
 mod output;
 mod play;
+mod raster;
 mod scenery;
 mod settings;
 mod trace;

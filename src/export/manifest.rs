@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use talweg_worldgen::{Seed, Skeleton, Splat};
 
 use super::{Plan, Target, dialog};
-use crate::heightmap::NO_DATA;
+use crate::raster::NO_DATA;
 
 pub const MANIFEST: &str = "export.json";
 

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     geotiff::{self, Placement},
-    heightmap::NO_DATA,
+    raster::NO_DATA,
 };
 
 #[derive(Clone, Copy)]

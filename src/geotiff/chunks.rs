@@ -19,10 +19,12 @@ use tiff::{
     tags::{ByteOrder, Tag},
 };
 
-use crate::heightmap::CUT_OFF;
+use crate::raster::{CUT_OFF, MOST_INFLATION};
 
 /// One task decodes at least this many rows.
 const TASK_ROWS: usize = 128;
+/// No compression that is read makes more than this many bytes of one.
+const MOST_EXPANSION: u64 = 4096;
 /// The codes of deflate, of the sample formats, and of the predictors.
 const DEFLATE: [u16; 2] = [8, 32_946];
 pub(super) const UNSIGNED: u16 = 1;
@@ -34,10 +36,12 @@ const FLOATING_POINT: u16 = 3;
 pub(super) type Tiff = Decoder<BufReader<File>>;
 
 pub(super) fn open(path: &Path) -> Result<Tiff> {
-    let mut limits = Limits::default();
-    (limits.decoding_buffer_size, limits.intermediate_buffer_size) =
-        (8 * MAX_SIDE * MAX_SIDE, 8 * MAX_SIDE * MAX_SIDE);
-    Ok(Decoder::new(BufReader::new(File::open(path)?))?.with_limits(limits))
+    let (file, mut limits) = (File::open(path)?, Limits::default());
+    // The crate takes as much memory for a tag or a strip as the file claims, up to these.
+    let most = file.metadata()?.len().saturating_mul(MOST_EXPANSION);
+    let most = most.min((8 * MAX_SIDE * MAX_SIDE) as u64) as usize;
+    (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (most, most);
+    Ok(Decoder::new(BufReader::new(file))?.with_limits(limits))
 }
 
 /// How a band is stored.
@@ -221,6 +225,11 @@ impl Inflater {
         (offset, count): (u64, u64),
         needed: usize,
     ) -> Result<(&mut [u8], &mut Vec<u8>)> {
+        let can_fill = needed as u64 / MOST_INFLATION <= count;
+        ensure!(
+            can_fill,
+            "a strip or tile of {count} bytes cannot hold the {needed} that it claims"
+        );
         self.packed.resize(count as usize, 0);
         file.goto_offset_u64(offset)?;
         file.inner().read_exact(&mut self.packed)?;

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::heightmap::{FOOT_M, Footprint, US_FOOT_M, Units};
+use crate::raster::{FOOT_M, Footprint, US_FOOT_M, Units};
 
 /// GeoTIFF keys, and the values of them that matter here.
 const MODEL_TYPE: u16 = 1024;

@@ -10,7 +10,7 @@ use super::{
     Placement,
     chunks::{Chunks, UNSIGNED, open},
 };
-use crate::heightmap::{CUT_OFF, FOOT_M, US_FOOT_M, check_size};
+use crate::raster::{CUT_OFF, FOOT_M, US_FOOT_M, check_size};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42_112);
 
@@ -32,6 +32,9 @@ pub fn read(path: &Path) -> Result<Band> {
         }
         Some(TiffError::UnsupportedError(error)) => {
             anyhow!("{error}; a TIFF may be uncompressed, LZW, deflate or PackBits")
+        }
+        Some(TiffError::LimitsExceeded) => {
+            anyhow!("a tag, strip or tile claims more than the file can hold")
         }
         Some(error) => anyhow!("it cannot be read as a TIFF: {error}"),
         None => error,

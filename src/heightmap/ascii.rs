@@ -6,7 +6,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::DVec2;
 use talweg_worldgen::{Grid, config::read_text};
 
-use super::{CUT_OFF, Footprint, Raster, Scale, Units, check_size, format};
+use super::{Raster, Scale, format};
+use crate::raster::{CUT_OFF, Footprint, Units, check_size};
 
 const KEYS: [&str; 13] = [
     "ncols",

@@ -7,10 +7,11 @@ use clap::ValueEnum;
 use glam::DVec2;
 use talweg_worldgen::config::read_text;
 
-use super::{FOOT_M, Format, US_FOOT_M};
+use super::Format;
 use crate::{
     cli::{self, named, within},
     export::{MANIFEST, Scales},
+    raster::{FOOT_M, US_FOOT_M},
 };
 
 const CELL_SIZES_M: std::ops::RangeInclusive<f64> = 0.001..=1e6;

@@ -6,22 +6,21 @@ mod hints;
 mod pictures;
 mod raw;
 mod scale;
-mod units;
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use glam::DVec2;
-use talweg_worldgen::{Grid, Heightmap, flow::MAX_SIDE};
+use talweg_worldgen::{Grid, Heightmap};
 
-use crate::geotiff::{self, Band};
+use crate::{
+    geotiff::{self, Band},
+    raster::Footprint,
+};
 pub use format::Format;
 pub use hints::Hints;
 use scale::Scale;
-pub use scale::{NO_DATA, mark_gaps, range};
-pub use units::{FOOT_M, Footprint, US_FOOT_M, Units};
-
-pub const CUT_OFF: &str = "the file is cut off";
+pub use scale::{mark_gaps, range};
 
 /// What a file itself says.
 struct Raster {
@@ -88,12 +87,7 @@ fn mirror(values: &mut Grid<f32>, [across, down]: [bool; 2]) {
     }
 }
 
-/// Refuses the size that a header claims, before any memory is taken for it.
-pub fn check_size([width, height]: [u64; 2]) -> Result<[usize; 2]> {
-    let fits = [width, height].iter().all(|side| (2..=MAX_SIDE as u64).contains(side));
-    ensure!(fits, "it has {width} x {height} cells; each side must be from 2 to {MAX_SIDE}");
-    Ok([width as usize, height as usize])
-}
-
+#[cfg(test)]
+mod fuzz;
 #[cfg(test)]
 mod tests;

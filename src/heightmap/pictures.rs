@@ -5,7 +5,8 @@ use std::{fs::File, io::BufReader, path::Path};
 use anyhow::{Context, Result, anyhow, ensure};
 use talweg_worldgen::Grid;
 
-use super::{CUT_OFF, Raster, Scale, check_size};
+use super::{Raster, Scale};
+use crate::raster::{CUT_OFF, MOST_INFLATION, check_size};
 
 pub(super) fn png(path: &Path) -> Result<Raster> {
     let plainly = |error| match error {
@@ -19,6 +20,8 @@ pub(super) fn png(path: &Path) -> Result<Raster> {
     let (width, height) = decoder.read_header_info().map_err(plainly)?.size();
     let [width, height] = check_size([width, height].map(u64::from))?;
     let mut reader = decoder.read_info().map_err(plainly)?;
+    let stored_bytes = (width * height * reader.info().bits_per_pixel() / 8) as u64;
+    ensure!(stored_bytes / MOST_INFLATION <= path.metadata()?.len(), CUT_OFF);
     let mut bytes = vec![0; reader.output_buffer_size().context("it is too large")?];
     let png::OutputInfo { color_type, bit_depth, .. } =
         reader.next_frame(&mut bytes).map_err(plainly)?;

@@ -6,12 +6,13 @@ use anyhow::{Result, bail, ensure};
 use glam::DVec2;
 use talweg_worldgen::{Grid, flow::MAX_SIDE};
 
-use super::{
-    CUT_OFF, Footprint, Hints, Raster, Scale, Units, check_size, format, hints::ByteOrder,
-};
+use super::{Hints, Raster, Scale, format, hints::ByteOrder};
+use crate::raster::{CUT_OFF, Footprint, Units, check_size};
 
 /// A reading is taken to be wrong if another is this much smoother.
 const SMOOTHER: f64 = 0.6;
+/// No step between two cells counts for more than this.
+const ROUGHEST: f32 = 1e5;
 
 pub(super) fn hgt(path: &Path) -> Result<Raster> {
     let length = path.metadata()?.len();
@@ -67,48 +68,78 @@ pub(super) fn read(path: &Path, hints: &Hints) -> Result<Raster> {
     ensure!(length >= needed, "{CUT_OFF}: it has {length} bytes, and {claim} take {needed}");
     ensure!(length == needed, "it has {length} bytes, but {claim} take only {needed}");
 
-    let file = std::fs::read(path)?;
-    let value = |cell: usize, order: ByteOrder| match (
-        &file[cell * bytes as usize..][..bytes as usize],
-        order,
-    ) {
-        (&[a, b], ByteOrder::Little) | (&[b, a], ByteOrder::Big) => {
-            u16::from_le_bytes([a, b]).into()
-        }
-        (&[a, b, c, d], ByteOrder::Little) | (&[d, c, b, a], ByteOrder::Big) => {
-            f32::from_le_bytes([a, b, c, d])
-        }
-        (shade, _) => f32::from(shade[0]),
-    };
-    let (count, order) = (width * height, hints.byte_order.unwrap_or(ByteOrder::Little));
-    // The mean difference between cells that lie `apart`, at a few thousand places.
-    let roughness = |apart: usize, order| {
-        let firsts = (0..4096).map(|i| i * 1_000_003 % (count - apart));
-        let step = |first| (value(first + apart, order) - value(first, order)).abs().min(1e5);
-        firsts.map(|first| f64::from(step(first))).sum::<f64>()
-    };
+    let file = Values { file: std::fs::read(path)?, bytes: bytes as usize };
+    let order = hints.byte_order.unwrap_or(ByteOrder::Little);
     ensure!(
-        hints.byte_order.is_some()
-            || roughness(1, ByteOrder::Big) >= 0.1 * roughness(1, ByteOrder::Little)
-            || file.iter().step_by(2).all(|&low| low == 0),
+        hints.byte_order.is_some() || !file.looks_big_endian(),
         "it looks big-endian; give --byte-order big, or --byte-order little if it is not"
     );
-    if hints.raw_size.is_none() {
-        let others = (count.div_ceil(MAX_SIDE).max(width / 8).max(2)..=MAX_SIDE.min(count / 2))
-            .filter(|other| count % other == 0)
-            .map(|other| (roughness(other, order), other));
-        if let Some((least, other)) = others.min_by(|a, b| a.0.total_cmp(&b.0))
-            && least < SMOOTHER * roughness(width, order)
-        {
-            bail!(
-                "it could be {width} x {height}, but looks more like {other} x {}; give --raw-size WxH",
-                count / other
-            );
-        }
+    if hints.raw_size.is_none()
+        && let Some(other) = file.likelier_width(width, order)
+    {
+        bail!(
+            "it could be {width} x {height}, but looks more like {other} x {}; give --raw-size WxH",
+            width * height / other
+        );
     }
     Ok(Raster {
-        values: Grid::par_from_fn(width, height, |column, row| value(row * width + column, order)),
+        values: Grid::par_from_fn(width, height, |column, row| {
+            file.at(row * width + column, order)
+        }),
         scale: if bytes == 4 { Scale::FLOATS } else { Scale::Levels(8 * bytes as u8) },
         footprint: None,
     })
+}
+
+/// A RAW file, whose shape and byte order can only be guessed from how smooth it is.
+struct Values {
+    file: Vec<u8>,
+    /// Of each value.
+    bytes: usize,
+}
+
+impl Values {
+    fn count(&self) -> usize {
+        self.file.len() / self.bytes
+    }
+
+    #[inline]
+    fn at(&self, cell: usize, order: ByteOrder) -> f32 {
+        match (&self.file[cell * self.bytes..][..self.bytes], order) {
+            (&[a, b], ByteOrder::Little) | (&[b, a], ByteOrder::Big) => {
+                u16::from_le_bytes([a, b]).into()
+            }
+            (&[a, b, c, d], ByteOrder::Little) | (&[d, c, b, a], ByteOrder::Big) => {
+                f32::from_le_bytes([a, b, c, d])
+            }
+            (shade, _) => f32::from(shade[0]),
+        }
+    }
+
+    /// The summed difference between cells that lie `apart`, at a few thousand places.
+    fn roughness(&self, apart: usize, order: ByteOrder) -> f64 {
+        let firsts = (0..4096).map(|i| i * 1_000_003 % (self.count() - apart));
+        // Round floats in the wrong byte order are all but zero, which must not pass for smooth.
+        let is_misread = |value: f32| value != 0.0 && value.abs() < 1e-30;
+        let step = |first| match [first, first + apart].map(|cell| self.at(cell, order)) {
+            [a, b] if is_misread(a) || is_misread(b) => ROUGHEST,
+            [a, b] => (b - a).abs().min(ROUGHEST),
+        };
+        firsts.map(|first| f64::from(step(first))).sum()
+    }
+
+    /// Eight bits that were widened with a low byte of 0 are smoother that way too, and do not count.
+    fn looks_big_endian(&self) -> bool {
+        self.roughness(1, ByteOrder::Big) < 0.1 * self.roughness(1, ByteOrder::Little)
+            && self.file.iter().step_by(2).any(|&low| low != 0)
+    }
+
+    fn likelier_width(&self, width: usize, order: ByteOrder) -> Option<usize> {
+        let count = self.count();
+        let others = (count.div_ceil(MAX_SIDE).max(width / 8).max(2)..=MAX_SIDE.min(count / 2))
+            .filter(|&other| count.is_multiple_of(other))
+            .map(|other| (self.roughness(other, order), other));
+        let (least, other) = others.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (least < SMOOTHER * self.roughness(width, order)).then_some(other)
+    }
 }

@@ -4,10 +4,9 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use talweg_worldgen::Grid;
 
-use super::{Hints, Units};
+use super::Hints;
+use crate::raster::{NO_DATA, Units};
 
-/// The usual mark of a cell with no data.
-pub const NO_DATA: f32 = -9999.0;
 /// No land is further than this from sea level.
 const HIGHEST_M: f32 = 30_000.0;
 

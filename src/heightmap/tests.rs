@@ -53,7 +53,7 @@ fn message(path: &Path, hints: &Hints) -> String {
     format!("{:#}", read(path, hints).unwrap_err())
 }
 
-fn png(width: u32, height: u32, depth: png::BitDepth, bytes: &[u8]) -> Vec<u8> {
+pub(super) fn png(width: u32, height: u32, depth: png::BitDepth, bytes: &[u8]) -> Vec<u8> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_depth(depth);
@@ -183,6 +183,16 @@ fn sixteen_bits_come_through_exactly_and_a_doubt_is_a_message() {
         (map.heights_m.cells(), map.terrace_m),
         (&[-10.0, 92.0, 194.0, 500.0][..], Some(2.0))
     );
+}
+
+#[test]
+fn whole_metres_as_floats_are_not_taken_for_the_other_byte_order() {
+    let heights = || (0..4096u16).map(|cell| f32::from(900 + 7 * (cell % 64) + 3 * (cell / 64)));
+    let (folder, hints) = (Folder::new(), Hints { height_range: None, ..scaled() });
+    let little = folder.file("a.r32", Vec::from_iter(heights().flat_map(f32::to_le_bytes)));
+    assert_eq!(read(&little, &hints).unwrap().heights_m[(1, 1)], 910.0);
+    let big = folder.file("b.r32", Vec::from_iter(heights().flat_map(f32::to_be_bytes)));
+    assert!(message(&big, &hints).contains("--byte-order big"));
 }
 
 #[test]

@@ -78,7 +78,8 @@ fn plan_and_heights(text: &str) -> (&str, &str) {
 }
 
 fn last_unit(text: &str) -> Option<f64> {
-    text.rsplit_once("unit[")?.1.split([',', ']']).nth(1)?.trim().parse().ok()
+    let size = text.rsplit_once("unit[")?.1.split([',', ']']).nth(1)?;
+    size.trim().parse().ok().filter(|&unit_m| unit_m > 0.0)
 }
 
 /// Where a raster lies, in the units of its map.
