@@ -5,6 +5,7 @@ mod encode;
 mod features;
 mod gltf;
 mod manifest;
+mod overlap;
 mod plan;
 mod plants;
 mod rasters;
@@ -67,21 +68,4 @@ fn write_files(level: &Skeleton, plan: &Plan, folder: &Path) -> Result<Manifest>
     })?;
     bar.finish_and_clear();
     Ok(manifest)
-}
-
-/// Writes what is made of each batch, in order, while the pool makes the next.
-fn overlapped<B: Sync, T: Send>(
-    batches: &[B],
-    make: impl Fn(&B) -> T + Sync,
-    mut write: impl FnMut(T) -> Result<()>,
-) -> Result<()> {
-    let mut made = None;
-    for batch in batches {
-        let last = made.take();
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| made = Some(make(batch)));
-            last.map_or(Ok(()), &mut write)
-        })?;
-    }
-    made.map_or(Ok(()), write)
 }

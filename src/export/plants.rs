@@ -7,12 +7,15 @@ use glam::{Vec2, Vec3};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use talweg_worldgen::{
-    Ground, Rect, Skeleton, on_triangles,
+    Ground, Lattice, Rect, Skeleton, on_triangles,
     species::VARIANTS,
     vegetation::{Layer, Plant},
 };
 
-use super::Plan;
+use super::{
+    Plan,
+    overlap::{Feed, feed},
+};
 use crate::output;
 
 pub const FILE: &str = "plants.csv";
@@ -20,6 +23,9 @@ pub const FILE: &str = "plants.csv";
 /// Plants are held a batch at a time, and placed a square at a time.
 const BATCH_M: f32 = 1024.0;
 const SQUARE_M: f32 = 128.0;
+
+/// The plants of each square, and their lines of CSV.
+type Batch = (Vec<Vec<Standing>>, Vec<Vec<u8>>);
 
 /// A plant on its ground.
 pub struct Standing {
@@ -50,7 +56,7 @@ fn standing(ground: &Ground, layers: &[Layer], square: &Rect) -> Vec<Standing> {
     if plants.is_empty() {
         return Vec::new();
     }
-    let lattice = Rect { min: square.min.floor(), max: square.max.floor() + 1.0 }.lattice(1.0);
+    let lattice = Lattice::under(square);
     let heights = ground.heights(&lattice);
     let stand = |plant: Plant| {
         let (column, row) = lattice.nearest(plant.at);
@@ -67,7 +73,7 @@ pub fn write(
     plan: &Plan,
     folder: &Path,
     bar: &ProgressBar,
-    mut also: impl FnMut(&[Vec<Standing>]) -> Result<()>,
+    mut also: impl FnMut(&[Vec<Standing>]) -> Result<()> + Send,
 ) -> Result<usize> {
     let kinds = level.ground.flora().kinds.iter();
     let names: Vec<_> =
@@ -81,21 +87,23 @@ pub fn write(
                     .map(Thousandths);
             writeln!(text, "{name},{x},{y},{z},{yaw},{height}")?;
         }
-        std::io::Result::Ok((plants, text))
+        anyhow::Ok((plants, text))
     };
     let (batches, mut count) = (squares(plan.area(), BATCH_M), 0);
     output::write_file(&folder.join(FILE), |file| {
         writeln!(file, "layer,species,x,y,z,yaw,height")?;
-        let make = |&batch: &Rect| {
-            squares(batch, SQUARE_M).par_iter().map(lines).collect::<Result<Vec<_>, _>>()
+        let make = |&batch: &Rect| squares(batch, SQUARE_M).par_iter().map(lines).collect();
+        let write = |made: Feed<Batch>| {
+            for batch in made {
+                let (plants, texts) = &*batch;
+                texts.iter().try_for_each(|text| file.write_all(text))?;
+                count += plants.iter().map(Vec::len).sum::<usize>();
+                bar.inc(plan.samples_in_tiles() / batches.len() as u64);
+                also(plants)?;
+            }
+            Ok(())
         };
-        super::overlapped(&batches, make, |made| {
-            let (plants, texts): (Vec<_>, Vec<_>) = made?.into_iter().unzip();
-            texts.iter().try_for_each(|text| file.write_all(text))?;
-            count += plants.iter().map(Vec::len).sum::<usize>();
-            bar.inc(plan.samples_in_tiles() / batches.len() as u64);
-            also(&plants)
-        })
+        feed(batches.iter().map(make), [write])
     })?;
     Ok(count)
 }

@@ -2,18 +2,16 @@
 //!
 //! The workers make one band of rows while a thread for each file encodes the band before.
 
-use std::{
-    path::Path,
-    sync::{Arc, mpsc},
-};
+use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use indicatif::ProgressBar;
 use talweg_worldgen::{Grid, Skeleton};
 use tiff::encoder::colortype::{Gray8, Gray32Float};
 
 use super::{
     Plan, Target, encode,
+    overlap::{Feed, feed},
     plan::Tile,
     sampling::{self, Block, Span},
 };
@@ -30,7 +28,8 @@ struct Texel {
     splat: [u8; 8],
 }
 
-type Band = Arc<Vec<Texel>>;
+/// Whole rows.
+type Band = Vec<Texel>;
 
 /// What one of a tile's files holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,32 +49,16 @@ pub fn write(level: &Skeleton, plan: &Plan, folder: &Path, bar: &ProgressBar) ->
         let splats = tile.splat.iter().enumerate().map(|(i, name)| (name, Content::Splat(i)));
         let water = tile.water.iter().map(|name| (name, Content::Water));
         let files = [(&tile.heights, Content::Heights)].into_iter().chain(water).chain(splats);
-        std::thread::scope(|scope| {
-            let start = |(name, content)| {
-                let (sender, bands) = mpsc::sync_channel(0);
-                let file = File { plan, tile, content, scale_m: scale.unwrap_or_default() };
-                (sender, scope.spawn(move || file.write(&folder.join::<&String>(name), bands)))
-            };
-            let (senders, writers): (Vec<_>, Vec<_>) = files.map(start).unzip();
-            let mut failed = None;
-            for band in sampling::bands(plan, &tile.columns, &tile.rows, |it| texels(level, it)) {
-                span = span.with(band.iter().map(|texel| texel.height_m));
-                bar.inc(band.len() as u64);
-                let band = Arc::new(band);
-                failed = senders.iter().position(|sender| sender.send(Arc::clone(&band)).is_err());
-                if failed.is_some() {
-                    break;
-                }
-            }
-            drop(senders);
-            let ended = |writer: std::thread::ScopedJoinHandle<'_, _>| {
-                writer.join().unwrap_or_else(|_| Err(anyhow!("a file's encoder gave up")))
-            };
-            // The others only ran out of rows.
-            let mut results: Vec<Result<()>> = writers.into_iter().map(ended).collect();
-            results.rotate_left(failed.unwrap_or(0));
-            results.into_iter().collect::<Result<()>>()
-        })?;
+        let writers = files.map(|(name, content)| {
+            let file = File { plan, tile, content, scale_m: scale.unwrap_or_default() };
+            move |bands| file.write(&folder.join(name), bands)
+        });
+        let bands = sampling::bands(plan, &tile.columns, &tile.rows, |it| texels(level, it));
+        let bands = bands.inspect(|band| {
+            span = span.with(band.iter().map(|texel| texel.height_m));
+            bar.inc(band.len() as u64);
+        });
+        feed(bands.map(Ok), writers)?;
     }
     Ok(scale.unwrap_or(span.rounded()))
 }
@@ -114,12 +97,9 @@ struct File<'a> {
 }
 
 impl File<'_> {
-    fn write(&self, path: &Path, bands: mpsc::Receiver<Band>) -> Result<()> {
-        fn each<T>(
-            bands: mpsc::Receiver<Band>,
-            value: impl Fn(&Texel) -> T,
-        ) -> impl Iterator<Item = Vec<T>> {
-            bands.into_iter().map(move |band| band.iter().map(&value).collect())
+    fn write(&self, path: &Path, bands: Feed<Band>) -> Result<()> {
+        fn each<T>(bands: Feed<Band>, value: impl Fn(&Texel) -> T) -> impl Iterator<Item = Vec<T>> {
+            bands.map(move |band| band.iter().map(&value).collect())
         }
         let (size, is_water) = (self.tile.size(), self.content == Content::Water);
         let [first, _] = self.plan.corners(&self.tile.columns, &self.tile.rows);

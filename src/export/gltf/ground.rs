@@ -11,7 +11,8 @@ use talweg_worldgen::{Grid, Rect, Skeleton, noise::Fbm};
 
 use super::document::{Document, matt, picture};
 use crate::export::{
-    Plan, overlapped,
+    Plan,
+    overlap::{Feed, feed},
     sampling::{Block, Span, runs},
 };
 
@@ -64,6 +65,28 @@ impl Square {
         let (positions, normals) = (positions.cells().to_vec(), normals.cells().to_vec());
         Ok(Self { size, positions, corner, normals, png })
     }
+
+    /// Returns its node. `indices` and `uvs` are the accessors that squares of its size share.
+    fn add(
+        &self,
+        document: &mut Document,
+        name: &str,
+        [indices, uvs]: [usize; 2],
+    ) -> Result<usize> {
+        let texture = document.texture(&self.png, false)?;
+        let primitive = json!({
+            "attributes": {
+                "POSITION": document.positions(&self.positions)?,
+                "NORMAL": document.attribute(&self.normals)?,
+                "TEXCOORD_0": uvs,
+            },
+            "indices": indices,
+            "material": document.add("materials", &matt(name, Some(texture)))?,
+        });
+        let mesh = document.add("meshes", &json!({ "name": name, "primitives": [primitive] }))?;
+        let translation = [self.corner.x, 0.0, self.corner.y];
+        document.add("nodes", &json!({ "name": name, "mesh": mesh, "translation": translation }))
+    }
 }
 
 /// Returns the range of the heights.
@@ -78,37 +101,23 @@ pub fn add(
         .flat_map(|rows| cut(plan.samples[0]).map(move |columns| (columns, rows.clone())))
         .collect();
     let (mut nodes, mut grids, mut span) = (Vec::new(), BTreeMap::new(), Span::NONE);
-    let batches: Vec<_> = spans.chunks(2 * rayon::current_num_threads()).collect();
-    let make = |batch: &&[_]| {
-        batch.par_iter().map(|span| Square::new(level, plan, span)).collect::<Result<Vec<_>>>()
-    };
-    overlapped(&batches, make, |squares| {
-        for Square { size, positions, corner, normals, png } in squares? {
-            let [indices, uvs] = match grids.get(&size) {
-                Some(&known) => known,
-                None => *grids.entry(size).or_insert(add_grid(document, size)?),
-            };
-            let name = format!("ground {}", nodes.len());
-            let texture = document.texture(&png, false)?;
-            let primitive = json!({
-                "attributes": {
-                    "POSITION": document.positions(&positions)?,
-                    "NORMAL": document.attribute(&normals)?,
-                    "TEXCOORD_0": uvs,
-                },
-                "indices": indices,
-                "material": document.add("materials", &matt(&name, Some(texture)))?,
-            });
-            let mesh =
-                document.add("meshes", &json!({ "name": name, "primitives": [primitive] }))?;
-            let node =
-                json!({ "name": name, "mesh": mesh, "translation": [corner.x, 0.0, corner.y] });
-            nodes.push(document.add("nodes", &node)?);
-            span = span.with(positions.iter().map(|position| position.y));
-            bar.inc(positions.len() as u64);
+    let batches = spans.chunks(2 * rayon::current_num_threads());
+    let make = |batch: &[_]| batch.par_iter().map(|span| Square::new(level, plan, span)).collect();
+    let write = |batches: Feed<Vec<Square>>| {
+        for batch in batches {
+            for square in batch.iter() {
+                let grid = match grids.get(&square.size) {
+                    Some(&known) => known,
+                    None => *grids.entry(square.size).or_insert(add_grid(document, square.size)?),
+                };
+                nodes.push(square.add(document, &format!("ground {}", nodes.len()), grid)?);
+                span = span.with(square.positions.iter().map(|position| position.y));
+                bar.inc(square.positions.len() as u64);
+            }
         }
         Ok(())
-    })?;
+    };
+    feed(batches.map(make), [write])?;
     document.group("ground", &nodes)?;
     Ok(span.rounded())
 }
