@@ -10,6 +10,7 @@ pub mod legend;
 pub mod map;
 pub mod print;
 pub mod replay;
+mod seeds;
 pub mod shot;
 pub mod soak;
 mod views;

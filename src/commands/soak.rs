@@ -10,7 +10,7 @@ use talweg_world::{
 };
 use talweg_worldgen::{Catalogued, LevelSpec, Preset, Progress, Seed};
 
-use super::check::SeedArgs;
+use super::seeds::SeedArgs;
 use crate::{bench::memory_mb, cli, output};
 
 /// A little longer than a bot takes to call itself stuck.
