@@ -39,6 +39,7 @@ fn a_heightmap_is_played_and_its_save_opens_after_the_file_and_the_skeleton_are_
         (&facts["nodata_cells"], &facts["corners"]),
         (&json!(12), &json!([2450.0, 2402.0, 2440.0, 2392.0]))
     );
+    assert_eq!([number(&facts["min"]), number(&facts["max"])], [2352.0, 2450.0]);
     let info = sandbox.json(&format!("info {level}"));
     assert_eq!(
         info["heightmap"],

@@ -7,6 +7,8 @@ mod commands;
 mod display;
 mod exchange;
 mod likeness;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod models;
 mod pictures;
