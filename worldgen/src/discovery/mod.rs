@@ -47,7 +47,7 @@ impl DiscoverySettings {
     }
 
     /// The cell that holds a point.
-    pub(crate) fn cell(&self, point: Vec2) -> IVec2 {
+    pub fn cell(&self, point: Vec2) -> IVec2 {
         (point / self.cell_size_m + 0.5).floor().as_ivec2()
     }
 
