@@ -8,6 +8,7 @@ mod folders;
 mod geotiff;
 mod heightmap;
 mod help;
+mod legend;
 mod level;
 mod output;
 mod play;

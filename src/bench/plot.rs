@@ -6,7 +6,7 @@ use image::RgbImage;
 use serde::{Deserialize, Serialize};
 use talweg_worldgen::{Lattice, map::Colour};
 
-use crate::commands::legend::{INK, Sheet, round_below};
+use crate::legend::{INK, Sheet, round_below};
 
 const SIZE: Vec2 = Vec2::new(760.0, 420.0);
 const MARGIN: Vec2 = Vec2::new(70.0, 50.0);

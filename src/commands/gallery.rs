@@ -22,7 +22,8 @@ use talweg_worldgen::{
     texture::Pattern,
 };
 
-use super::{legend, shot};
+use super::shot;
+use crate::legend;
 use crate::{cli, output, settings::Settings};
 
 /// Open ground, well away from the greybox's ramps.

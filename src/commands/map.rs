@@ -10,7 +10,7 @@ use talweg_worldgen::{
     map::{Map, MapLayer, PIXELS},
 };
 
-use super::legend::Sheet;
+use crate::legend::Sheet;
 use crate::{cli, level::LevelArgs, output};
 
 #[derive(clap::Args)]

@@ -6,7 +6,6 @@ pub mod export;
 pub mod gallery;
 pub mod info;
 pub mod inspect;
-pub mod legend;
 pub mod map;
 pub mod print;
 pub mod replay;

@@ -32,6 +32,12 @@ impl Display {
         Self { server, name: format!(":{number}") }
     }
 
+    /// Gives the keyboard another layout, such as "fr".
+    pub fn set_keymap(&self, layout: &str) {
+        let status = Command::new("setxkbmap").args(["-display", &self.name, layout]).status();
+        assert!(status.expect("setxkbmap comes with Xvfb").success());
+    }
+
     pub fn xdotool(&self, words: &str) -> String {
         let output = Command::new("timeout")
             .args(["120", "xdotool"])

@@ -32,6 +32,7 @@ static VALLEY: LazyLock<Arc<Skeleton>> = LazyLock::new(|| {
 
 struct Studio {
     streamer: Streamer,
+    settings: RenderSettings,
     renderer: Renderer,
     picture: Picture,
     lights: Vec<LocalLight>,
@@ -68,6 +69,7 @@ impl Studio {
         );
         Self {
             streamer,
+            settings,
             renderer,
             picture: Picture::new(&GPU, SIZE),
             lights: Vec::new(),
@@ -133,6 +135,22 @@ fn the_drawn_ground_is_the_true_ground_at_the_centre_and_far_from_it() {
             let error_m = view.eye.y - distance_m - VALLEY.ground.height_at(plan);
             assert!(error_m.abs() < 0.003, "{error_m} m off at {plan}");
         }
+    }
+}
+
+#[test]
+fn the_picture_spans_the_field_of_view_that_is_set() {
+    let (mut studio, spawn) = (Studio::new(), VALLEY.spawn.xz());
+    studio.settle(spawn);
+    for field_of_view_deg in [25f32, 95.0] {
+        let settings = RenderSettings { field_of_view_deg, ..studio.settings.clone() };
+        studio.renderer.configure(&settings);
+        // The spawn's pad is level, and the top row looks down on it least steeply.
+        studio.draw(above(spawn, 1.0, -70.0), spawn);
+        let aside = ((field_of_view_deg / 2.0).to_radians().tan() * 179.0 / 180.0).atan();
+        let expected_m = aside.cos() / (70f32.to_radians() - aside).sin();
+        let found_m = studio.distances()[(160, 0)];
+        assert!((found_m / expected_m - 1.0).abs() < 0.02, "{found_m} m and not {expected_m}");
     }
 }
 

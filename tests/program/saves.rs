@@ -1,6 +1,6 @@
 //! Saves and replays, from the command line.
 
-use std::{fs, path::Path, process::Command};
+use std::{fs, path::Path};
 
 use serde_json::json;
 use talweg_world::{Replay, Save};
@@ -70,7 +70,7 @@ fn the_last_good_save_opens_after_a_kill_or_a_full_disk_at_any_point() {
         [0, 5, whole_blocks + 1].into_iter().flat_map(|it| [(it, ""), (it, "trap '' XFSZ;")])
     {
         let walk = sandbox.command("walk --load s.ron --minutes 0.3 --save s.ron");
-        let mut limited = Command::new("sh");
+        let mut limited = std::process::Command::new("sh");
         limited.args(["-c", &format!("{trap} ulimit -c 0; ulimit -f {blocks}; exec \"$@\""), "sh"]);
         limited.arg(walk.get_program()).args(walk.get_args()).current_dir(sandbox.path(""));
         let output = limited

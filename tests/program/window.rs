@@ -35,7 +35,9 @@ fn saves(sandbox: &Sandbox) -> Vec<Save> {
 #[test]
 fn the_player_walks_where_the_keys_say_at_any_display_scale_and_window_size() {
     let (display, sandbox) = (Display::start(), Sandbox::new());
-    sandbox.write(SETTINGS, r#"(keys: (forward: [], back: ["KeyK"]), window: (ui_scale: 2))"#);
+    sandbox.write(SETTINGS, r#"(keys: (forward: [], back: ["KeyZ"]), window: (ui_scale: 2))"#);
+    // AZERTY has its W where QWERTY has Z, and its Z where that has W.
+    display.set_keymap("fr");
     for scale in [1.25, 2.0] {
         let window =
             display.open(&sandbox, "play --greybox --set render.view_distance_m=200", scale);
@@ -45,14 +47,14 @@ fn the_player_walks_where_the_keys_say_at_any_display_scale_and_window_size() {
             "windowsize {id} 1 1 sleep 0.5 windowunmap --sync {id} sleep 0.5 windowmap --sync {id}"
         ));
         window.send(&format!("windowsize {id} 241 135 windowfocus --sync {id} sleep 0.5"));
-        window.send("keydown k keydown Left keydown w");
+        window.send("keydown w keydown Left keydown z");
         // Each screenshot shows that a frame has gone by.
         for _ in 0..4 {
             let before = screenshots(&sandbox).len();
             window.send("sleep 0.2 key F12");
             until("a screenshot", || screenshots(&sandbox).len() > before);
         }
-        window.send("keyup w keyup k keyup Left");
+        window.send("keyup z keyup w keyup Left");
         window.key("Escape", "paused");
         // Resume, Load, Settings, Main menu, and then Quit.
         window.send("sleep 1 key --delay 1000 Down Down Down Down Down Return");

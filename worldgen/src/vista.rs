@@ -27,7 +27,7 @@ const FOREST_M: f32 = 24.0;
 /// The heading from a point, clockwise from north, with the most mountain over the least foreground.
 ///
 /// It leans to a view that shows one of `landmarks`, which are given by their tops.
-pub fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
+pub(crate) fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
     let land = ground.region().finest();
     // Escarpments are no part of the region. A lattice this coarse shows them, and no trail.
     let around = Lattice::square((from.xz() / 8.0).round() * 8.0 - 136.0, 35, 8.0);

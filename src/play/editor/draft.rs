@@ -13,8 +13,6 @@ use talweg_worldgen::{
     config::{self, ConfigError, Field, MAX_FILE_BYTES},
 };
 
-use super::omit::omitted;
-
 /// What a text comes to, with every file that it names.
 pub struct Reading {
     /// Its seed is not the one on show.
@@ -158,7 +156,7 @@ impl Draft {
             reading.is_ok_and(|it| *config::at(&it.values, path) == inherited)
         };
         let is_sound = self.reading.text == self.text;
-        match is_sound.then(|| omitted(&self.text, path)).flatten().filter(gives_it) {
+        match is_sound.then(|| config::omitted(&self.text, path)).flatten().filter(gives_it) {
             Some(text) => self.take(text),
             None => self.set(path, &inherited)?,
         }

@@ -8,7 +8,6 @@ mod draft;
 mod files;
 mod inspector;
 mod markers;
-mod omit;
 mod panel;
 pub mod plates;
 mod preview;

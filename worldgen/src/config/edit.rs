@@ -63,7 +63,7 @@ fn line_break(text: &str, part: &str, more: usize) -> String {
 }
 
 /// The comments in a well-formed value.
-fn comments(mut rest: &str) -> impl Iterator<Item = &str> {
+pub(super) fn comments(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         loop {
             rest = &rest[rest.find(['"', '/'])?..];

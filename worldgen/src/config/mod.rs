@@ -6,6 +6,7 @@
 mod edit;
 mod file;
 mod locate;
+mod omit;
 mod print;
 mod schema;
 
@@ -19,6 +20,7 @@ use serde_json::Value;
 pub use edit::{edited, has};
 pub(crate) use file::read_bytes;
 pub use file::read_text;
+pub use omit::omitted;
 pub use schema::{Field, Kind, Steps, at, value_of};
 
 /// The largest file that is read.

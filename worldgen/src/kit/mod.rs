@@ -186,6 +186,7 @@ impl Document for Kit {
     }
 
     fn check_together(&self) -> Result<(), Refusal> {
+        Refusal::unless(!self.tiles.is_empty(), "tiles", "empty", "a list of at least one tile")?;
         let models: Vec<_> = built::names().collect();
         self.tiles.iter().enumerate().try_for_each(|(i, tile)| {
             let refuse = |holds, field: &str, value: &str, accepted: &str| {

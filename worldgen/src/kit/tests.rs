@@ -158,3 +158,9 @@ fn a_bad_tile_is_refused_with_its_place() {
     assert!(message(r#"model: "a.glb", mask: "up""#).contains("letters of \"NESW\""));
     assert!(message(r#"model: "a.glb", mask: "NS""#).contains("the one side that is its front"));
 }
+
+#[test]
+fn a_kit_with_no_tile_is_refused() {
+    let cause = Kit::parse("k.ron", "()").unwrap_err().cause;
+    assert_eq!(cause, "tiles is empty; it must be a list of at least one tile");
+}

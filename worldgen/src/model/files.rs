@@ -87,13 +87,6 @@ fn parse(bytes: &[u8]) -> Result<(Document, Option<Vec<u8>>), String> {
 
 /// With each `%20` and the like as the byte that it stands for.
 fn unescaped(uri: &str) -> String {
-    let mut parts = uri.split('%');
-    let mut bytes = Vec::from(parts.next().unwrap_or_default());
-    for part in parts {
-        match part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(part[2..].bytes())),
-            None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
-        }
-    }
+    let bytes = urlencoding::decode_binary(uri.as_bytes());
     String::from_utf8_lossy(&bytes).into()
 }

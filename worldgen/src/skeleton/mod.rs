@@ -30,7 +30,7 @@ pub use generate::GenerateError;
 pub use workshop::Workshop;
 
 /// Rises whenever the same preset and seed give another level.
-pub const GENERATOR_VERSION: u32 = 3;
+pub const GENERATOR_VERSION: u32 = 4;
 
 /// A level, shared read-only by all that streams it. Clones share their large parts.
 #[derive(Clone, Debug)]

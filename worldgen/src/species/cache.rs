@@ -11,7 +11,7 @@ use super::{Model, Recipe};
 type Models = LruCache<[u8; 32], Arc<Model>>;
 
 /// Models by the hash of their whole recipe. One that is in use outlives its eviction.
-pub struct ModelCache {
+pub(crate) struct ModelCache {
     budget_bytes: usize,
     /// With the bytes that they take.
     models: Mutex<(Models, usize)>,
@@ -67,6 +67,7 @@ impl ModelCache {
     }
 
     /// The bytes of the meshes that it holds.
+    #[cfg(test)]
     pub fn bytes(&self) -> usize {
         self.models.lock().unwrap_or_else(PoisonError::into_inner).1
     }

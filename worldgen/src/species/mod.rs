@@ -21,7 +21,7 @@ use crate::{
     model::{self, Source},
     texture::Pattern,
 };
-pub use cache::ModelCache;
+pub(crate) use cache::ModelCache;
 use grammar::Grammar;
 
 /// How many shapes each species has.

@@ -1,20 +1,18 @@
-//! Takes a field out of a preset's text, so that it follows the preset's base again.
+//! Takes a field out of RON text, so that it follows its default again.
 
-use talweg_worldgen::config;
-
-/// Stands in for the field's value. A preset that has one in a comment is left alone.
-const MARK: char = '\0';
+use super::{edit::comments, locate};
 
 /// `text` without the field at a dotted `path`, and without any struct that this leaves empty.
 ///
 /// None if it has no such field, or if a comment would go with it.
 pub fn omitted(text: &str, path: &str) -> Option<String> {
-    if !config::has(text, path) || text.contains(MARK) {
+    let value = locate::value(text, path)?;
+    let (holder, name) = path.rsplit_once('.').unwrap_or(("", path));
+    let start = locate::offset(text, value);
+    let (before, after) = (&text[..start], &text[start + value.len()..]);
+    if comments(value).next().is_some() {
         return None;
     }
-    let (holder, name) = path.rsplit_once('.').unwrap_or(("", path));
-    let marked = config::edited(text, path, &MARK.to_string());
-    let (before, after) = marked.split_once(MARK)?;
     let before = before.trim_end().strip_suffix(':')?.trim_end().strip_suffix(name)?;
     let after = after.trim_start().strip_prefix(',').unwrap_or(after).trim_start_matches(' ');
 
