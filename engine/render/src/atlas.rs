@@ -64,21 +64,14 @@ impl Atlas {
         gpu.write_texels(marks, 0, corner(chunk.marks.width()), &chunk.marks);
         gpu.write_texels(cover, 0, corner(chunk.cover.width()), &chunk.cover);
         let place = if is_staged { &mut self.staged } else { &mut self.held };
-        self.free.extend(
-            place
-                .insert(chunk.key, Held { slot, quarter_ranges: chunk.quarter_ranges })
-                .map(|old| old.slot),
-        );
+        let replaced = place.insert(chunk.key, Held { slot, quarter_ranges: chunk.quarter_ranges });
+        self.free.extend(replaced.map(|old| old.slot));
         is_full
     }
 
     pub fn remove(&mut self, key: ChunkKey) {
-        self.free.extend(
-            [self.held.remove(&key), self.staged.remove(&key)]
-                .into_iter()
-                .flatten()
-                .map(|held| held.slot),
-        );
+        let removed = [self.held.remove(&key), self.staged.remove(&key)];
+        self.free.extend(removed.into_iter().flatten().map(|held| held.slot));
     }
 
     pub fn swap(&mut self) {
@@ -96,9 +89,7 @@ impl Atlas {
         let pages = self.textures[0].depth_or_array_layers();
         let more = pages + pages.div_ceil(2);
         let larger = textures(gpu, self.cells, more);
-        let mut encoder = gpu
-            .device
-            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("grow atlas") });
+        let mut encoder = gpu.encoder("grow atlas");
         for (old, new) in self.textures.iter().zip(&larger) {
             encoder.copy_texture_to_texture(old.as_image_copy(), new.as_image_copy(), old.size());
         }

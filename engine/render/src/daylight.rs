@@ -131,42 +131,15 @@ impl Climate {
         let (towards_sun, Weather { clouds, mist, haze }) = (time.towards_sun(), self.weather);
         // The sky is worked out with the sun's bearing along x.
         let sun = Vec3::new(towards_sun.xz().length(), towards_sun.y, 0.0);
-        let [columns, rows] = SKY_SIZE.map(|count| count as usize);
-        let direction = |column: usize, up: f32| {
-            let (cosine, level) = (
-                1.0 - 2.0 * (column as f32 / (columns - 1) as f32).powi(2),
-                (1.0 - up * up).sqrt(),
-            );
-            Vec3::new(cosine * level, up, (1.0 - cosine * cosine).sqrt() * level)
-        };
-        let sky = Grid::from_fn(columns, rows, |column, row| {
-            let is_sky = row < rows - 1;
-            let up =
-                if is_sky { (row as f32 / (rows - 2) as f32).powi(2).max(0.012) } else { 0.06 };
-            let [once, often, lost] =
-                self.look(direction(column, up), sun, if is_sky { f32::MAX } else { 25.0 });
-            (once + often) / if is_sky { Vec3::ONE } else { lost }
-        });
-
         let (sun_sign, up) = (sun.y.signum(), sun.y.abs());
-        let dusty = Vec3::ONE.lerp(LOW_SUN, smoothstep(0.5, 0.12, sun.y));
-        let source = if sun.y >= 0.0 { dusty } else { MOONLIGHT };
-        let light = source * self.atmosphere.sunlight(OBSERVER, up) * smoothstep(0.0, 0.02, up);
-        let cloud_light = if sun.y > -0.03 {
-            dusty * self.atmosphere.sunlight(CLOUDS, sun.y)
-        } else {
-            MOONLIGHT * self.atmosphere.sunlight(CLOUDS, up)
-        };
+        let (light, cloud_light) = self.direct_light(sun);
         let [above, ahead, behind] = [Vec3::Y, Vec3::X, Vec3::NEG_X].map(|normal| {
             self.skylight(normal, sun) * COOL_SHADE
                 + cloud_light * (0.025 + 0.09 * clouds) * (0.5 + 0.5 * normal.y) * up
         });
         let bounce = GREEN_LAND.lerp(DRY_LAND, self.aridity) * (light * up / PI + above);
 
-        // Exposure is fixed by the light that falls, never by the view. It makes up for most of the dark.
-        let level = luminance(light * (0.5 * up + 0.27) / PI + above);
-        let exposure =
-            1.45 * (1.0 - 0.22 * self.aridity) * (level / 0.24).powf(0.17).min(1.0) / level;
+        let exposure = self.exposure(light * (0.5 * up + 0.27) / PI + above);
         // Under a low sun whole valleys lie in shade, and must stay readable.
         let shade =
             exposure * (1.0 + 0.6 * smoothstep(0.55, 0.2, sun.y) * smoothstep(-0.03, 0.12, sun.y));
@@ -189,7 +162,47 @@ impl Climate {
             shaded_air: (often / lost + 0.25 * above) * exposure,
             sun_sign,
         };
-        (daylight, sky.map(|&colour| halves(colour * exposure)))
+        (daylight, self.sky(sun).map(|&colour| halves(colour * exposure)))
+    }
+
+    /// The sky by bearing from the sun and by height. The last row is the colour of the haze.
+    fn sky(&self, sun: Vec3) -> Grid<Vec3> {
+        let [columns, rows] = SKY_SIZE.map(|count| count as usize);
+        let direction = |column: usize, up: f32| {
+            let (cosine, level) = (
+                1.0 - 2.0 * (column as f32 / (columns - 1) as f32).powi(2),
+                (1.0 - up * up).sqrt(),
+            );
+            Vec3::new(cosine * level, up, (1.0 - cosine * cosine).sqrt() * level)
+        };
+        Grid::from_fn(columns, rows, |column, row| {
+            let is_sky = row < rows - 1;
+            let up =
+                if is_sky { (row as f32 / (rows - 2) as f32).powi(2).max(0.012) } else { 0.06 };
+            let [once, often, lost] =
+                self.look(direction(column, up), sun, if is_sky { f32::MAX } else { 25.0 });
+            (once + often) / if is_sky { Vec3::ONE } else { lost }
+        })
+    }
+
+    /// What the sun or the moon casts on the land, and on the clouds.
+    fn direct_light(&self, sun: Vec3) -> (Vec3, Vec3) {
+        let up = sun.y.abs();
+        let dusty = Vec3::ONE.lerp(LOW_SUN, smoothstep(0.5, 0.12, sun.y));
+        let source = if sun.y >= 0.0 { dusty } else { MOONLIGHT };
+        let on_land = source * self.atmosphere.sunlight(OBSERVER, up) * smoothstep(0.0, 0.02, up);
+        let on_clouds = if sun.y > -0.03 {
+            dusty * self.atmosphere.sunlight(CLOUDS, sun.y)
+        } else {
+            MOONLIGHT * self.atmosphere.sunlight(CLOUDS, up)
+        };
+        (on_land, on_clouds)
+    }
+
+    /// It is fixed by the light that falls, never by the view, and makes up for most of the dark.
+    fn exposure(&self, falling: Vec3) -> f32 {
+        let level = luminance(falling);
+        1.45 * (1.0 - 0.22 * self.aridity) * (level / 0.24).powf(0.17).min(1.0) / level
     }
 
     /// The mean of the sky as a surface sees it.

@@ -7,7 +7,7 @@ use talweg_worldgen::{Grid, Rect, Viewpoint, map::Colour};
 use wgpu::{BindingResource, BufferUsages, TextureFormat, TextureUsages};
 
 use crate::{
-    FrameStats, Gpu,
+    Gpu,
     gpu::array_view,
     passes::{Output, Recorder},
     pipeline::{Binding, Group, Program, linear_sampler},
@@ -67,14 +67,22 @@ const BILLBOARDS: wgpu::VertexBufferLayout<'_> = wgpu::VertexBufferLayout {
 /// Draws maps over relief, into any wgpu texture.
 pub struct Diorama {
     gpu: Gpu,
-    table: (wgpu::Buffer, wgpu::BindGroup),
+    table: wgpu::Buffer,
+    table_group: wgpu::BindGroup,
     slab_layout: Group,
-    pipelines: [wgpu::RenderPipeline; 2],
+    slab_pipeline: wgpu::RenderPipeline,
+    billboard_pipeline: wgpu::RenderPipeline,
     depth: wgpu::TextureView,
-    /// Each with its indices, and their number.
-    slabs: Vec<(wgpu::BindGroup, wgpu::Buffer, u32)>,
-    billboards: (wgpu::Buffer, u32),
+    slabs: Vec<UploadedSheet>,
+    billboards: wgpu::Buffer,
+    billboard_count: u32,
     quad: wgpu::Buffer,
+}
+
+struct UploadedSheet {
+    group: wgpu::BindGroup,
+    indices: wgpu::Buffer,
+    index_count: u32,
 }
 
 impl Diorama {
@@ -95,15 +103,15 @@ impl Diorama {
         let table = gpu.buffer("table", size_of::<Table>(), BufferUsages::UNIFORM);
         Self {
             gpu: gpu.clone(),
-            pipelines: [
-                pipeline("slab", &[&table_layout, &slab_layout], &[]),
-                pipeline("billboard", &[&table_layout], &[Some(BILLBOARDS)]),
-            ],
-            table: (table.clone(), table_layout.bind_buffers(gpu, &[&table])),
+            slab_pipeline: pipeline("slab", &[&table_layout, &slab_layout], &[]),
+            billboard_pipeline: pipeline("billboard", &[&table_layout], &[Some(BILLBOARDS)]),
+            table_group: table_layout.bind_buffers(gpu, &[&table]),
+            table,
             slab_layout,
             depth: targets::target(gpu, "diorama depth", UVec2::ONE, targets::DEPTH),
             slabs: Vec::new(),
-            billboards: (gpu.buffer("billboards", 64, BufferUsages::VERTEX), 0),
+            billboards: gpu.buffer("billboards", 64, BufferUsages::VERTEX),
+            billboard_count: 0,
             quad: gpu.buffer_with("quad", &grid_indices(2, 2), BufferUsages::INDEX),
         }
     }
@@ -136,15 +144,19 @@ impl Diorama {
                 ],
             );
             let indices = grid_indices(heights.width(), heights.height());
-            (group, gpu.buffer_with("slab", &indices, BufferUsages::INDEX), indices.len() as u32)
+            UploadedSheet {
+                group,
+                indices: gpu.buffer_with("slab", &indices, BufferUsages::INDEX),
+                index_count: indices.len() as u32,
+            }
         };
         self.slabs = sheets.iter().zip(holes).map(slab).collect();
     }
 
     /// Shows these billboards, and no others.
     pub fn set_billboards(&mut self, billboards: &[Billboard]) {
-        self.gpu.refill(&mut self.billboards.0, "billboards", billboards);
-        self.billboards.1 = billboards.len() as u32;
+        self.gpu.refill(&mut self.billboards, "billboards", billboards);
+        self.billboard_count = billboards.len() as u32;
     }
 
     /// Draws over all of `target`. The field of view is from its top to its bottom.
@@ -162,26 +174,23 @@ impl Diorama {
             rightwards: turn.row(0).truncate(),
             target_encodes: target.texture().format().is_srgb().into(),
         };
-        gpu.queue.write_buffer(&self.table.0, 0, bytemuck::bytes_of(&table));
+        gpu.queue.write_buffer(&self.table, 0, bytemuck::bytes_of(&table));
 
-        let encoder = gpu
-            .device
-            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("diorama") });
-        let mut recorder = Recorder { encoder, profiler: None, stats: FrameStats::default() };
+        let mut recorder = Recorder::new(gpu, "diorama", None);
         recorder.pass(
             "diorama",
-            &self.table.1,
+            &self.table_group,
             Output::Fresh(&[target], Some(&self.depth)),
             |pass| {
-                pass.commands.set_pipeline(&self.pipelines[1]);
-                pass.commands.set_vertex_buffer(0, self.billboards.0.slice(..));
+                pass.commands.set_pipeline(&self.billboard_pipeline);
+                pass.commands.set_vertex_buffer(0, self.billboards.slice(..));
                 pass.commands.set_index_buffer(self.quad.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(6, 0..self.billboards.1);
-                pass.commands.set_pipeline(&self.pipelines[0]);
-                for (group, indices, count) in &self.slabs {
+                pass.draw_indexed(6, 0..self.billboard_count);
+                pass.commands.set_pipeline(&self.slab_pipeline);
+                for UploadedSheet { group, indices, index_count } in &self.slabs {
                     pass.commands.set_bind_group(1, group, &[]);
                     pass.commands.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                    pass.draw_indexed(*count, 0..1);
+                    pass.draw_indexed(*index_count, 0..1);
                 }
             },
         );

@@ -37,14 +37,18 @@ impl Governor {
             let steps = if lateness > 1.5 && !self.is_trying { 2 } else { 1 };
             self.lowered = (self.lowered + steps * STEP).min(setting.saturating_sub(LEAST_SCALE));
             self.failed_tries = (self.failed_tries + u32::from(self.is_trying)).min(5);
-            (self.good_runs, self.is_trying) = (0, false);
+            self.good_runs = 0;
+            self.is_trying = false;
             return;
         }
-        self.failed_tries *= u32::from(!self.is_trying);
+        if self.is_trying {
+            self.failed_tries = 0;
+        }
         self.good_runs += 1;
         self.is_trying = self.lowered > 0 && self.good_runs >= 4 << self.failed_tries;
         if self.is_trying {
-            (self.lowered, self.good_runs) = (self.lowered.saturating_sub(STEP), 0);
+            self.lowered = self.lowered.saturating_sub(STEP);
+            self.good_runs = 0;
         }
     }
 }

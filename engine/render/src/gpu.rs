@@ -55,25 +55,7 @@ impl Gpu {
         surface: Option<&wgpu::Surface<'_>>,
         name: Option<&str>,
     ) -> Result<Self, GpuError> {
-        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-        adapters
-            .retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
-        let known: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-        let wanted = name.unwrap_or_default();
-        adapters.retain(|adapter| {
-            adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase())
-        });
-        let rank = |adapter: &wgpu::Adapter| match adapter.get_info().device_type {
-            DeviceType::DiscreteGpu => 0,
-            DeviceType::IntegratedGpu => 1,
-            DeviceType::VirtualGpu | DeviceType::Other => 2,
-            DeviceType::Cpu => 3,
-        };
-        let adapter = match adapters.into_iter().min_by_key(rank) {
-            Some(adapter) => adapter,
-            None if known.is_empty() => return Err(GpuError::NoAdapter),
-            None => return Err(GpuError::NoSuchAdapter { wanted: wanted.into(), known }),
-        };
+        let adapter = strongest_adapter(instance, surface, name.unwrap_or_default())?;
         let (device, queue) =
             pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
                 label: Some("talweg"),
@@ -81,26 +63,7 @@ impl Gpu {
                 required_limits: wgpu::Limits::default().using_resolution(adapter.limits()),
                 ..Default::default()
             }))?;
-        let fault = Arc::<OnceLock<String>>::default();
-        let (lost, refused) = (Arc::clone(&fault), Arc::clone(&fault));
-        device.set_device_lost_callback(move |_, words| {
-            drop(
-                lost.set(
-                    format!("it was lost, as when its driver is reset. {words}").trim().into(),
-                ),
-            );
-        });
-        device.on_uncaptured_error(Arc::new(move |error| match error {
-            wgpu::Error::OutOfMemory { .. } => {
-                drop(
-                    refused.set(
-                        "it is out of memory; lower render.quality or the window's size".into(),
-                    ),
-                );
-            }
-            // After a fault all that depends on it is refused too. Any other refusal is a bug.
-            error => assert!(refused.get().is_some(), "{error}"),
-        }));
+        let fault = watch_for_faults(&device);
         Ok(Self { adapter, device, queue, shaders: Default::default(), fault })
     }
 
@@ -127,6 +90,10 @@ impl Gpu {
         let done = self.device.poll(wgpu::PollType::wait_indefinitely());
         self.check()?;
         done.map(drop).map_err(|error| GpuError::Lost(error.to_string()))
+    }
+
+    pub(crate) fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
     pub(crate) fn buffer(
@@ -216,9 +183,9 @@ impl Gpu {
             mips,
         );
         for (layer, MipChain(levels)) in (0..).zip(chains) {
-            (0..)
-                .zip(levels)
-                .for_each(|(mip, texels)| self.write_texels(&texture, mip, [0, 0, layer], texels));
+            for (mip, texels) in (0..).zip(levels) {
+                self.write_texels(&texture, mip, [0, 0, layer], texels);
+            }
         }
         array_view(&texture)
     }
@@ -265,6 +232,48 @@ impl Gpu {
             wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
         );
     }
+}
+
+fn strongest_adapter(
+    instance: &wgpu::Instance,
+    surface: Option<&wgpu::Surface<'_>>,
+    wanted: &str,
+) -> Result<wgpu::Adapter, GpuError> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+    let known: Vec<_> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    adapters
+        .retain(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted.to_lowercase()));
+    let rank = |adapter: &wgpu::Adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    };
+    match adapters.into_iter().min_by_key(rank) {
+        Some(adapter) => Ok(adapter),
+        None if known.is_empty() => Err(GpuError::NoAdapter),
+        None => Err(GpuError::NoSuchAdapter { wanted: wanted.into(), known }),
+    }
+}
+
+/// Returns where the first cause is kept for which the device can draw no more.
+fn watch_for_faults(device: &wgpu::Device) -> Arc<OnceLock<String>> {
+    let fault = Arc::<OnceLock<String>>::default();
+    let (lost, refused) = (Arc::clone(&fault), Arc::clone(&fault));
+    device.set_device_lost_callback(move |_, words| {
+        let cause = format!("it was lost, as when its driver is reset. {words}");
+        lost.get_or_init(|| cause.trim().into());
+    });
+    device.on_uncaptured_error(Arc::new(move |error| match error {
+        wgpu::Error::OutOfMemory { .. } => {
+            let cause = "it is out of memory; lower render.quality or the window's size";
+            refused.get_or_init(|| cause.into());
+        }
+        // After a fault all that depends on it is refused too. Any other refusal is a bug.
+        error => assert!(refused.get().is_some(), "{error}"),
+    }));
+    fault
 }
 
 /// The memory that a texture takes.

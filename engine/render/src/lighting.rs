@@ -78,30 +78,45 @@ impl Lighting {
             (self.shadows, self.shadow_maps) = shadow_maps(gpu, detail.shadow_texels);
         }
         if self.horizons.texture().width() != horizon_texels(detail) {
-            ((self.climate, self.horizons), self.time, self.coming) =
-                (climate(gpu, level, detail), None, None);
+            (self.climate, self.horizons) = climate(gpu, level, detail);
+            self.time = None;
+            self.coming = None;
         }
     }
 
     /// Returns whether the light has changed. Unless `at_once`, that is a few frames after the time
     /// did, since it is worked out on the pool.
     pub fn follow(&mut self, gpu: &Gpu, views: &Views, time: TimeOfDay, at_once: bool) -> bool {
-        let mut hour = self.coming.as_ref().and_then(|coming| coming.try_recv().ok());
-        if (at_once || self.time.is_none()) && (self.time != Some(time) || self.coming.is_some()) {
-            (self.time, hour) = (Some(time), Some(self.climate.at(time)));
-        } else if self.coming.is_none() && self.time.replace(time) != Some(time) {
-            let ((done, coming), climate) = (mpsc::channel(), Arc::clone(&self.climate));
-            rayon::spawn(move || drop(done.send(climate.at(time))));
-            self.coming = Some(coming);
-        }
-        let Some(hour) = hour else { return false };
-        (self.coming, self.towards_light) = (None, hour.daylight.towards_light);
+        let Some(hour) = self.new_hour(time, at_once) else { return false };
+        self.coming = None;
+        self.towards_light = hour.daylight.towards_light;
         gpu.queue.write_buffer(&views.daylight, 0, bytemuck::bytes_of(&hour.daylight));
         gpu.write_texels(self.sky.texture(), 0, [0; 3], &hour.sky);
         for (layer, texels) in (0..).zip(&hour.horizons) {
             gpu.write_texels(self.horizons.texture(), 0, [0, 0, layer], texels);
         }
         true
+    }
+
+    /// The light that has been worked out since the last call. It sets the pool to work if need be.
+    fn new_hour(&mut self, time: TimeOfDay, at_once: bool) -> Option<Hour> {
+        let is_up_to_date = self.time == Some(time) && self.coming.is_none();
+        if is_up_to_date {
+            return None;
+        }
+        if at_once || self.time.is_none() {
+            self.time = Some(time);
+            return Some(self.climate.at(time));
+        }
+        if let Some(coming) = &self.coming {
+            return coming.try_recv().ok();
+        }
+        let (done, coming) = mpsc::channel();
+        let climate = Arc::clone(&self.climate);
+        rayon::spawn(move || drop(done.send(climate.at(time))));
+        self.time = Some(time);
+        self.coming = Some(coming);
+        None
     }
 
     /// Returns how many of them are used.

@@ -67,9 +67,7 @@ impl Gpu {
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Result<Vec<u8>, GpuError> {
         let buffer = self.buffer("readback", bytes, wgpu::BufferUsages::MAP_READ);
-        let mut encoder = self
-            .device
-            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("readback") });
+        let mut encoder = self.encoder("readback");
         copy(&mut encoder, &buffer);
         self.queue.submit([encoder.finish()]);
         // A failure to map shows when the range is asked for.

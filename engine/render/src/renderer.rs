@@ -98,8 +98,9 @@ impl Renderer {
         self.views.dress(gpu, &self.level, &detail);
         self.ground.survey(gpu, &self.level.ground, detail.land_texels);
         self.lighting.configure(gpu, &self.level, &detail);
-        (self.settings, self.detail, self.governor) =
-            (settings.clone(), detail, Governor::default());
+        self.settings = settings.clone();
+        self.detail = detail;
+        self.governor = Governor::default();
     }
 
     /// The details in force, with the render scale as it stands.
@@ -117,7 +118,9 @@ impl Renderer {
     /// Takes a chunk onto the GPU, or off it.
     pub fn apply(&mut self, event: &ChunkEvent) {
         self.ground.apply(&self.gpu, event);
-        self.plants.iter_mut().for_each(|plants| plants.apply(event, self.timeline.seconds()));
+        if let Some(plants) = &mut self.plants {
+            plants.apply(event, self.timeline.seconds());
+        }
     }
 
     /// Takes a mesh onto the GPU for good.
@@ -139,53 +142,25 @@ impl Renderer {
     pub fn render(&mut self, scene: &Scene<'_>, target: &wgpu::TextureView) -> FrameStats {
         let _span = tracing::info_span!("drawing").entered();
         let frame = self.prepare(scene, targets::size_of(target));
-        let Self { gpu, views, lighting, targets, ground, objects, plants, .. } = self;
-        let encoder = gpu
-            .device
-            .create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("frame") });
-        let mut recorder = Recorder {
-            encoder,
-            profiler: self.timer.as_ref().map(|it| &it.profiler),
-            stats: FrameStats::default(),
-        };
-        let (camera, surfaces) = (&views.groups[CAMERA], targets.surface.each_ref());
-        let lit = [camera, &lighting.bind(gpu, &self.clouds.dome)];
-        let draw_objects = |recorder: &mut Recorder<'_>| {
-            let output = Output::Fresh(&surfaces, Some(&targets.depth));
-            recorder
-                .pass("objects", camera, output, |pass| objects.draw(pass, Phase::Surface, CAMERA));
-        };
+        let (gpu, targets) = (&self.gpu, &self.targets);
+        let profiler = self.timer.as_ref().map(|timer| &timer.profiler);
+        let mut recorder = Recorder::new(gpu, "frame", profiler);
+        let camera = self.views.camera();
+        let lit = [camera, &self.lighting.bind(gpu, &self.clouds.dome)];
 
         if scene.is_indoors {
-            draw_objects(&mut recorder);
+            self.draw_objects(&mut recorder);
             self.light.record(gpu, &mut recorder, lit, targets, true);
         } else {
             self.clouds.record(&mut recorder, camera, &frame);
-            plants.iter_mut().for_each(|plants| {
-                plants.sow(gpu, &mut recorder, camera, ground, self.detail.impostor_texels)
-            });
-            for (view, (name, map)) in
-                (1..).zip(SHADOW_PASSES.into_iter().zip(&lighting.shadow_maps))
-            {
-                recorder.pass(name, &views.groups[view], Output::Fresh(&[], Some(map)), |pass| {
-                    ground.draw(pass, Phase::Shadow, view);
-                    objects.draw(pass, Phase::Shadow, view);
-                    plants.iter().for_each(|plants| plants.draw(pass, Phase::Shadow, view));
-                });
+            if let Some(plants) = &mut self.plants {
+                plants.sow(gpu, &mut recorder, camera, &self.ground, self.detail.impostor_texels);
             }
+            self.cast_shadows(&mut recorder);
             // The ground has the dearest pixels, so all that can hide them comes first.
-            draw_objects(&mut recorder);
-            if let Some(plants) = plants {
-                recorder.pass("grass", camera, Output::More(&surfaces, &targets.depth), |pass| {
-                    plants.draw_grass(pass)
-                });
-                recorder.pass("plants", camera, Output::More(&surfaces, &targets.depth), |pass| {
-                    plants.draw(pass, Phase::Surface, CAMERA)
-                });
-            }
-            recorder.pass("ground", camera, Output::More(&surfaces, &targets.depth), |pass| {
-                ground.draw(pass, Phase::Surface, CAMERA);
-            });
+            self.draw_objects(&mut recorder);
+            self.draw_plants(&mut recorder);
+            self.draw_ground(&mut recorder);
             self.light.record(gpu, &mut recorder, lit, targets, false);
             self.water.record(gpu, &mut recorder, lit, targets);
         }
@@ -276,13 +251,55 @@ impl Renderer {
         }
         self.clouds.prepare(gpu, &frame, detail.cloud_texels, has_new_light);
         let patches = self.ground.prepare(gpu, &frame, scene.patches);
-        self.plants.iter_mut().for_each(|plants| plants.prepare(gpu, &frame, &patches));
+        if let Some(plants) = &mut self.plants {
+            plants.prepare(gpu, &frame, &patches);
+        }
         frame
     }
 
+    fn cast_shadows(&self, recorder: &mut Recorder<'_>) {
+        let cascades = SHADOW_PASSES.into_iter().zip(&self.lighting.shadow_maps);
+        for (view, (name, map)) in (CAMERA + 1..).zip(cascades) {
+            recorder.pass(name, &self.views.groups[view], Output::Fresh(&[], Some(map)), |pass| {
+                self.ground.draw(pass, Phase::Shadow, view);
+                self.objects.draw(pass, Phase::Shadow, view);
+                if let Some(plants) = &self.plants {
+                    plants.draw(pass, Phase::Shadow, view);
+                }
+            });
+        }
+    }
+
+    /// This pass clears the surfaces, so it is the first to draw them.
+    fn draw_objects(&self, recorder: &mut Recorder<'_>) {
+        let output = Output::Fresh(&self.targets.surfaces(), Some(&self.targets.depth));
+        recorder.pass("objects", self.views.camera(), output, |pass| {
+            self.objects.draw(pass, Phase::Surface, CAMERA);
+        });
+    }
+
+    fn draw_plants(&self, recorder: &mut Recorder<'_>) {
+        let Some(plants) = &self.plants else { return };
+        let camera = self.views.camera();
+        let output = Output::More(&self.targets.surfaces(), &self.targets.depth);
+        recorder.pass("grass", camera, output, |pass| plants.draw_grass(pass));
+        recorder.pass("plants", camera, output, |pass| plants.draw(pass, Phase::Surface, CAMERA));
+    }
+
+    fn draw_ground(&self, recorder: &mut Recorder<'_>) {
+        let output = Output::More(&self.targets.surfaces(), &self.targets.depth);
+        recorder.pass("ground", self.views.camera(), output, |pass| {
+            self.ground.draw(pass, Phase::Surface, CAMERA);
+        });
+    }
+
     fn submit(&mut self, mut encoder: wgpu::CommandEncoder) {
-        self.timer.iter_mut().for_each(|timer| timer.profiler.resolve_queries(&mut encoder));
+        if let Some(timer) = &mut self.timer {
+            timer.profiler.resolve_queries(&mut encoder);
+        }
         self.gpu.queue.submit([encoder.finish()]);
-        self.timer.iter_mut().for_each(|timer| timer.end_frame(&self.gpu));
+        if let Some(timer) = &mut self.timer {
+            timer.end_frame(&self.gpu);
+        }
     }
 }

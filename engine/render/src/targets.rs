@@ -14,7 +14,9 @@ pub(crate) const SURFACE: [TextureFormat; 3] =
 
 pub(crate) struct Targets {
     pub depth: TextureView,
-    pub surface: [TextureView; 3],
+    pub albedo: TextureView,
+    pub normal: TextureView,
+    pub motion: TextureView,
     pub scene: TextureView,
     /// The anti-aliased picture of this frame and of the last, at the size that is shown.
     pub resolved: TextureView,
@@ -24,9 +26,12 @@ pub(crate) struct Targets {
 impl Targets {
     pub fn new(gpu: &Gpu) -> Self {
         let least = |format| target(gpu, "frame", UVec2::ONE, format);
+        let [albedo, normal, motion] = SURFACE.map(least);
         Self {
             depth: least(DEPTH),
-            surface: SURFACE.map(least),
+            albedo,
+            normal,
+            motion,
             scene: least(HDR),
             resolved: least(HDR),
             history: least(HDR),
@@ -36,12 +41,11 @@ impl Targets {
     /// Begins a frame. Returns whether the last picture is still there.
     pub fn next(&mut self, gpu: &Gpu, shaded: UVec2, shown: UVec2) -> bool {
         std::mem::swap(&mut self.resolved, &mut self.history);
-        let [albedo, normal, motion] = &mut self.surface;
         let for_shading = [
             ("depth", &mut self.depth),
-            ("albedo", albedo),
-            ("normal", normal),
-            ("motion", motion),
+            ("albedo", &mut self.albedo),
+            ("normal", &mut self.normal),
+            ("motion", &mut self.motion),
             ("scene", &mut self.scene),
         ];
         for (label, view) in for_shading {
@@ -51,10 +55,15 @@ impl Targets {
             | resize(gpu, "resolved", &mut self.history, shown))
     }
 
+    /// In the order of [`SURFACE`].
+    pub fn surfaces(&self) -> [&TextureView; 3] {
+        [&self.albedo, &self.normal, &self.motion]
+    }
+
     pub fn bytes(&self) -> u64 {
         let all = [&self.depth, &self.scene, &self.resolved, &self.history]
             .into_iter()
-            .chain(&self.surface);
+            .chain(self.surfaces());
         all.map(|view| texture_bytes(view.texture())).sum()
     }
 }

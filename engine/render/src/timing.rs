@@ -40,7 +40,9 @@ pub(crate) struct Timer {
 impl Timer {
     /// None if the adapter has no timestamps.
     pub fn new(gpu: &Gpu) -> Option<Self> {
-        gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY).then_some(())?;
+        if !gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY) {
+            return None;
+        }
         let settings = GpuProfilerSettings { max_num_pending_frames: KEPT, ..Default::default() };
         let profiler = GpuProfiler::new(&gpu.device, settings).ok()?;
         Some(Self { profiler, submitted: VecDeque::new(), finished: VecDeque::new() })
@@ -71,15 +73,15 @@ impl Timer {
             else {
                 continue;
             };
-            times.passes_ms.iter().fold(0.0, |after_ms, (name, ms)| {
-                tracing::info!(
-                    name,
-                    ms,
-                    ago_ms = 1e3 * submitted.elapsed().as_secs_f64() - after_ms
-                );
-                after_ms + ms
-            });
-            self.finished.drain(..(self.finished.len() + 1).saturating_sub(KEPT));
+            let mut after_ms = 0.0;
+            for (name, ms) in &times.passes_ms {
+                let ago_ms = 1e3 * submitted.elapsed().as_secs_f64() - after_ms;
+                tracing::info!(name, ms, ago_ms);
+                after_ms += ms;
+            }
+            if self.finished.len() == KEPT {
+                self.finished.pop_front();
+            }
             self.finished.push_back(times);
         }
     }

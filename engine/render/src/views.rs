@@ -72,6 +72,10 @@ impl Views {
         self.groups = self.frames.iter().map(group).collect();
     }
 
+    pub fn camera(&self) -> &wgpu::BindGroup {
+        &self.groups[CAMERA]
+    }
+
     pub fn write(&self, gpu: &Gpu, frame: &Frame) {
         for (buffer, clip_from_relative) in self.frames.iter().zip(frame.projections()) {
             gpu.queue.write_buffer(

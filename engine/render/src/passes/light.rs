@@ -30,9 +30,8 @@ impl Light {
         targets: &Targets,
         is_indoors: bool,
     ) {
-        let surfaces = self
-            .layout
-            .bind_textures(gpu, &[&targets.surface[0], &targets.surface[1], &targets.depth]);
+        let surfaces =
+            self.layout.bind_textures(gpu, &[&targets.albedo, &targets.normal, &targets.depth]);
         recorder.pass("light", view, Output::Fresh(&[&targets.scene], None), |pass| {
             pass.commands.set_bind_group(1, lighting, &[]);
             pass.commands.set_bind_group(2, &surfaces, &[]);

@@ -11,7 +11,7 @@ pub(crate) mod water;
 use wgpu::TextureView;
 use wgpu_profiler::GpuProfiler;
 
-use crate::FrameStats;
+use crate::{FrameStats, Gpu};
 
 /// Records one frame's passes, and counts and times them.
 pub(crate) struct Recorder<'a> {
@@ -27,6 +27,7 @@ pub(crate) struct Pass<'a> {
 }
 
 /// What a pass draws into: colour, and maybe depth.
+#[derive(Clone, Copy)]
 pub(crate) enum Output<'a> {
     /// Both are cleared first.
     Fresh(&'a [&'a TextureView], Option<&'a TextureView>),
@@ -36,7 +37,11 @@ pub(crate) enum Output<'a> {
     Over(&'a TextureView, Option<&'a TextureView>),
 }
 
-impl Recorder<'_> {
+impl<'a> Recorder<'a> {
+    pub fn new(gpu: &Gpu, label: &str, profiler: Option<&'a GpuProfiler>) -> Self {
+        Self { encoder: gpu.encoder(label), profiler, stats: FrameStats::default() }
+    }
+
     pub fn compute(
         &mut self,
         name: &str,

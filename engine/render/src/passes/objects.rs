@@ -183,7 +183,9 @@ impl Objects {
             let mesh = &self.meshes[mesh.0];
             let kind = if mesh.picture.is_some() { 2 } else { usize::from(mesh.has_leaves) };
             pass.commands.set_pipeline(&self.pipelines[kind][phase as usize]);
-            mesh.picture.iter().for_each(|(group, _)| pass.commands.set_bind_group(1, group, &[]));
+            if let Some((group, _)) = &mesh.picture {
+                pass.commands.set_bind_group(1, group, &[]);
+            }
             pass.commands.set_vertex_buffer(0, mesh.vertices[0].slice(..));
             pass.commands.set_vertex_buffer(2, mesh.vertices[1].slice(..));
             pass.commands.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);

@@ -28,9 +28,8 @@ impl Resolve {
         targets: &Targets,
         shown: &wgpu::TextureView,
     ) {
-        let group = self
-            .layout
-            .bind_textures(gpu, &[&targets.scene, &targets.history, &targets.surface[2]]);
+        let group =
+            self.layout.bind_textures(gpu, &[&targets.scene, &targets.history, &targets.motion]);
         recorder.pass("resolve", view, Output::Fresh(&[&targets.resolved, shown], None), |pass| {
             pass.commands.set_bind_group(1, &group, &[]);
             pass.draw_fullscreen(&self.pipeline);

@@ -50,9 +50,8 @@ impl Water {
         [view, lighting]: [&wgpu::BindGroup; 2],
         targets: &Targets,
     ) {
-        let group = self
-            .layout
-            .bind_textures(gpu, &[&targets.surface[0], &targets.history, &targets.depth]);
+        let group =
+            self.layout.bind_textures(gpu, &[&targets.albedo, &targets.history, &targets.depth]);
         recorder.pass("water", view, Output::Over(&targets.scene, Some(&targets.depth)), |pass| {
             pass.commands.set_pipeline(&self.pipeline);
             pass.commands.set_bind_group(1, lighting, &[]);

@@ -56,13 +56,15 @@ pub(crate) struct Plants {
     impostors: Impostors,
     grass: Grass,
     sowing: Group,
-    sow: [wgpu::ComputePipeline; 2],
+    sow_grass: wgpu::ComputePipeline,
+    sow_plants: wgpu::ComputePipeline,
     tables: wgpu::BindGroup,
     /// For living meshes, rigid ones and cards, by phase.
     pipelines: [[wgpu::RenderPipeline; 2]; 3],
     /// Those for grass come first.
     jobs: wgpu::Buffer,
-    job_counts: [u32; 2],
+    grass_jobs: u32,
+    all_jobs: u32,
     placed: wgpu::Buffer,
     lists: wgpu::Buffer,
     draws: wgpu::Buffer,
@@ -98,14 +100,10 @@ impl Plants {
         );
         let groups = [frame, &tables, &impostors.layout];
 
-        let mut empty_draws = vec![0, models.meshes.len() as u32];
-        for view in 0..VIEWS as u32 {
-            let lists = view * (models.meshes.len() as u32 + 1)..;
-            empty_draws.extend(models.meshes.iter().zip(lists).flat_map(|(indices, list)| {
-                [indices.len() as u32, 0, indices.start, list << LIST_SHIFT, 0]
-            }));
-            empty_draws.extend([0, 1, 6 * view * MOST_PLACED as u32, 0, 0]);
-        }
+        let [sow_grass, sow_plants] = ["sow_grass", "sow_plants"]
+            .map(|entry| sow.compute(&[frame, ground, &sowing, &grass.sown_layout], entry));
+
+        let empty_draws = empty_draws(&models);
         let placed = gpu.buffer(
             "placed",
             MOST_PLACED * PLACED_BYTES,
@@ -118,8 +116,8 @@ impl Plants {
         );
         Some(Self {
             store: Store::new(gpu),
-            sow: ["sow_grass", "sow_plants"]
-                .map(|entry| sow.compute(&[frame, ground, &sowing, &grass.sown_layout], entry)),
+            sow_grass,
+            sow_plants,
             tables: tables.bind_buffers(gpu, &[&models.table, &models.vertices, &placed, &lists]),
             pipelines: [
                 program.cut_out(&groups, "living_", "leafy_"),
@@ -127,7 +125,8 @@ impl Plants {
                 program.cut_out(&groups, "card_", "card_"),
             ],
             jobs: gpu.buffer("jobs", 1 << 17, BufferUsages::STORAGE),
-            job_counts: [0; 2],
+            grass_jobs: 0,
+            all_jobs: 0,
             draws: gpu.buffer_with(
                 "plant draws",
                 &empty_draws,
@@ -171,7 +170,7 @@ impl Plants {
         let grassy = within(frame.grass_distance_m)
             .filter(|boxed| boxed.patch.chunk.lod == 0 && is_shown(boxed, &frusta[..1], 2.0));
         let mut jobs: Vec<_> = grassy.map(job).collect();
-        let grass_jobs = jobs.len();
+        self.grass_jobs = jobs.len() as u32;
 
         let runs = self.store.runs(gpu, within(frame.tree_distance_m).map(|boxed| &boxed.patch));
         self.in_range = runs.iter().map(|run| u64::from(run.count)).sum();
@@ -189,7 +188,7 @@ impl Plants {
             jobs.extend((0..run.count).step_by(JOB_PLANTS as usize).map(part));
         }
         jobs.truncate(u16::MAX.into());
-        self.job_counts = [grass_jobs, jobs.len()].map(|count| count as u32);
+        self.all_jobs = jobs.len() as u32;
         gpu.refill(&mut self.jobs, "jobs", &jobs);
         gpu.queue.write_buffer(&self.draws, 0, bytemuck::cast_slice(&self.empty_draws));
         self.grass.clear(gpu);
@@ -218,10 +217,10 @@ impl Plants {
         );
         let tufts = ground.cells() / 2 * TUFTS_PER_M / 8;
         recorder.compute("sow", &[view, ground.group(), &sowing, &self.grass.sown], |pass| {
-            pass.set_pipeline(&self.sow[0]);
-            pass.dispatch_workgroups(tufts, tufts, self.job_counts[0]);
-            pass.set_pipeline(&self.sow[1]);
-            pass.dispatch_workgroups(JOB_PLANTS / 64, self.job_counts[1], 1);
+            pass.set_pipeline(&self.sow_grass);
+            pass.dispatch_workgroups(tufts, tufts, self.grass_jobs);
+            pass.set_pipeline(&self.sow_plants);
+            pass.dispatch_workgroups(JOB_PLANTS / 64, self.all_jobs, 1);
         });
     }
 
@@ -279,4 +278,18 @@ impl Plants {
             + self.impostors.bytes()
             + self.grass.bytes()
     }
+}
+
+/// The words that each frame's draws start from: the head, and then for each view the arguments of
+/// a draw of each mesh and of one of the cards, all with nothing to draw yet.
+fn empty_draws(models: &Models) -> Vec<u32> {
+    let mut words = vec![0, models.meshes.len() as u32];
+    for view in 0..VIEWS as u32 {
+        let lists = view * (models.meshes.len() as u32 + 1)..;
+        words.extend(models.meshes.iter().zip(lists).flat_map(|(indices, list)| {
+            [indices.len() as u32, 0, indices.start, list << LIST_SHIFT, 0]
+        }));
+        words.extend([0, 1, 6 * view * MOST_PLACED as u32, 0, 0]);
+    }
+    words
 }

@@ -18,6 +18,19 @@ struct Held {
     born_seconds: f32,
 }
 
+impl Held {
+    /// Marks the plants that stand where none of `old` did.
+    fn mark_new(&mut self, old: &Self) {
+        let spot = |plant: &Plant| plant.at.to_array().map(f32::to_bits);
+        let known: FxHashSet<_> = old.quarters.iter().flatten().map(spot).collect();
+        for plant in self.quarters.iter_mut().flatten() {
+            if !known.contains(&spot(plant)) {
+                plant.model |= NEW;
+            }
+        }
+    }
+}
+
 /// Where a patch's plants lie in the buffer.
 pub(super) struct Run {
     pub first: u32,
@@ -57,14 +70,7 @@ impl Store {
                 let mut staged = held(chunk);
                 // Further off, nobody would see them grow.
                 if let Some(old) = self.held.get(&chunk.key).filter(|_| chunk.key.lod <= 2) {
-                    let spot = |plant: &Plant| plant.at.to_array().map(f32::to_bits);
-                    let known: FxHashSet<_> = old.quarters.iter().flatten().map(spot).collect();
-                    staged
-                        .quarters
-                        .iter_mut()
-                        .flatten()
-                        .filter(|plant| !known.contains(&spot(plant)))
-                        .for_each(|plant| plant.model |= NEW);
+                    staged.mark_new(old);
                 }
                 Vec::from_iter(self.staged.insert(chunk.key, staged))
             }
@@ -79,10 +85,9 @@ impl Store {
                 self.held.remove(key).into_iter().chain(self.staged.remove(key)).collect()
             }
         };
-        gone.iter()
-            .flat_map(|held| held.places)
-            .flatten()
-            .for_each(|place| self.allocator.free(place));
+        for place in gone.iter().flat_map(|held| held.places).flatten() {
+            self.allocator.free(place);
+        }
     }
 
     /// Uploads what these patches need, and returns each one's plants.
