@@ -220,7 +220,9 @@ impl Ground {
     /// Those heights, with the distances to water and trails that shaped them.
     pub(crate) fn surface(&self, lattice: &Lattice) -> Surface {
         let mut heights = self.recalled(lattice).unwrap_or_else(|| self.untouched(lattice));
-        self.estate.iter().for_each(|estate| estate.level(lattice, &mut heights));
+        if let Some(estate) = &self.estate {
+            estate.level(lattice, &mut heights);
+        }
         let wet = self.water.carve(lattice, &mut heights);
         let earthworks = self.earthworks.iter().chain(self.estate().map(|it| &it.earthworks));
         let trail_m = Earthworks::carve(earthworks, lattice, &mut heights, wet.as_ref());

@@ -70,55 +70,33 @@ impl MapLayer {
                 value(lattice.point(column, row), heights.gradient(column, row) / lattice.spacing_m)
             })
         };
-        let graded = |stops: &[(f32, Colour)], values: Grid<f32>| {
-            let level = |value: f32| {
-                stops
-                    .windows(2)
-                    .map(|pair| saturate((value - pair[0].0) / (pair[1].0 - pair[0].0)))
-                    .sum()
-            };
-            (
-                stops.iter().map(|&(value, colour)| (value.to_string(), colour)).collect(),
-                Grid::par_from_fn(lattice.columns, lattice.rows, |column, row| {
-                    level(values[(column, row)])
-                }),
-            )
-        };
-        let kinds = |legend: &[(&str, Colour)], levels| {
-            (legend.iter().map(|&(name, colour)| (name.to_owned(), colour)).collect(), levels)
-        };
-        let (title, (legend, levels)): (_, (Vec<_>, Grid<f32>)) = match self {
-            Self::Relief => ("height, m", graded(&height_stops(heights.range()), heights.clone())),
-            Self::Slope => (
-                "slope, degrees",
-                graded(&SLOPE_STOPS, each(&|_, rise| libm::atanf(rise.length()).to_degrees())),
-            ),
+        let (title, (legend, levels)) = match self {
+            Self::Relief => ("height, m", graded(&height_stops(heights.range()), &heights)),
+            Self::Slope => {
+                let degrees = each(&|_, rise| libm::atanf(rise.length()).to_degrees());
+                ("slope, degrees", graded(&SLOPE_STOPS, &degrees))
+            }
             Self::Flow => {
                 let drained =
                     level.ground.region().sampler(lattice).read(|layer| &layer.drainage_m2);
-                ("drained area, ha", graded(&FLOW_STOPS, drained.map(|area_m2| area_m2 / 1e4)))
+                ("drained area, ha", graded(&FLOW_STOPS, &drained.map(|area_m2| area_m2 / 1e4)))
             }
-            Self::Suitability => (
-                "suitability",
-                graded(
-                    &SUITABILITY_STOPS,
-                    each(&|at, rise| suitability(&level.cover, at, rise.length())),
-                ),
-            ),
-            Self::Cover => ("cover", kinds(&COVER_KINDS, each(&|at, _| cover_kind(level, at)))),
+            Self::Suitability => {
+                let scores = each(&|at, rise| suitability(&level.cover, at, rise.length()));
+                ("suitability", graded(&SUITABILITY_STOPS, &scores))
+            }
+            Self::Cover => ("cover", (named(&COVER_KINDS), each(&|at, _| cover_kind(level, at)))),
             Self::Vegetation => {
-                ("vegetation", kinds(&VEGETATION_KINDS, vegetation(level, lattice)))
+                ("vegetation", (named(&VEGETATION_KINDS), vegetation(level, lattice)))
             }
             Self::Passability => {
-                ("passability", kinds(&PASSABILITY_KINDS, passability(level, lattice)))
+                ("passability", (named(&PASSABILITY_KINDS), passability(level, lattice)))
             }
         };
         let shows_water = !matches!(self, Self::Flow | Self::Passability);
         let pixels = Grid::par_from_fn(lattice.columns, lattice.rows, |column, row| {
             let rise = heights.gradient(column, row) / lattice.spacing_m;
-            let lit =
-                Vec3::new(-rise.x, 1.0, -rise.y).normalize().dot(Vec3::new(-0.55, 0.63, -0.55));
-            let light = 0.4 + 0.85 * lit.max(0.0);
+            let light = 0.4 + 0.85 * hillshade(rise);
             if shows_water && is_wet[(column, row)] {
                 WATER
             } else {
@@ -136,6 +114,25 @@ impl MapLayer {
     }
 }
 
+/// How squarely light from the north-west falls on a slope, from 0 to 1.
+#[inline]
+pub(crate) fn hillshade(rise: Vec2) -> f32 {
+    Vec3::new(-rise.x, 1.0, -rise.y).normalize().dot(Vec3::new(-0.55, 0.63, -0.55)).max(0.0)
+}
+
+fn named(stops: &[(impl ToString, Colour)]) -> Vec<(String, Colour)> {
+    stops.iter().map(|(label, colour)| (label.to_string(), *colour)).collect()
+}
+
+/// The legend of some rising stops, and where each value lies in it.
+fn graded(stops: &[(f32, Colour)], values: &Grid<f32>) -> (Vec<(String, Colour)>, Grid<f32>) {
+    let levels = Grid::par_from_fn(values.width(), values.height(), |column, row| {
+        let value = values[(column, row)];
+        stops.windows(2).map(|pair| saturate((value - pair[0].0) / (pair[1].0 - pair[0].0))).sum()
+    });
+    (named(stops), levels)
+}
+
 fn ground_and_water(level: &Skeleton, lattice: &Lattice) -> (Grid<f32>, Grid<bool>) {
     let both = lattice.par_bands(|band| {
         let surface = level.ground.surface(band);
@@ -149,7 +146,8 @@ fn ground_and_water(level: &Skeleton, lattice: &Lattice) -> (Grid<f32>, Grid<boo
     (both.map(|cell| cell.0), both.map(|cell| cell.1))
 }
 
-/// Rock and forest are read from their soft edges. Forest darkens as it thickens.
+/// A place in [`COVER_KINDS`]. Rock and forest are read from their soft edges, and forest darkens
+/// as it thickens.
 fn cover_kind(level: &Skeleton, point: Vec2) -> f32 {
     let [rock, forest] = level
         .cover
@@ -157,15 +155,15 @@ fn cover_kind(level: &Skeleton, point: Vec2) -> f32 {
         .each_ref()
         .map(|blend| Probe::new(&level.cover.lattice, point).read(blend) / 255.0);
     let thickening = level.boundary.as_ref().map_or(0.0, |boundary| boundary.thickening(point));
-    let kind = match () {
-        () if level.ground.water().lakes.iter().any(|lake| lake.shore_m(point) < 0.0) => {
-            CoverKind::Water
-        }
-        () if forest + thickening > 0.5 => return 2.0 + thickening,
-        () if rock > 0.5 => CoverKind::Rock,
-        () => return 4.0,
-    };
-    f32::from(kind as u8)
+    if level.ground.water().lakes.iter().any(|lake| lake.shore_m(point) < 0.0) {
+        f32::from(CoverKind::Water as u8)
+    } else if forest + thickening > 0.5 {
+        2.0 + thickening
+    } else if rock > 0.5 {
+        f32::from(CoverKind::Rock as u8)
+    } else {
+        4.0
+    }
 }
 
 /// Each pixel shows the nearest point of the mask. Reach is found a district at a time.
@@ -173,9 +171,8 @@ fn passability(level: &Skeleton, lattice: &Lattice) -> Grid<f32> {
     let mut kinds = lattice.grid(f32::from(Barrier::Boundary as u8));
     for district in &level.layout.districts {
         let mask = level.passability(&district.area);
-        let (is_reached, (columns, rows)) =
-            (mask.reach(district.entry()), lattice.span(&district.area));
-        for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+        let is_reached = mask.reach(district.entry());
+        for (column, row) in lattice.cells_in(&district.area) {
             let cell = mask.lattice.nearest(lattice.point(column, row));
             kinds[(column, row)] = match mask.barriers[cell] {
                 Barrier::None if !is_reached[cell] => 7.0,

@@ -95,6 +95,12 @@ impl Lattice {
         (within(first.x, end.x, self.columns), within(first.y, end.y, self.rows))
     }
 
+    /// The column and row of each point in an area, row by row.
+    pub(crate) fn cells_in(&self, area: &Rect) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let (columns, rows) = self.span(area);
+        rows.flat_map(move |row| columns.clone().map(move |column| (column, row)))
+    }
+
     /// The column and row of each point within `radius_m` of a position.
     pub fn disc(self, centre: Vec2, radius_m: f32) -> impl Iterator<Item = (usize, usize)> {
         let (columns, rows) = self.span(&Rect::around(centre, Vec2::splat(2.0 * radius_m)));

@@ -24,37 +24,21 @@ const LANDMARK_MERIT: f32 = 2.0;
 /// The height of the trees that may hide one.
 const FOREST_M: f32 = 24.0;
 
+/// One of the [`BEARINGS`], in radians clockwise from north.
+fn heading(index: usize) -> f32 {
+    index as f32 * TAU / BEARINGS as f32
+}
+
+/// The unit direction of a heading on the plan.
+fn ahead(heading: f32) -> Vec2 {
+    Vec2::new(libm::sinf(heading), -libm::cosf(heading))
+}
+
 /// The heading from a point, clockwise from north, with the most mountain over the least foreground.
 ///
 /// It leans to a view that shows one of `landmarks`, which are given by their tops.
 pub(crate) fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f32 {
-    let land = ground.region().finest();
-    // Escarpments are no part of the region. A lattice this coarse shows them, and no trail.
-    let around = Lattice::square((from.xz() / 8.0).round() * 8.0 - 136.0, 35, 8.0);
-    let nearby = ground.heights(&around);
-    let heading = |index: usize| index as f32 * TAU / BEARINGS as f32;
-    let merit = |index: usize| {
-        let direction = Vec2::new(libm::sinf(heading(index)), -libm::cosf(heading(index)));
-        let (mut near, mut far) = (-0.15f32, 0f32);
-        for distance_m in
-            std::iter::successors(Some(12.0), |m| Some(m * 1.15)).take_while(|&m| m < 4000.0)
-        {
-            let (lattice, heights) = if distance_m < OPEN_M {
-                (&around, &nearby)
-            } else {
-                (&land.lattice, &land.heights)
-            };
-            let height = Probe::new(lattice, from.xz() + direction * distance_m).read(heights);
-            let skyline = if distance_m < FOREGROUND_M { &mut near } else { &mut far };
-            *skyline = skyline.max((height - from.y - 2.0) / distance_m);
-        }
-        // A summit above the top of the picture is only a wall, and so is a near hill.
-        far.min(0.3)
-            - 2.5 * (far - HIGHEST_SKYLINE).max(0.0)
-            - 1.5 * near
-            - 3.0 * (near - 0.08).max(0.0)
-    };
-    let merits: Vec<_> = (0..BEARINGS).map(merit).collect();
+    let merits = skyline_merits(ground, from);
     let landmarks: Vec<_> = landmarks
         .iter()
         .map(|&top| (Viewpoint::towards(from, top).yaw, prominence(ground, from, top)))
@@ -72,6 +56,35 @@ pub(crate) fn best_heading(ground: &Ground, from: Vec3, landmarks: &[Vec3]) -> f
             + LANDMARK_MERIT * (most_prominent(0.1..0.4) - 0.5 * most_prominent(0.0..0.06))
     };
     heading((0..BEARINGS).max_by(|&a, &b| across_view(a).total_cmp(&across_view(b))).unwrap_or(0))
+}
+
+/// For each bearing, how much the far skyline is worth, less what the near one hides.
+fn skyline_merits(ground: &Ground, from: Vec3) -> [f32; BEARINGS] {
+    let land = ground.region().finest();
+    // Escarpments are no part of the region. A lattice this coarse shows them, and no trail.
+    let around = Lattice::square((from.xz() / 8.0).round() * 8.0 - 136.0, 35, 8.0);
+    let nearby = ground.heights(&around);
+    let distances_m =
+        std::iter::successors(Some(12.0), |m| Some(m * 1.15)).take_while(|&m| m < 4000.0);
+    std::array::from_fn(|index| {
+        let direction = ahead(heading(index));
+        let (mut near, mut far) = (-0.15f32, 0f32);
+        for distance_m in distances_m.clone() {
+            let (lattice, heights) = if distance_m < OPEN_M {
+                (&around, &nearby)
+            } else {
+                (&land.lattice, &land.heights)
+            };
+            let height = Probe::new(lattice, from.xz() + direction * distance_m).read(heights);
+            let skyline = if distance_m < FOREGROUND_M { &mut near } else { &mut far };
+            *skyline = skyline.max((height - from.y - 2.0) / distance_m);
+        }
+        // A summit above the top of the picture is only a wall, and so is a near hill.
+        far.min(0.3)
+            - 2.5 * (far - HIGHEST_SKYLINE).max(0.0)
+            - 1.5 * near
+            - 3.0 * (near - 0.08).max(0.0)
+    })
 }
 
 /// How much of a landmark shows over the land and its forest, from 0 to 1, if it is near enough to
@@ -129,7 +142,6 @@ pub fn down_the_creek(ground: &Ground, near: Vec3) -> Viewpoint {
 /// A view from the air over an area: from its lowest side, towards its highest.
 pub fn from_the_air(ground: &Ground, area: &Rect) -> Viewpoint {
     let (size_m, land) = (area.size().max_element(), ground.region().finest());
-    let ahead = |yaw: f32| Vec2::new(libm::sinf(yaw), -libm::cosf(yaw));
     let mean_m = |yaw: f32, distances_m: [f32; 3]| {
         let points = [-0.35, 0.0, 0.35]
             .into_iter()
@@ -140,10 +152,8 @@ pub fn from_the_air(ground: &Ground, area: &Rect) -> Viewpoint {
         mean_m(*yaw, [2000.0, 2800.0, 3600.0])
             - 2.0 * mean_m(*yaw, [-0.4, -0.55, -0.7].map(|share| share * size_m))
     };
-    let yaw = (0..BEARINGS)
-        .map(|i| i as f32 * TAU / BEARINGS as f32)
-        .max_by(|a, b| merit(a).total_cmp(&merit(b)))
-        .unwrap_or(0.0);
+    let yaw =
+        (0..BEARINGS).map(heading).max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or(0.0);
     let from = area.centre() - ahead(yaw) * (0.45 * size_m + 460.0);
     let height_m =
         ground.height_at(from).max(ground.height_at(area.centre())) + 240.0 + 0.14 * size_m;

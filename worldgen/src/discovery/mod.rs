@@ -136,7 +136,7 @@ impl Discovery {
             let sheet = IVec2::from(key) - first;
             surveys[(sheet.y * across + sheet.x) as usize][place]
         };
-        let view = sight::View::from(feet + Vec3::Y * Node::EYE_M, reach, level, spot);
+        let view = sight::View::new(feet + Vec3::Y * Node::EYE_M, reach, level, spot);
 
         let mut touched = in_reach;
         touched.extend(before.into_iter().flat_map(|(there, _)| sheets_round(there, reach)));
@@ -147,7 +147,9 @@ impl Discovery {
             let sheet = self.sheets.entry(key).or_insert_with(blank_sheet);
             for (cell, sight) in cells_of(key).zip(sheet.cells_mut()) {
                 let now = view.mark(cell).map_or(sight.out_of_view(), Sight::Visible);
-                changed.extend((std::mem::replace(sight, now) != now).then_some(cell));
+                if std::mem::replace(sight, now) != now {
+                    changed.push(cell);
+                }
             }
         }
         self.note_nodes(level, |point| view.mark(settings.cell(point)).is_some());

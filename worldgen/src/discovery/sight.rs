@@ -48,7 +48,7 @@ pub(super) struct View {
 
 impl View {
     /// `spot` must know every cell within `reach` cells of the eye's.
-    pub fn from(eye: Vec3, reach: i32, level: &Skeleton, spot: impl Fn(IVec2) -> Spot) -> Self {
+    pub fn new(eye: Vec3, reach: i32, level: &Skeleton, spot: impl Fn(IVec2) -> Spot) -> Self {
         let settings = &level.spec.preset.discovery;
         let (here, side) = (settings.cell(eye.xz()), 2 * reach as usize + 1);
         let mut view = Self { first: here - reach, marks: Grid::filled(side, side, None) };

@@ -11,7 +11,7 @@ use super::{
     spurs, survey, talus,
 };
 use crate::{
-    Grid, Seed,
+    Grid, Lattice, Seed,
     flow::Wander,
     grid::combine,
     math::{at_least, at_most, mix, pow, saturate, smoothstep},
@@ -90,7 +90,7 @@ impl<'a> Land<'a> {
 
     pub fn step(&mut self, index: u32) {
         let left = self.rung.steps - 1 - index;
-        self.press.apply(self.solver.parts().0, &mut self.bedrock, false);
+        self.press.apply(&mut self.solver.heights, &mut self.bedrock, false);
         self.strata.expose(&self.bedrock, &mut self.hardness);
         // Rivers come after the slides, and so clear what would otherwise dam them.
         self.collapse();
@@ -101,11 +101,8 @@ impl<'a> Land<'a> {
         if left.is_multiple_of(STEPS_PER_DEPOSIT) {
             self.breach();
             if self.rung.is_refining {
-                self.deposit(if left == 0 {
-                    self.settings.deposition.floor_depth_m / 2.0
-                } else {
-                    0.0
-                });
+                let floor_m = self.settings.deposition.floor_depth_m / 2.0;
+                self.deposit(if left == 0 { floor_m } else { 0.0 });
             }
         }
         self.strip_bedrock();
@@ -114,7 +111,7 @@ impl<'a> Land<'a> {
     /// Holds the land to a mould from now on. The last rungs keep the valleys of those before them.
     pub fn hold(&mut self, press: Press) {
         if !self.rung.is_refining || self.rung.steps == 0 {
-            press.apply(self.solver.parts().0, &mut self.bedrock, true);
+            press.apply(&mut self.solver.heights, &mut self.bedrock, true);
         }
         press.still(&mut self.uplift);
         self.press = press;
@@ -143,7 +140,7 @@ impl<'a> Land<'a> {
 
     /// Shapes the rock, and leaves the sediment on it as deep as it was.
     fn cut_spurs(&mut self) {
-        let (sediment, heights) = (self.sediment(), self.solver.parts().0);
+        let (sediment, heights) = (self.sediment(), &mut self.solver.heights);
         spurs::cut(
             heights,
             &self.rung.lattice,
@@ -157,8 +154,7 @@ impl<'a> Land<'a> {
     ///
     /// A gorge is narrower than a cell, so the grid dams it, and the basin behind would silt up.
     fn breach(&mut self) {
-        let (heights, flow, _) = self.solver.parts();
-        flow.downstream(heights, at_most);
+        self.solver.flow.downstream(&mut self.solver.heights, at_most);
     }
 
     /// Lets slopes that are too steep for their material slide.
@@ -168,7 +164,8 @@ impl<'a> Land<'a> {
             (rise(self.settings.rock.talus_deg), rise(self.settings.rock.cliff_deg));
         // A coarse cell spans cliffs and ledges both, and its mean slope is less than a cliff's.
         let cliff = mix(loose, cliff, saturate(CLIFF_WIDTH_M / self.rung.lattice.spacing_m));
-        let ((heights, _, scratch), [critical, mobility]) = (self.solver.parts(), &mut self.work);
+        let Solver { heights, scratch, .. } = &mut self.solver;
+        let [critical, mobility] = &mut self.work;
         combine(
             critical,
             [heights, &self.bedrock, &self.hardness],
@@ -177,22 +174,7 @@ impl<'a> Land<'a> {
                 mix(loose, cliff, hardness * hardness * (1.0 - covered(height - bedrock)))
             },
         );
-        let (lattice, gentle_m) = (self.rung.lattice, self.settings.rock.jagged_beyond_m);
-        if gentle_m < lattice.bounds().max.x {
-            critical.par_rows_mut().for_each(|(row, critical)| {
-                let outwards = |column| {
-                    smoothstep(
-                        0.0,
-                        700.0,
-                        lattice.point(column, row).abs().max_element() - gentle_m,
-                    )
-                };
-                critical
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(column, critical)| *critical *= 1.0 + outwards(column));
-            });
-        }
+        steepen_beyond(self.settings.rock.jagged_beyond_m, self.rung.lattice, critical);
         mobility.border().for_each(|cell| mobility[cell] = 0.0);
         for _ in 0..self.settings.rock.slides {
             talus::mobilise(heights, critical, mobility);
@@ -202,7 +184,8 @@ impl<'a> Land<'a> {
 
     /// Builds river beds up to their graded profiles, and spreads the new sediment.
     fn deposit(&mut self, fill_m: f32) {
-        let ((heights, flow, scratch), [mobility, surface]) = (self.solver.parts(), &mut self.work);
+        let Solver { heights, flow, scratch, .. } = &mut self.solver;
+        let [mobility, surface] = &mut self.work;
         let cell_m = self.rung.lattice.spacing_m;
         alluvium::graded_surface(
             heights,
@@ -262,10 +245,23 @@ impl<'a> Land<'a> {
     pub fn into_layer(mut self) -> Layer {
         self.strata.expose(&self.bedrock, &mut self.hardness);
         let sediment = self.sediment();
-        let Self { rung, seed, mut solver, hardness, strata, .. } = { self };
-        let (heights, flow, _) = solver.parts();
-        flow.route(heights, Some(Wander(seed)));
+        let Self { rung, seed, mut solver, hardness, strata, .. } = self;
+        drop((self.bedrock, self.relief, self.uplift, self.press, self.work));
+        solver.flow.route(&solver.heights, Some(Wander(seed)));
         let (heights, flow) = solver.into_drained();
         survey::layer(rung.lattice, heights, &flow, sediment, &hardness, &strata)
     }
+}
+
+/// Lets slopes grow up to twice as steep further than `gentle_m` from the centre.
+fn steepen_beyond(gentle_m: f32, lattice: Lattice, critical: &mut Grid<f32>) {
+    if gentle_m >= lattice.bounds().max.x {
+        return;
+    }
+    critical.par_rows_mut().for_each(|(row, critical)| {
+        for (column, critical) in critical.iter_mut().enumerate() {
+            let beyond_m = lattice.point(column, row).abs().max_element() - gentle_m;
+            *critical *= 1.0 + smoothstep(0.0, 700.0, beyond_m);
+        }
+    });
 }

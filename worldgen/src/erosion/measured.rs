@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::{Rate, Solver, Step, ladder::step_years, rock::Strata, survey};
+use super::{Solver, Step, ladder::step_years, rock::Strata, survey};
 use crate::{
     Cancelled, Grid, Lattice, Layer, Preset, Progress, Seed,
-    flow::{Flow, Receiver, Wander},
+    flow::{Flow, Receiver},
     math::smoothstep,
 };
 
@@ -24,21 +24,15 @@ pub(crate) fn measured(
     progress: &Progress,
 ) -> Result<Layer, Cancelled> {
     let (settings, cell_m) = (&preset.erosion, lattice.spacing_m);
-    let (mut solver, wander) = (Solver::new(heights, cell_m), Some(Wander(seed.stream("erosion"))));
+    let mut solver = Solver::new(heights, cell_m);
+    let step = Step::wearing(settings, step_years(settings, &lattice), seed.stream("erosion"));
     for _ in 0..steps {
         progress.check()?;
-        solver.step(&Step {
-            years: step_years(settings, &lattice),
-            uplift: Rate::Uniform(0.0),
-            erodibility: Rate::Uniform(settings.erodibility),
-            area_exponent: settings.area_exponent,
-            diffusion: settings.creep_m2_per_year,
-            wander,
-        });
+        solver.step(&step);
     }
     progress.check()?;
-    let (heights, flow, _) = solver.parts();
-    flow.route(heights, wander);
+    let Solver { heights, flow, .. } = &mut solver;
+    flow.route(heights, step.wander);
     let sediment_m = Grid::par_from_fn(lattice.columns, lattice.rows, |column, row| {
         FLOOR_SEDIMENT_M * smoothstep(0.1, 0.02, heights.gradient(column, row).length() / cell_m)
     });
@@ -47,7 +41,9 @@ pub(crate) fn measured(
     let layer = survey::layer(lattice, heights.clone(), flow, sediment_m, &hardness, &strata);
     let source_cells = (preset.water.source_ha * 1e4 / (cell_m * cell_m)) as u32;
     let mut sources = lattice.grid(1);
-    coarser.into_iter().for_each(|coarser| add_inflow(&mut sources, &layer, coarser));
+    if let Some(coarser) = coarser {
+        add_inflow(&mut sources, &layer, coarser);
+    }
     let drained = drained_cells(heights, &sources, flow, source_cells);
     Ok(Layer { drainage_m2: drained.map(|&cells| cells as f32 * cell_m * cell_m), ..layer })
 }
@@ -56,8 +52,7 @@ pub(crate) fn measured(
 fn add_inflow(sources: &mut Grid<u32>, fine: &Layer, coarser: &Layer) {
     let (wide_m, cell_m) = (coarser.lattice.spacing_m, fine.lattice.spacing_m);
     let inside = fine.lattice.bounds().grown(-3.0 * wide_m);
-    let (columns, rows) = coarser.lattice.span(&inside.grown(wide_m));
-    for cell in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+    for cell in coarser.lattice.cells_in(&inside.grown(wide_m)) {
         let (east, south) = Receiver(coarser.receivers[cell]).step();
         let from = coarser.lattice.point(cell.0, cell.1);
         let to = from + Vec2::new(east.into(), south.into()) * wide_m;
@@ -65,7 +60,9 @@ fn add_inflow(sources: &mut Grid<u32>, fine: &Layer, coarser: &Layer) {
             let near = fine.lattice.disc(to, wide_m);
             let lowest = near.min_by(|&a, &b| fine.heights[a].total_cmp(&fine.heights[b]));
             let cells = (coarser.drainage_m2[cell] / (cell_m * cell_m)) as u32;
-            lowest.into_iter().for_each(|at| sources[at] = sources[at].saturating_add(cells));
+            if let Some(at) = lowest {
+                sources[at] = sources[at].saturating_add(cells);
+            }
         }
     }
 }

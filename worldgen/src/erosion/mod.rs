@@ -47,7 +47,8 @@ pub(crate) fn evolve<E: From<Cancelled>>(
     let total: f32 = rungs.iter().map(|rung| rung.step_cost() * rung.steps as f32).sum();
     let mut done = 0.0;
     let mut layers = Vec::new();
-    let (mut coarser, mut level_m): (Option<refine::Surface>, _) = (None, None);
+    let mut coarser: Option<refine::Surface> = None;
+    let mut level_m = None;
     for rung in &rungs {
         let _span = tracing::info_span!("grid", cells = rung.lattice.columns).entered();
         let mut land = Land::new(coarser.take(), rung, relief, settings, seed);
@@ -62,7 +63,9 @@ pub(crate) fn evolve<E: From<Cancelled>>(
         coarser = (!rung.is_last).then(|| land.surface());
         if rung.kept {
             let mut layer = land.into_layer();
-            mould.iter().for_each(|mould| mould.dress(&mut layer));
+            if let Some(mould) = mould {
+                mould.dress(&mut layer);
+            }
             if layers.is_empty() {
                 review(&layer)?;
             }

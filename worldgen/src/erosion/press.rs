@@ -40,7 +40,6 @@ impl Press {
     }
 
     pub fn new(mould: &Mould, level_m: f32, lattice: &Lattice) -> Self {
-        let (columns, rows) = lattice.span(&mould.lattice.bounds());
         let spot = |cell: (usize, usize)| {
             let at = lattice.point(cell.0, cell.1);
             let (probe, hold) = (Probe::new(&mould.lattice, at), mould.hold(at));
@@ -48,8 +47,7 @@ impl Press {
             let grip = mix(1.0, LAND_GRIP, smoothstep(5.0, 40.0, probe.read(&mould.shore_m)));
             Spot { cell, height_m: level_m + probe.read(&mould.heights_m), hold, grip }
         };
-        let cells = rows.flat_map(|row| columns.clone().map(move |column| (column, row)));
-        Self(cells.map(spot).collect())
+        Self(lattice.cells_in(&mould.lattice.bounds()).map(spot).collect())
     }
 
     /// Stops the uplift under the mould, which takes its place.

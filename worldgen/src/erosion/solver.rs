@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::creep::creep;
+use super::{ErosionSettings, creep::creep};
 use crate::{
-    Grid,
+    Grid, Seed,
     flow::{Flow, Receiver, Wander},
     math::{at_least, pow},
     simd::vectorised,
@@ -27,6 +27,20 @@ pub struct Step<'a> {
     pub wander: Option<Wander>,
 }
 
+impl Step<'_> {
+    /// Rivers and creep on land that does not rise, and whose rock is all alike.
+    pub(crate) fn wearing(settings: &ErosionSettings, years: f32, seed: Seed) -> Self {
+        Self {
+            years,
+            uplift: Rate::Uniform(0.0),
+            erodibility: Rate::Uniform(settings.erodibility),
+            area_exponent: settings.area_exponent,
+            diffusion: settings.creep_m2_per_year,
+            wander: Some(Wander(seed)),
+        }
+    }
+}
+
 /// A rate that may differ from cell to cell.
 #[derive(Clone, Copy, Debug)]
 pub enum Rate<'a> {
@@ -38,10 +52,12 @@ pub enum Rate<'a> {
 
 /// Evolves a heightfield whose outermost ring is fixed.
 pub struct Solver {
-    heights: Grid<f32>,
+    pub(super) heights: Grid<f32>,
     cell_size_m: f32,
-    flow: Flow,
-    scratch: Grid<f32>,
+    /// The network that the last step cut along.
+    pub(super) flow: Flow,
+    /// Holds nothing between steps.
+    pub(super) scratch: Grid<f32>,
 }
 
 impl Solver {
@@ -64,11 +80,6 @@ impl Solver {
     /// The land as it is now, in metres.
     pub fn heights(&self) -> &Grid<f32> {
         &self.heights
-    }
-
-    /// The land, the network that the last step cut along, and a grid to work in.
-    pub(super) fn parts(&mut self) -> (&mut Grid<f32>, &mut Flow, &mut Grid<f32>) {
-        (&mut self.heights, &mut self.flow, &mut self.scratch)
     }
 
     /// Gives up the land, and the network that was last routed on it.

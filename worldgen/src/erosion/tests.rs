@@ -21,7 +21,7 @@ fn rivers_settle_at_the_analytic_slope() {
     for m in [0.5, 0.4] {
         let mut solver = Solver::new(rough_plain(40), 100.0);
         (0..400).for_each(|_| solver.step(&step(0.001, m, 0.0)));
-        let (heights, flow, _) = solver.parts();
+        let Solver { heights, flow, .. } = &mut solver;
         for (column, row) in (1..39).flat_map(|row| (1..39).map(move |column| (column, row))) {
             let receiver = crate::flow::Receiver(flow.receivers()[(column, row)]);
             let (east, south) = receiver.step();

@@ -100,8 +100,7 @@ impl Mould {
 
     /// Makes energy lush, and takes the escarpments off the field so that it can be crossed.
     pub fn dress(&self, layer: &mut Layer) {
-        let (columns, rows) = layer.lattice.span(&self.lattice.bounds());
-        for cell in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+        for cell in layer.lattice.cells_in(&self.lattice.bounds()) {
             let at = layer.lattice.point(cell.0, cell.1);
             let lushness = Probe::new(&self.lattice, at).read(&self.energy);
             let towards = |byte: u8, share: f32| {

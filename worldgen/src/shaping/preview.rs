@@ -5,8 +5,8 @@ use glam::{Vec2, Vec3};
 use super::{Field, WINDOW_M, mould::Mould};
 use crate::{
     Grid, Rect, Seed,
-    erosion::{ErosionSettings, Rate, Solver, Step},
-    flow::Wander,
+    erosion::{ErosionSettings, Solver, Step},
+    map::hillshade,
     math::{mix, smoothstep},
     noise::Fbm,
     resample::Probe,
@@ -35,8 +35,7 @@ pub fn preview(field: &Field, seed: Seed, size: [usize; 2]) -> Grid<[u8; 3]> {
     let crowns = Fbm::new(seed.stream("crowns"), 17.0, 1.0, 1, 0.5).on(&lattice);
     let light = Grid::from_fn(lattice.columns, lattice.rows, |column, row| {
         let rise = EXAGGERATION * heights.gradient(column, row) / lattice.spacing_m;
-        let lit = Vec3::new(-rise.x, 1.0, -rise.y).normalize().dot(Vec3::new(-0.55, 0.63, -0.55));
-        0.5 + 0.8 * lit.max(0.0)
+        0.5 + 0.8 * hillshade(rise)
             + crowns[(column, row)] * mix(0.02, 0.13, mould.energy[(column, row)])
     });
     let pixel_m = WINDOW_M / Vec2::new(size[0] as f32, size[1] as f32);
@@ -57,17 +56,10 @@ pub fn preview(field: &Field, seed: Seed, size: [usize; 2]) -> Grid<[u8; 3]> {
 
 /// The mould's heights after a few steps of the usual erosion.
 fn weathered(mould: &Mould, seed: Seed) -> Grid<f32> {
-    let settings = ErosionSettings::default();
+    let step = Step::wearing(&ErosionSettings::default(), 4000.0, seed);
     let mut solver = Solver::new(mould.heights_m.clone(), mould.lattice.spacing_m);
     for _ in 0..3 {
-        solver.step(&Step {
-            years: 4000.0,
-            uplift: Rate::Uniform(0.0),
-            erodibility: Rate::Uniform(settings.erodibility),
-            area_exponent: settings.area_exponent,
-            diffusion: settings.creep_m2_per_year,
-            wander: Some(Wander(seed)),
-        });
+        solver.step(&step);
     }
     solver.into_heights()
 }

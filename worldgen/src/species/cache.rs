@@ -1,6 +1,6 @@
 //! Keeps the models that were used last, within a budget of bytes.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
 use serde_json::Value;
@@ -48,13 +48,11 @@ impl ModelCache {
         }
         let mut hasher = Sha256::new();
         hash_into(&mut hasher, &serde_json::json!(recipe));
-        let (key, lock) = (hasher.finalize().into(), || {
-            self.models.lock().unwrap_or_else(PoisonError::into_inner)
-        });
-        if let Some(model) = lock().0.get(&key) {
+        let key = hasher.finalize().into();
+        if let Some(model) = self.lock().0.get(&key) {
             return Arc::clone(model);
         }
-        let (model, mut guard) = (Arc::new(recipe.model()), lock());
+        let (model, mut guard) = (Arc::new(recipe.model()), self.lock());
         let (models, held) = &mut *guard;
         *held += bytes(&model);
         *held -= models.put(key, Arc::clone(&model)).map_or(0, |twin| bytes(&twin));
@@ -66,9 +64,13 @@ impl ModelCache {
         model
     }
 
+    fn lock(&self) -> MutexGuard<'_, (Models, usize)> {
+        self.models.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// The bytes of the meshes that it holds.
     #[cfg(test)]
     pub fn bytes(&self) -> usize {
-        self.models.lock().unwrap_or_else(PoisonError::into_inner).1
+        self.lock().1
     }
 }

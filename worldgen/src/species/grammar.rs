@@ -126,25 +126,7 @@ impl Grammar {
             let (letter, string) = parsed.map_err(refusal(&format!("rules[{i}]"), rule))?;
             grammar.rules[usize::from(letter - b'A')].push(string);
         }
-        let strings =
-            [&grammar.axiom, &grammar.bud].into_iter().chain(grammar.rules.iter().flatten());
-        for symbol in strings.flatten() {
-            if let &Symbol::Letter(letter) = symbol
-                && letter.is_ascii_lowercase()
-                && grammar.choices(letter).is_empty()
-            {
-                return Err(refusal("rules", "…")(format!(
-                    "given a rule for `{}`",
-                    char::from(letter)
-                )));
-            }
-        }
-        if let Some(letter) = (b'a'..=b'z').find(|&letter| grammar.leads_back(letter)) {
-            return Err(refusal("rules", "…")(format!(
-                "free of circles among small letters, and `{}` leads to itself; use a capital",
-                char::from(letter)
-            )));
-        }
+        grammar.check_small_letters().map_err(refusal("rules", "…"))?;
         let accepted =
             format_args!("low enough, with these rules, to give at most {MOST_COMMANDS} commands");
         Refusal::unless(
@@ -154,6 +136,25 @@ impl Grammar {
             accepted,
         )?;
         Ok(grammar)
+    }
+
+    /// Each small letter must have a rule, and none may lead to itself.
+    fn check_small_letters(&self) -> Result<(), String> {
+        let strings = [&self.axiom, &self.bud].into_iter().chain(self.rules.iter().flatten());
+        for symbol in strings.flatten() {
+            if let &Symbol::Letter(letter) = symbol
+                && letter.is_ascii_lowercase()
+                && self.choices(letter).is_empty()
+            {
+                return Err(format!("given a rule for `{}`", char::from(letter)));
+            }
+        }
+        match (b'a'..=b'z').find(|&letter| self.leads_back(letter)).map(char::from) {
+            Some(letter) => Err(format!(
+                "free of circles among small letters, and `{letter}` leads to itself; use a capital"
+            )),
+            None => Ok(()),
+        }
     }
 
     fn choices(&self, letter: u8) -> &[Vec<Symbol>] {

@@ -24,6 +24,7 @@ pub use settings::{
     VegetationSettings,
 };
 use survey::Survey;
+use woodland::Woodland;
 
 static MODELS: LazyLock<ModelCache> = LazyLock::new(|| ModelCache::new(32 << 20));
 
@@ -128,15 +129,12 @@ impl Flora {
     ) -> Self {
         let (seed, layers, region) =
             (seed.stream("vegetation"), settings.layers(), ground.region());
+        let woodland = Woodland::new(ground.cover(), edge, settings, seed);
         Self {
             mixes: Layer::ALL
                 .map(|layer| (0..kinds.len()).filter(|&kind| kinds[kind].layer == layer).collect()),
             most_besides_cover: layers.each_ref().map(|layer| layer.density.most_besides_cover()),
-            wooded: region
-                .layers()
-                .iter()
-                .map(|land| woodland::wooded(ground, land, edge, settings, seed))
-                .collect(),
+            wooded: region.layers().iter().map(|land| woodland.on(land)).collect(),
             water_m: woodland::water_m(ground, &region.finest().lattice),
             layers: layers.into(),
             kinds,
@@ -179,8 +177,7 @@ impl Flora {
             ground.clearings(&area).filter(|clearing| carries_trees && clearing.opens_the_wood())
         {
             let heights = heights.get_or_insert_with(|| sampler.read(|layer| &layer.heights));
-            let (columns, rows) = lattice.span(&view.bounds());
-            for cell in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+            for cell in lattice.cells_in(&view.bounds()) {
                 wooded[cell] *= 1.0 - view.openness(lattice.point(cell.0, cell.1), heights[cell]);
             }
         }
@@ -223,18 +220,14 @@ impl Ground {
     ///
     /// A plant is the same whatever area it is asked for in.
     pub fn plants(&self, layers: &[Layer], area: &Rect) -> Vec<Plant> {
-        let (flora, mut surveys) = (self.flora(), [None, None]);
+        let flora = self.flora();
+        let (mut coarse, mut fine) = (None, None);
         let of_layer = |&layer: &Layer| {
-            let (survey, spacing_m) = if layer == Layer::Canopy {
-                (&mut surveys[0], 4.0)
-            } else {
-                (&mut surveys[1], 2.0)
+            let survey = match layer {
+                Layer::Canopy => coarse.get_or_insert_with(|| Survey::new(self, area, 4.0)),
+                _ => fine.get_or_insert_with(|| Survey::new(self, area, 2.0)),
             };
-            flora.place(
-                layer,
-                survey.get_or_insert_with(|| Survey::new(self, area, spacing_m)),
-                area,
-            )
+            flora.place(layer, survey, area)
         };
         layers
             .iter()

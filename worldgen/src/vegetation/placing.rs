@@ -3,8 +3,9 @@
 use glam::Vec2;
 
 use super::{
-    Flora, Layer, Plant,
+    Flora, Kind, Layer, LayerSettings, Plant,
     scatter::{self, cell_bits},
+    settings::Measures,
     survey::Survey,
 };
 use crate::{
@@ -38,92 +39,128 @@ fn clump(key: u32, place: Vec2) -> u32 {
     hash(nearest.1)
 }
 
+/// Places one layer on one survey.
+struct Placer<'a> {
+    flora: &'a Flora,
+    layer: Layer,
+    settings: &'a LayerSettings,
+    survey: &'a Survey<'a>,
+    key: u32,
+}
+
+// Each step is inlined, since together they are the body of the loop over every point.
+impl Placer<'_> {
+    /// What stands at a point whose own random bits are `bits`.
+    #[inline(always)]
+    fn plant(&self, at: Vec2, bits: u32) -> Option<Plant> {
+        let Self { flora, layer, settings, survey, .. } = *self;
+        let mut dice = Dice::from_bits(bits);
+        let roll = dice.unit();
+        let wooded = survey.wooded(at);
+        // Most of the canopy's points lie in the open, and are settled without measuring more.
+        if roll >= settings.density.cover.at(wooded) * flora.most_besides_cover[layer as usize] {
+            return None;
+        }
+        let spot = survey.spot(at);
+        let [trail_m, shore_m] = survey.clearances_m(&spot);
+        if trail_m < settings.from_trails_m || shore_m < -STONES_IN_WATER_M {
+            return None;
+        }
+        let measures = survey.measures(&spot, shore_m);
+        if roll >= self.density(&measures) {
+            return None;
+        }
+
+        let mut shared = self.clump_dice(at, bits, &mut dice);
+        let chosen = self.choose(&measures, &mut shared, &mut dice);
+        let share = settings.mix.get(chosen)?;
+        let number = *flora.mixes[layer as usize].get(chosen)?;
+        let Kind { species, models, .. } = &flora.kinds[number];
+        let variant = (dice.unit() * f32::from(VARIANTS)) as usize;
+        if shore_m < settings.from_water_m && species.form != Form::Rock {
+            return None;
+        }
+
+        let age = self.age(species.form, &measures, &mut shared, &mut dice);
+        let height_m = share.size * mix(species.height_m[0], species.height_m[1], age);
+        let yaw = (dice.unit() * 256.0) as u8;
+        // A crown much wider than the spacing leaves fewer of its kind room.
+        let crowding = 0.62 * height_m * models[variant].radius_m / settings.spacing_m;
+        let has_room = dice.unit() * crowding * crowding < 1.0;
+        // What lies flat must keep all its length off the trail.
+        let reach_m = species.tilt * species.tilt * height_m * models[variant].radius_m;
+        (has_room && trail_m >= reach_m.min(5.0)).then(|| Plant {
+            at,
+            model: (number * usize::from(VARIANTS) + variant) as u8,
+            yaw,
+            height_mm: (height_m * 1000.0).max(1.0) as u16,
+        })
+    }
+
+    /// The share of such places that are filled, in the shade of the canopy there.
+    #[inline(always)]
+    fn density(&self, measures: &Measures) -> f32 {
+        let fullness = match self.layer {
+            Layer::Canopy => 0.0,
+            _ => self.flora.layers[0].density.cover.at(measures.cover),
+        };
+        self.settings.density.at(measures) * (1.0 - self.settings.shaded_out * fullness.min(1.0))
+    }
+
+    /// The dice that a plant shares with its clump, or others of its own if it does not conform.
+    #[inline(always)]
+    fn clump_dice(&self, at: Vec2, bits: u32, dice: &mut Dice) -> Dice {
+        let place = at / self.settings.clump_m + 0.3 * (dice.point() - 0.5);
+        Dice::from_bits(if dice.unit() < CONFORMING { clump(!self.key, place) } else { hash(bits) })
+    }
+
+    /// A place in the layer's mix. One past its end leaves the point empty.
+    #[inline(always)]
+    fn choose(&self, measures: &Measures, shared: &mut Dice, own: &mut Dice) -> usize {
+        let shares = &self.settings.mix;
+        let (mut sums, mut total) = ([f32::MAX; MOST_IN_A_MIX], 0.0);
+        for (sum, share) in sums.iter_mut().zip(shares) {
+            total += share.weight * share.by.at(measures);
+            *sum = total;
+        }
+        let draw = |dice: &mut Dice| {
+            let choice = dice.unit() * total.max(1.0);
+            sums.iter().take_while(|&&sum| sum <= choice).count()
+        };
+        let chosen = draw(shared);
+        // What is rare stands alone, and never makes up a whole stand.
+        let is_rare = self.layer == Layer::Canopy
+            && shares.get(chosen).is_some_and(|share| share.weight < RARE * total);
+        if is_rare { draw(own) } else { chosen }
+    }
+
+    /// From 0 for the least height of its species to 1 for the greatest.
+    #[inline(always)]
+    fn age(&self, form: Form, measures: &Measures, shared: &mut Dice, own: &mut Dice) -> f32 {
+        let age = 0.55 * shared.unit() + 0.45 * own.unit();
+        if form != Form::Plant {
+            // Of stones, most are small.
+            own.unit() * own.unit()
+        } else if self.layer == Layer::Canopy {
+            // Trees are tallest inside a stand, and stunted towards the tree line.
+            age.sqrt()
+                * mix(0.7, 1.0, smoothstep(0.1, 0.7, measures.cover))
+                * self.settings.density.height_m.at(measures.height_m).min(1.0)
+        } else {
+            age
+        }
+    }
+}
+
 impl Flora {
     pub(super) fn place(&self, layer: Layer, survey: &Survey<'_>, area: &Rect) -> Vec<Plant> {
-        let (settings, kinds) = (&self.layers[layer as usize], &self.mixes[layer as usize]);
-        let (key, mut plants) = (self.seed.stream(layer.name()).bits(), Vec::new());
+        let settings = &self.layers[layer as usize];
+        let key = self.seed.stream(layer.name()).bits();
+        let placer = Placer { flora: self, layer, settings, survey, key };
+        let mut plants = Vec::new();
         scatter::for_each_point(key, settings.spacing_m, area, |at, bits| {
-            let mut dice = Dice::from_bits(bits);
-            let (roll, wooded) = (dice.unit(), survey.wooded(at));
-            // Most of the canopy's points lie in the open, and are settled without measuring more.
-            if roll >= settings.density.cover.at(wooded) * self.most_besides_cover[layer as usize] {
-                return;
-            }
-            let spot = survey.spot(at);
-            let [trail_m, shore_m] = survey.clearances_m(&spot);
-            if trail_m < settings.from_trails_m || shore_m < -STONES_IN_WATER_M {
-                return;
-            }
-            let measures = survey.measures(&spot, shore_m);
-            let fullness =
-                if layer == Layer::Canopy { 0.0 } else { self.layers[0].density.cover.at(wooded) };
-            if roll
-                >= settings.density.at(&measures) * (1.0 - settings.shaded_out * fullness.min(1.0))
-            {
-                return;
-            }
-
-            let (mut sums, mut total) = ([f32::MAX; MOST_IN_A_MIX], 0.0);
-            for (sum, share) in sums.iter_mut().zip(&settings.mix) {
-                total += share.weight * share.by.at(&measures);
-                *sum = total;
-            }
-            let place = at / settings.clump_m + 0.3 * (dice.point() - 0.5);
-            let mut shared = Dice::from_bits(if dice.unit() < CONFORMING {
-                clump(!key, place)
-            } else {
-                hash(bits)
-            });
-            let choose = |dice: &mut Dice| {
-                let choice = dice.unit() * total.max(1.0);
-                sums.iter().take_while(|&&sum| sum <= choice).count()
-            };
-            let mut chosen = choose(&mut shared);
-            // What is rare stands alone, and never makes up a whole stand.
-            if layer == Layer::Canopy
-                && settings.mix.get(chosen).is_some_and(|share| share.weight < RARE * total)
-            {
-                chosen = choose(&mut dice);
-            }
-            let (Some(share), Some(&kind)) = (settings.mix.get(chosen), kinds.get(chosen)) else {
-                return;
-            };
-
-            let (kind_of, variant) =
-                (&self.kinds[kind], (dice.unit() * f32::from(VARIANTS)) as usize);
-            if shore_m < settings.from_water_m && kind_of.species.form != Form::Rock {
-                return;
-            }
-            let mut age = 0.55 * shared.unit() + 0.45 * dice.unit();
-            if layer == Layer::Canopy {
-                // Trees are tallest inside a stand, and stunted towards the tree line.
-                age = age.sqrt()
-                    * mix(0.7, 1.0, smoothstep(0.1, 0.7, wooded))
-                    * settings.density.height_m.at(measures.height_m).min(1.0);
-            }
-            if kind_of.species.form != Form::Plant {
-                // Of stones, most are small.
-                age = dice.unit() * dice.unit();
-            }
-            let height_m =
-                share.size * mix(kind_of.species.height_m[0], kind_of.species.height_m[1], age);
-            // A crown much wider than the spacing leaves fewer of its kind room.
-            let crowding = 0.62 * height_m * kind_of.models[variant].radius_m / settings.spacing_m;
-            let (yaw, has_room) =
-                ((dice.unit() * 256.0) as u8, dice.unit() * crowding * crowding < 1.0);
-            // What lies flat must keep all its length off the trail.
-            let reach_m = kind_of.species.tilt
-                * kind_of.species.tilt
-                * height_m
-                * kind_of.models[variant].radius_m;
-            if has_room && trail_m >= reach_m.min(5.0) {
-                let model = (kind * usize::from(VARIANTS) + variant) as u8;
-                plants.push(Plant {
-                    at,
-                    model,
-                    yaw,
-                    height_mm: (height_m * 1000.0).max(1.0) as u16,
-                });
+            if let Some(plant) = placer.plant(at, bits) {
+                plants.push(plant);
             }
         });
         self.clear(layer, &mut plants, survey, area);

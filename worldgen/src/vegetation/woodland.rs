@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::VegetationSettings;
+use super::{Curves, VegetationSettings};
 use crate::{
-    Boundary, Grid, Ground, Lattice, Layer, Rect, Seed,
+    Boundary, Cover, Grid, Ground, Lattice, Layer, Rect, Seed,
     math::{at_least, quantise, slope_deg, smoothstep},
     noise::Fbm,
     resample::Resampler,
@@ -19,63 +19,98 @@ const THICKET_M: f32 = 330.0;
 /// How much further into the level it may reach in places.
 const TONGUES_M: f32 = 150.0;
 
-/// How wooded each cell of one of the region's layers is, from 0 to 255.
-pub(super) fn wooded(
-    ground: &Ground,
-    land: &Layer,
-    (boundary, window): (&Boundary, &Rect),
-    settings: &VegetationSettings,
-    seed: Seed,
-) -> Grid<u8> {
-    let (stands, glades) = (
-        Fbm::new(seed.stream("stands"), 620.0, 1.0, 5, 0.62),
-        Fbm::new(seed.stream("glades"), 55.0, 1.0, 2, 0.5),
-    );
-    let tongues = Fbm::new(seed.stream("tongues"), 210.0, 1.0, 2, 0.5);
-    let (near, curves, cover) = (window.grown(THICKET_M), &settings.canopy.density, ground.cover());
-    // The score is about normal, and this is near the inverse of its distribution.
-    let least = 0.42
-        + 0.2 * libm::logf((1.0001 - settings.forest_beyond) / (0.0001 + settings.forest_beyond));
-    land.lattice.par_bands(|band| {
-        let (first_row, stands, glades) =
-            (land.lattice.nearest(band.origin).1, stands.on(band), glades.on(band));
+/// Says where forest stands: by the cover inside the level, by noise and the land beyond it, and
+/// thickest along the hidden wall between them.
+pub(super) struct Woodland<'a> {
+    cover: &'a Cover,
+    boundary: &'a Boundary,
+    window: &'a Rect,
+    density: &'a Curves,
+    stands: Fbm,
+    glades: Fbm,
+    tongues: Fbm,
+    /// Land beyond the level is forest where its score is over about this.
+    least_score: f32,
+}
+
+impl<'a> Woodland<'a> {
+    pub fn new(
+        cover: &'a Cover,
+        (boundary, window): (&'a Boundary, &'a Rect),
+        settings: &'a VegetationSettings,
+        seed: Seed,
+    ) -> Self {
+        let odds = (1.0001 - settings.forest_beyond) / (0.0001 + settings.forest_beyond);
+        Self {
+            cover,
+            boundary,
+            window,
+            density: &settings.canopy.density,
+            stands: Fbm::new(seed.stream("stands"), 620.0, 1.0, 5, 0.62),
+            glades: Fbm::new(seed.stream("glades"), 55.0, 1.0, 2, 0.5),
+            tongues: Fbm::new(seed.stream("tongues"), 210.0, 1.0, 2, 0.5),
+            // The score is about normal, and this is near the inverse of its distribution.
+            least_score: 0.42 + 0.2 * libm::logf(odds),
+        }
+    }
+
+    /// How wooded each cell of one of the region's layers is, from 0 to 255.
+    pub fn on(&self, land: &Layer) -> Grid<u8> {
+        land.lattice.par_bands(|band| self.on_band(land, band))
+    }
+
+    fn on_band(&self, land: &Layer, band: &Lattice) -> Grid<u8> {
+        let first_row = land.lattice.nearest(band.origin).1;
+        let (stands, glades) = (self.stands.on(band), self.glades.on(band));
+        let near = self.window.grown(THICKET_M);
         let in_window = near
             .touches(&band.bounds())
-            .then(|| Resampler::new(&cover.lattice, band).read(&cover.blends[1]));
+            .then(|| Resampler::new(&self.cover.lattice, band).read(&self.cover.blends[1]));
         Grid::from_fn(band.columns, band.rows, |column, row| {
-            let (cell, at, stand) =
-                ((column, first_row + row), band.point(column, row), stands[(column, row)]);
+            let (cell, at) = ((column, first_row + row), band.point(column, row));
+            let stand = stands[(column, row)];
             let slope = land.heights.gradient(cell.0, cell.1).length() / band.spacing_m;
-            let score = stand
-                + 0.45 * smoothstep(0.02, 0.25, slope)
-                + 0.3 * f32::from(land.moisture[cell]) / 255.0;
-            let (mut forest, mut thicket) = (smoothstep(-0.09, 0.09, score - least), 0.0);
+            let mut forest = self.forest_beyond(stand, slope, land.moisture[cell]);
+            let mut thicket = 0.0;
             if let Some(in_window) = in_window.as_ref().filter(|_| near.contains(at)) {
-                let outside_m = -boundary.inside_m(at);
-                if -outside_m < boundary.deepest_thickening_m() + TONGUES_M {
-                    // It reaches inwards in tongues, so that the window's outline does not show in it.
-                    let inwards_m = TONGUES_M * smoothstep(-0.15, 0.6, tongues.at(at));
-                    let outwards = (at - window.centre()).normalize_or_zero();
-                    thicket = boundary.thickening(at + outwards * inwards_m)
-                        * smoothstep(
-                            THICKET_M - 100.0,
-                            40.0,
-                            outside_m * (1.0 - 1.5 * stand).max(0.7),
-                        );
+                let inside_m = self.boundary.inside_m(at);
+                thicket = self.thicket(at, inside_m, stand);
+                if inside_m > 0.0 {
+                    forest = in_window[(column, row)] / 255.0;
                 }
-                forest = if outside_m < 0.0 { in_window[(column, row)] / 255.0 } else { forest };
             }
             let forest = FOREST * forest * smoothstep(-0.42, -0.2, glades[(column, row)]);
-            let (wooded, by_height) =
-                (at_least(forest, thicket), curves.height_m.at(land.heights[cell] - 200.0 * stand));
+            let wooded = at_least(forest, thicket);
+            let by_height = self.density.height_m.at(land.heights[cell] - 200.0 * stand);
             if wooded * by_height == 0.0 {
                 return 0;
             }
-            let can_grow =
-                curves.slope_deg.at(slope_deg(slope.max(flanks(land, cell)))) * by_height;
-            quantise(wooded * can_grow.min(1.0), 255.0) as u8
+            let by_slope = self.density.slope_deg.at(slope_deg(slope.max(flanks(land, cell))));
+            quantise(wooded * (by_slope * by_height).min(1.0), 255.0) as u8
         })
-    })
+    }
+
+    /// From 0 to 1. Beyond the level, forest keeps to stands, slopes and damp ground.
+    #[inline]
+    fn forest_beyond(&self, stand: f32, slope: f32, moisture: u8) -> f32 {
+        let score =
+            stand + 0.45 * smoothstep(0.02, 0.25, slope) + 0.3 * f32::from(moisture) / 255.0;
+        smoothstep(-0.09, 0.09, score - self.least_score)
+    }
+
+    /// The thick forest of the wall, from 0 to 1, at a point that lies `inside_m` within it.
+    #[inline]
+    fn thicket(&self, at: Vec2, inside_m: f32, stand: f32) -> f32 {
+        if inside_m >= self.boundary.deepest_thickening_m() + TONGUES_M {
+            return 0.0;
+        }
+        // It reaches inwards in tongues, so that the window's outline does not show in it.
+        let inwards_m = TONGUES_M * smoothstep(-0.15, 0.6, self.tongues.at(at));
+        let outwards = (at - self.window.centre()).normalize_or_zero();
+        let outside_m = -inside_m * (1.0 - 1.5 * stand).max(0.7);
+        self.boundary.thickening(at + outwards * inwards_m)
+            * smoothstep(THICKET_M - 100.0, 40.0, outside_m)
+    }
 }
 
 /// The slope of a crest's two sides, since trees along its level top would stand like a comb.

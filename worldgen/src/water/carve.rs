@@ -76,43 +76,7 @@ impl Water {
         }
         let mut wet = Wet::new(lattice);
         let juts = self.juts.on(lattice).map(|&noise| smoothstep(-0.4, 0.55, noise));
-        let shore = |lake: &&Lake| {
-            let mut shore = Resampler::new(&lake.lattice, lattice).read(&lake.shore);
-            shore
-                .cells_mut()
-                .iter_mut()
-                .zip(juts.cells())
-                .for_each(|(shore_m, jut)| *shore_m += JUT_M * jut);
-            (lake.level_m, shore)
-        };
-        let shores: Vec<_> = lakes.iter().map(shore).collect();
-        // All beaches are cut before any rim is raised, so that no lake breaches its neighbour.
-        for (level_m, shore) in &shores {
-            vectorised!(
-                for (height, &shore_m) in heights.cells_mut().iter_mut().zip(shore.cells()) {
-                    let beach = level_m + at_least(shore_m, 0.0) * (BEACH_SLOPE + 0.005 * shore_m);
-                    *height -= at_least(*height - beach, 0.0)
-                        * (1.0 - smoothstep(0.0, SHORE_REACH_M, shore_m));
-                }
-            );
-        }
-        for (level_m, shore) in &shores {
-            for (cell, (height, &shore_m)) in heights
-                .cells_mut()
-                .iter_mut()
-                .zip(shore.cells())
-                .enumerate()
-                .filter(|(_, (_, shore_m))| **shore_m < 16.0)
-            {
-                let bed = level_m + (BEACH_SLOPE * shore_m).clamp(-DEEPEST_LAKE_M, 0.3);
-                *height = if shore_m < 0.0 {
-                    bed
-                } else {
-                    *height + at_least(bed - *height, 0.0) * (1.0 - smoothstep(4.0, 16.0, shore_m))
-                };
-                wet.offer(cell, shore_m, *level_m);
-            }
-        }
+        carve_lakes(&lakes, lattice, &juts, heights, &mut wet);
         if !segments.is_empty() {
             self.carve_creeks(&segments, lattice, &juts, heights, &mut wet);
         }
@@ -185,6 +149,48 @@ impl Water {
             .iter_mut()
             .zip(wet.shore_m.cells())
             .for_each(|(is_bank, &shore_m)| *is_bank &= shore_m >= 0.0);
+    }
+}
+
+fn carve_lakes(
+    lakes: &[&Lake],
+    lattice: &Lattice,
+    juts: &Grid<f32>,
+    heights: &mut Grid<f32>,
+    wet: &mut Wet,
+) {
+    let shore = |lake: &&Lake| {
+        let mut shore = Resampler::new(&lake.lattice, lattice).read(&lake.shore);
+        for (shore_m, jut) in shore.cells_mut().iter_mut().zip(juts.cells()) {
+            *shore_m += JUT_M * jut;
+        }
+        (lake.level_m, shore)
+    };
+    let shores: Vec<_> = lakes.iter().map(shore).collect();
+    // All beaches are cut before any rim is raised, so that no lake breaches its neighbour.
+    for (level_m, shore) in &shores {
+        vectorised!(for (height, &shore_m) in heights.cells_mut().iter_mut().zip(shore.cells()) {
+            let beach = level_m + at_least(shore_m, 0.0) * (BEACH_SLOPE + 0.005 * shore_m);
+            *height -=
+                at_least(*height - beach, 0.0) * (1.0 - smoothstep(0.0, SHORE_REACH_M, shore_m));
+        });
+    }
+    for (level_m, shore) in &shores {
+        for (cell, (height, &shore_m)) in heights
+            .cells_mut()
+            .iter_mut()
+            .zip(shore.cells())
+            .enumerate()
+            .filter(|(_, (_, shore_m))| **shore_m < 16.0)
+        {
+            let bed = level_m + (BEACH_SLOPE * shore_m).clamp(-DEEPEST_LAKE_M, 0.3);
+            *height = if shore_m < 0.0 {
+                bed
+            } else {
+                *height + at_least(bed - *height, 0.0) * (1.0 - smoothstep(4.0, 16.0, shore_m))
+            };
+            wet.offer(cell, shore_m, *level_m);
+        }
     }
 }
 

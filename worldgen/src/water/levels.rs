@@ -28,59 +28,61 @@ pub(super) fn settle(
         .par_iter_mut()
         .map(|creek| progress.check().map(|()| lower_below_banks(creek, ground, settings.bank_m)))
         .collect::<Result<_, _>>()?;
-    let in_lake = |creek: &Creek| -> Vec<_> {
-        let lake_at =
-            |point: &super::CreekPoint| lakes.iter().position(|lake| lake.shore_m(point.at) < 2.0);
-        creek
-            .points
-            .iter()
-            .enumerate()
-            .filter_map(|(i, point)| Some((i, lake_at(point)?)))
-            .collect()
-    };
     let submerged: Vec<_> = creeks
         .iter()
-        .map(|creek| progress.check().map(|()| in_lake(creek)))
+        .map(|creek| progress.check().map(|()| points_in_lakes(creek, lakes)))
         .collect::<Result<_, _>>()?;
     let shallows = choose_shallows(creeks, lakes, &lands, settings, seed);
     creeks.iter_mut().zip(shallows).for_each(|(creek, shallows)| open_shallows(creek, shallows));
 
-    // Each rule only ever lowers water, so this ends. A lake sinks to the creek that leaves it.
-    let mut lowered = true;
-    while std::mem::take(&mut lowered) {
+    // Each rule only ever lowers water, so this ends.
+    loop {
         progress.check()?;
-        let mut lower = |level: &mut f32, to: f32| {
-            lowered |= to < *level;
-            *level = level.min(to);
-        };
-        for number in (0..creeks.len()).rev() {
-            let (earlier, [creek, ..]) = creeks.split_at_mut(number) else { continue };
-            for &(i, lake) in &submerged[number] {
-                lower(&mut lakes[lake].level_m, creek.points[i].level_m);
-                lower(&mut creek.points[i].level_m, lakes[lake].level_m);
-            }
-            for &middle in &creek.shallows {
-                let foot_m = creek.points[middle + POOL_POINTS].level_m;
-                lower(&mut creek.points[middle - POOL_POINTS].level_m, foot_m);
-            }
-            for i in 1..creek.points.len() {
-                let above_m = creek.points[i - 1].level_m;
-                lower(&mut creek.points[i].level_m, above_m);
-            }
-            if let (Some((parent, at)), Some(mouth)) = (creek.joins, creek.points.last()) {
-                let meeting = &mut earlier[parent].points[at];
-                lower(&mut meeting.level_m, mouth.level_m);
-                let (mouth_at, meeting) = (mouth.at, *meeting);
-                // A tributary comes down to its parent's level before it reaches that one's bank.
-                for point in creek.points.iter_mut().rev().take(20) {
-                    let before_m =
-                        (point.at.distance(mouth_at) - meeting.half_width_m - 2.0).max(0.0);
-                    lower(&mut point.level_m, meeting.level_m + 0.6 * before_m);
-                }
+        if !lower_all(creeks, lakes, &submerged) {
+            return Ok(());
+        }
+    }
+}
+
+/// Each point of a creek that lies in a lake, with that lake.
+fn points_in_lakes(creek: &Creek, lakes: &[Lake]) -> Vec<(usize, usize)> {
+    let lake_at = |at| lakes.iter().position(|lake| lake.shore_m(at) < 2.0);
+    creek.points.iter().enumerate().filter_map(|(i, point)| Some((i, lake_at(point.at)?))).collect()
+}
+
+/// Applies each rule once, and returns whether any water sank. A lake sinks to the creek that leaves it.
+fn lower_all(creeks: &mut [Creek], lakes: &mut [Lake], submerged: &[Vec<(usize, usize)>]) -> bool {
+    let mut lowered = false;
+    let mut lower = |level: &mut f32, to: f32| {
+        lowered |= to < *level;
+        *level = level.min(to);
+    };
+    for number in (0..creeks.len()).rev() {
+        let (earlier, [creek, ..]) = creeks.split_at_mut(number) else { continue };
+        for &(i, lake) in &submerged[number] {
+            lower(&mut lakes[lake].level_m, creek.points[i].level_m);
+            lower(&mut creek.points[i].level_m, lakes[lake].level_m);
+        }
+        for &middle in &creek.shallows {
+            let foot_m = creek.points[middle + POOL_POINTS].level_m;
+            lower(&mut creek.points[middle - POOL_POINTS].level_m, foot_m);
+        }
+        for i in 1..creek.points.len() {
+            let above_m = creek.points[i - 1].level_m;
+            lower(&mut creek.points[i].level_m, above_m);
+        }
+        if let (Some((parent, at)), Some(mouth)) = (creek.joins, creek.points.last()) {
+            let meeting = &mut earlier[parent].points[at];
+            lower(&mut meeting.level_m, mouth.level_m);
+            let (mouth_at, meeting) = (mouth.at, *meeting);
+            // A tributary comes down to its parent's level before it reaches that one's bank.
+            for point in creek.points.iter_mut().rev().take(20) {
+                let before_m = (point.at.distance(mouth_at) - meeting.half_width_m - 2.0).max(0.0);
+                lower(&mut point.level_m, meeting.level_m + 0.6 * before_m);
             }
         }
     }
-    Ok(())
+    lowered
 }
 
 /// Returns the height of the land that the creek is cut into, at each point.

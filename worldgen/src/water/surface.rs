@@ -24,6 +24,9 @@ impl Water {
     /// Every creek and lake as vertices and triangles, or nothing if their beds are dry.
     pub fn surface(&self) -> (Vec<WaterVertex>, Vec<u32>) {
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        if self.dry {
+            return (vertices, indices);
+        }
         let mut quad = |corners: [WaterVertex; 4]| {
             indices.extend([0, 2, 1, 1, 2, 3].map(|corner| vertices.len() as u32 + corner));
             vertices.extend(corners);
@@ -32,7 +35,7 @@ impl Water {
             position: Vec3::new(at.x, level_m, at.y),
             ..WaterVertex::zeroed()
         };
-        for creek in self.creeks.iter().filter(|_| !self.dry) {
+        for creek in &self.creeks {
             let line: Vec<_> = creek.points.iter().map(|point| point.at).collect();
             let from_lake_m =
                 |i: usize| self.lakes.iter().map(|lake| lake.shore_m(line[i])).fold(99.0, f32::min);
@@ -57,7 +60,7 @@ impl Water {
                 quad([above[0], below[0], above[1], below[1]]);
             }
         }
-        for lake in self.lakes.iter().filter(|_| !self.dry) {
+        for lake in &self.lakes {
             for (column, row) in (1..lake.lattice.rows)
                 .flat_map(|row| (1..lake.lattice.columns).map(move |column| (column, row)))
             {
