@@ -41,10 +41,13 @@ fn per_second(keys: &[ChunkKey], work: &(dyn Fn(ChunkKey) + Sync)) -> f64 {
 
 /// LOD 0 chunks with their colliders.
 pub fn complete_per_second(level: &Skeleton, cells: u32) -> f64 {
-    per_second(&sample(level, 0, cells), &|key| {
-        black_box(Chunk::generate(&level.ground, key, cells));
-        black_box(talweg_world::build_colliders(level, &key.bounds(cells)));
-    })
+    per_second(&sample(level, 0, cells), &|key| make_complete(level, key, cells))
+}
+
+/// Makes a chunk and its colliders, and throws them away.
+pub fn make_complete(level: &Skeleton, key: ChunkKey, cells: u32) {
+    black_box(Chunk::generate(&level.ground, key, cells));
+    black_box(talweg_world::build_colliders(level, &key.bounds(cells)));
 }
 
 pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {

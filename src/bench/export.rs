@@ -1,14 +1,12 @@
 //! How fast a level is exported, in the ground of complete LOD 0 chunks a second.
 
-use std::hint::black_box;
-
 use anyhow::Result;
 use clap::ValueEnum;
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use talweg_worldgen::{Chunk, ChunkKey, Rect, glam::Vec2};
+use talweg_worldgen::{ChunkKey, Rect, glam::Vec2};
 
-use super::timed;
+use super::{chunks::make_complete, timed};
 use crate::{
     export::{self, Plan, Plants, Target},
     level::Order,
@@ -24,17 +22,13 @@ pub fn measure(order: &Order) -> Result<Value> {
     let area = Rect::around(level.window.centre().round(), Vec2::splat(SIDE_M));
     let keys = ChunkKey::within(area.centre(), SIDE_M, 0, CELLS);
     let keys: Vec<_> = keys.filter(|key| area.contains(key.bounds(CELLS).centre())).collect();
-    let make = |&key: &ChunkKey| {
-        black_box(Chunk::generate(&level.ground, key, CELLS));
-        black_box(talweg_world::build_colliders(&level, &key.bounds(CELLS)));
-    };
     let least_seconds = |work: &dyn Fn() -> Result<()>| {
         (0..RUNS)
             .map(|_| timed(work))
             .try_fold(f64::MAX, |least, (done, it)| done.map(|()| least.min(it)))
     };
     let generate = || {
-        keys.par_iter().for_each(make);
+        keys.par_iter().for_each(|&key| make_complete(&level, key, CELLS));
         Ok(())
     };
     let generated = keys.len() as f64 / least_seconds(&generate)?;

@@ -13,8 +13,7 @@ use super::{
     plot::Plot,
     spread, timed,
 };
-use crate::level::Order;
-use crate::{output, scenery::Scenery, settings::Settings};
+use crate::{level::Order, output, scenery::Scenery, settings::Settings};
 
 /// Frames that are not counted, while shaders compile and the first chunks go up.
 const WARM_UP: u32 = 2;

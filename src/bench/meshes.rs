@@ -1,7 +1,5 @@
 //! How fast plants are grown, beside a published generator's figures for two jobs.
 
-use std::hint::black_box;
-
 use anyhow::Result;
 use glam::Vec2;
 use serde_json::{Value, json};
@@ -19,9 +17,7 @@ const PUBLISHED_FOREST_MICROSECONDS: f64 = 1700.0;
 
 /// The median of many runs, and what the last one made.
 fn microseconds<T>(work: impl Fn() -> T) -> (f64, T) {
-    let mut times: Vec<_> = (0..101).map(|_| 1e6 * super::timed(|| black_box(work())).1).collect();
-    times.sort_by(f64::total_cmp);
-    (times[50], work())
+    (super::median_microseconds(101, &work), work())
 }
 
 pub fn measure(order: &Order) -> Result<Value> {

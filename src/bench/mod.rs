@@ -17,7 +17,7 @@ mod runs;
 mod stream;
 mod threads;
 
-use std::{path::PathBuf, time::Instant};
+use std::{hint::black_box, path::PathBuf, time::Instant};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -25,8 +25,12 @@ use glam::UVec2;
 use serde_json::{Map, Value, json};
 use talweg_worldgen::{Document, simd};
 
-use crate::level::Order;
-use crate::{cli, level::LevelArgs, output, settings::Settings};
+use crate::{
+    cli,
+    level::{LevelArgs, Order},
+    output,
+    settings::Settings,
+};
 use plot::Plot;
 use runs::Runs;
 
@@ -120,22 +124,26 @@ pub fn run(args: &Args, settings: &Settings) -> Result<()> {
     if let Some(earlier) = &earlier {
         results["compared"] = runs.against(earlier);
     }
+    results = joined(results, conditions(&order, &settings));
+    if let Some(path) = &args.save {
+        runs.write(path, &results)?;
+    }
+    output::report(&results, args.json)
+}
+
+/// What the figures were measured on.
+fn conditions(order: &Order, settings: &Settings) -> Value {
     let system = sysinfo::System::new_with_specifics(
         sysinfo::RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing()),
     );
-    results = joined(
-        results,
-        json!({
-            "cpu": system.cpus().first().map(|cpu| cpu.brand().trim()),
-            "threads": rayon::current_num_threads(),
-            "simd": simd::name(),
-            "preset": order.save.playthrough.title,
-            "seed": order.save.spec.seed,
-            "settings": { "stream": settings.stream, "render": settings.render },
-        }),
-    );
-    args.save.iter().try_for_each(|path| runs.write(path, &results))?;
-    output::report(&results, args.json)
+    json!({
+        "cpu": system.cpus().first().map(|cpu| cpu.brand().trim()),
+        "threads": rayon::current_num_threads(),
+        "simd": simd::name(),
+        "preset": order.save.playthrough.title,
+        "seed": order.save.spec.seed,
+        "settings": { "stream": settings.stream, "render": settings.render },
+    })
 }
 
 /// One run, or one for each value of a sweep.
@@ -222,6 +230,13 @@ pub fn memory_mb(name: &str) -> Option<f64> {
 fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
     (work(), start.elapsed().as_secs_f64())
+}
+
+/// The median microseconds of `runs` calls of `work`.
+fn median_microseconds<T>(runs: usize, work: impl Fn() -> T) -> f64 {
+    let mut times: Vec<_> = (0..runs).map(|_| 1e6 * timed(|| black_box(work())).1).collect();
+    times.sort_by(f64::total_cmp);
+    times[runs / 2]
 }
 
 /// The median, the 99th percentile and the greatest, by nearest rank. Null if there are no values.

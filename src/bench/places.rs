@@ -18,13 +18,12 @@ const SEEDS: i64 = 20;
 /// The median batch's time for one run, and the mean of what the runs return.
 fn job(name: &str, published: Option<(f64, f64)>, work: impl Fn(Seed) -> usize) -> Value {
     let batch = || (0..SEEDS).map(|seed| black_box(work(Seed(seed)))).sum::<usize>();
-    let mut times: Vec<_> =
-        (0..BATCHES).map(|_| 1e6 * super::timed(batch).1 / SEEDS as f64).collect();
-    times.sort_by(f64::total_cmp);
-    let mut job = json!({ "name": name, "microseconds": times[BATCHES / 2], "tiles": batch() / SEEDS as usize });
+    let microseconds = super::median_microseconds(BATCHES, batch) / SEEDS as f64;
+    let tiles = batch() / SEEDS as usize;
+    let mut job = json!({ "name": name, "microseconds": microseconds, "tiles": tiles });
     if let Some((tiles, microseconds)) = published {
-        (job["published_tiles"], job["published_microseconds"]) =
-            (tiles.into(), microseconds.into());
+        job["published_tiles"] = tiles.into();
+        job["published_microseconds"] = microseconds.into();
     }
     job
 }

@@ -14,8 +14,7 @@ use super::{
     plot::Plot,
     spread, timed,
 };
-use crate::level::Order;
-use crate::output;
+use crate::{level::Order, output};
 
 pub fn measure(
     order: &Order,
