@@ -31,7 +31,9 @@ fn sample(level: &Skeleton, lod: u8, cells: u32) -> Vec<ChunkKey> {
 
 /// Each thread has the whole sample to do, so that none waits for the others.
 fn per_second(keys: &[ChunkKey], work: &(dyn Fn(ChunkKey) + Sync)) -> f64 {
-    let (keys, mut made, mut seconds) = (keys.repeat(rayon::current_num_threads()), 0, 0.0);
+    let keys = keys.repeat(rayon::current_num_threads());
+    let mut made = 0;
+    let mut seconds = 0.0;
     while seconds < LEAST_SECONDS {
         seconds += super::timed(|| keys.par_iter().copied().for_each(work)).1;
         made += keys.len();
@@ -52,8 +54,8 @@ pub fn make_complete(level: &Skeleton, key: ChunkKey, cells: u32) {
 
 pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let (level, cells) = (order.generate()?, settings.chunk_size_m);
-    let (ground, samples) =
-        (&level.ground, [0, 1, 2, 3, 4, 5, 6, 7].map(|lod| sample(&level, lod, cells)));
+    let ground = &level.ground;
+    let samples = [0, 1, 2, 3, 4, 5, 6, 7].map(|lod| sample(&level, lod, cells));
     let rate = |lod: usize, work: &(dyn Fn(ChunkKey) + Sync)| per_second(&samples[lod], work);
     let threads = rayon::current_num_threads() as f64;
     let microseconds = |work: &(dyn Fn(&Lattice) + Sync)| {
@@ -63,10 +65,8 @@ pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
     let by_lod: Vec<_> = (0..8)
         .map(|lod| rate(lod, &|key| drop(black_box(Chunk::generate(ground, key, cells)))))
         .collect();
-    let (detail, plain) = (
-        order.save.spec.preset.detail.noise(order.save.spec.seed),
-        Baseline::new(&order.save.spec.preset),
-    );
+    let detail = order.save.spec.preset.detail.noise(order.save.spec.seed);
+    let plain = Baseline::new(&order.save.spec.preset);
     let colliders = |lattice: &Lattice| {
         black_box(talweg_world::build_colliders(&level, &lattice.bounds()));
     };

@@ -35,7 +35,8 @@ pub fn measure(order: &Order) -> Result<Value> {
 
     let mut results = json!({ "generated_chunks_per_second": generated });
     for &target in Target::value_variants() {
-        let (mut rates, name) = (json!({}), format!("{target:?}").to_lowercase());
+        let mut rates = json!({});
+        let name = format!("{target:?}").to_lowercase();
         for (label, plants) in [("canopy", Plants::Canopy), ("all_plants", Plants::All)] {
             let plan = Plan::new(target, area, 1.0, plants, &level.spec.preset)?;
             let folder = tempfile::tempdir()?;

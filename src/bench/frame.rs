@@ -40,9 +40,10 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
         adapter.name
     );
 
-    let (mut cpu_ms, mut times, mut draws, mut triangles) = (Vec::new(), Vec::new(), 0, 0);
+    let (mut draws, mut triangles, mut in_range) = (0, 0, 0);
+    let (mut cpu_ms, mut times) = (Vec::new(), Vec::new());
     // The same work by the thread's own clock, which stands still while others have its core.
-    let (mut busy_ms, mut in_range) = (Vec::new(), 0);
+    let mut busy_ms = Vec::new();
     for frame in output::bar("drawing", (WARM_UP + frames).into()).wrap_iter(0..WARM_UP + frames) {
         let viewer = flight::viewer(&level, args.speed, frame);
         let view = flight::viewpoint(&level, &viewer);
@@ -60,8 +61,8 @@ pub fn measure(order: &Order, settings: &Settings, args: &Args) -> Result<Value>
             busy_ms.push(1e3 * busy.as_secs_f64());
             times.extend(on_gpu);
             let plants = scenery.renderer.plant_stats()?;
-            (draws, triangles) =
-                (draws.max(stats.draws), triangles.max(stats.triangles + plants.triangles));
+            draws = draws.max(stats.draws);
+            triangles = triangles.max(stats.triangles + plants.triangles);
             in_range = in_range.max(plants.in_range);
         }
     }

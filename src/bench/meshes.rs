@@ -36,7 +36,8 @@ pub fn measure(order: &Order) -> Result<Value> {
         jobs.push(job);
     }
 
-    let (level, kinds) = (order.generate()?, [Species::find("pine")?, Species::find("spruce")?]);
+    let level = order.generate()?;
+    let kinds = [Species::find("pine")?, Species::find("spruce")?];
     let squares = (0..20u8).map(|step| {
         Rect::around(level.window.min + Vec2::X * 50.0 * f32::from(step), Vec2::splat(150.0))
     });

@@ -107,7 +107,8 @@ enum Workload {
 }
 
 pub fn run(args: &Args, settings: &Settings) -> Result<()> {
-    let (order, settings) = (args.level.order()?, args.graphics.apply_fixed(settings.clone()));
+    let order = args.level.order()?;
+    let settings = args.graphics.apply_fixed(settings.clone());
     let is_drawable = matches!(args.name, Workload::Threads | Workload::Frame | Workload::Stream);
     ensure!(args.plot.is_none() || is_drawable, "--plot draws only threads, frame and stream");
     args.save.iter().chain(&args.plot).try_for_each(|path| output::check_target(path))?;

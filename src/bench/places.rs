@@ -30,8 +30,8 @@ fn job(name: &str, published: Option<(f64, f64)>, work: impl Fn(Seed) -> usize) 
 
 pub fn measure() -> Result<Value> {
     let streets = Tileset::load("town", Use::Town, 8.0)?;
-    let (rooms, vaults) =
-        (Tileset::load("rooms", Use::Rooms, 2.0)?, Tileset::load("dungeon", Use::Dungeon, 2.0)?);
+    let rooms = Tileset::load("rooms", Use::Rooms, 2.0)?;
+    let vaults = Tileset::load("dungeon", Use::Dungeon, 2.0)?;
     let corner =
         |i: u8| Vec2::from_angle(f32::from(i) * TAU / 10.0) * if i % 3 == 1 { 90.0 } else { 132.0 };
     let circuit: Vec<_> = (0..10).map(corner).collect();

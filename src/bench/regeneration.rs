@@ -9,7 +9,9 @@ use crate::level::Order;
 const ROUNDS: u32 = 20;
 
 pub fn measure(order: &Order) -> Result<Value> {
-    let (mut level, mut times_ms, mut refused, mut held) = (order.generate()?, Vec::new(), 0, 0);
+    let mut level = order.generate()?;
+    let mut times_ms = Vec::new();
+    let (mut refused, mut held) = (0, 0);
     for round in 0..ROUNDS {
         let Some((_, step)) = level.trial_regeneration(round) else { break };
         let (next, seconds) = timed(|| level.regenerated(step));

@@ -73,8 +73,8 @@ impl Runs {
     /// Each figure that both have. A change counts only if it is larger than both their noises together.
     pub fn against(&self, earlier: &Self) -> Value {
         let row = |(path, values): (&String, &Vec<f64>)| {
-            let ((now, ours), (before, theirs)) =
-                (median_and_noise(values)?, median_and_noise(earlier.figures.get(path)?)?);
+            let (now, ours) = median_and_noise(values)?;
+            let (before, theirs) = median_and_noise(earlier.figures.get(path)?)?;
             let change = if now == before { 0.0 } else { 100.0 * (now / before - 1.0) };
             let verdict = if change.abs() <= ours + theirs {
                 "within noise"

@@ -8,7 +8,8 @@ use super::{chunks, erosion, plot::Plot};
 use crate::level::Order;
 
 pub fn measure(order: &Order, settings: &StreamSettings) -> Result<Value> {
-    let (level, most) = (order.generate()?, rayon::current_num_threads());
+    let level = order.generate()?;
+    let most = rayon::current_num_threads();
     let counts = (0..).map(|power| 1 << power).take_while(|&count| count < most).chain([most]);
     let rates = |count: usize| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build()?;

@@ -164,8 +164,10 @@ impl Grid<f32> {
 
     /// The rise per cell towards the east and the south, one-sided on the border.
     pub fn gradient(&self, column: usize, row: usize) -> Vec2 {
-        let (west, east) = (column.saturating_sub(1), (column + 1).min(self.width - 1));
-        let (north, south) = (row.saturating_sub(1), (row + 1).min(self.height - 1));
+        let west = column.saturating_sub(1);
+        let east = (column + 1).min(self.width - 1);
+        let north = row.saturating_sub(1);
+        let south = (row + 1).min(self.height - 1);
         Vec2::new(
             (self[(east, row)] - self[(west, row)]) / (east - west) as f32,
             (self[(column, south)] - self[(column, north)]) / (south - north) as f32,

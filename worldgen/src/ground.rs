@@ -232,7 +232,8 @@ impl Ground {
     fn untouched(&self, lattice: &Lattice) -> Grid<f32> {
         let sampler = self.region.sampler(lattice);
         let mut heights = sampler.read(|layer| &layer.heights);
-        let (bareness, noise) = (sampler.read(|layer| &layer.bareness), self.noise.on(lattice));
+        let bareness = sampler.read(|layer| &layer.bareness);
+        let noise = self.noise.on(lattice);
         let DetailSettings { soil_amplitude_m, rock_amplitude_m, ledges_m, .. } = self.detail;
         let (strata, escarpment_m) =
             (sampler.read(|layer| &layer.strata), sampler.read(|layer| &layer.escarpment_m));

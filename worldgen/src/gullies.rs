@@ -44,8 +44,8 @@ impl Gullies {
     /// Cuts those that the lattice can hold. `noise` is of about unit size, and makes them wind.
     pub fn cut(&self, land: &Layer, lattice: &Lattice, noise: &Grid<f32>, heights: &mut Grid<f32>) {
         for (stride, cells_apart) in SIZES {
-            let (reach_m, width_m) =
-                (stride as f32 * land.lattice.spacing_m, cells_apart * land.lattice.spacing_m);
+            let reach_m = stride as f32 * land.lattice.spacing_m;
+            let width_m = cells_apart * land.lattice.spacing_m;
             if width_m < 3.0 * lattice.spacing_m.max(1.0) {
                 continue;
             }
@@ -73,8 +73,8 @@ impl Gullies {
     ) -> Option<Furrows> {
         let rise = Furrows::rise(&land.heights, cell, stride / 2, land.lattice.spacing_m);
         let bits = hash(hash(self.key ^ (row * 8 + stride) as u32).wrapping_add(column as u32));
-        let (centre, cragginess) =
-            (land.lattice.point(column, row), smoothstep(0.72, 1.0, rise.length()));
+        let centre = land.lattice.point(column, row);
+        let cragginess = smoothstep(0.72, 1.0, rise.length());
         // Streams have beds of their own, and fans and floors are smooth.
         let strength = smoothstep(0.1, 0.4, rise.length())
             * (1.0 - smoothstep(1e4, 6e4, land.drainage_m2[cell]))
@@ -116,21 +116,20 @@ impl Furrows {
             let nearness = saturate(1.0 - offset_m.abs() * per_reach);
             nearness * nearness * (3.0 - 2.0 * nearness)
         };
-        let (west_m, roundness) = (lattice.x(columns.start) - self.centre.x, 1.0 - self.sharpness);
+        let west_m = lattice.x(columns.start) - self.centre.x;
+        let roundness = 1.0 - self.sharpness;
         vectorised!(for row in rows {
             let south_m = lattice.z(row) - self.centre.y;
-            let (depth_m, phase) =
-                (self.depth_m * weight(south_m), self.phase + south_m * self.across.y);
+            let depth_m = self.depth_m * weight(south_m);
+            let phase = self.phase + south_m * self.across.y;
             let cut = |i: usize, noise: f32| {
                 let east_m = west_m + i as i32 as f32 * per_column;
                 let up = (2.0 * split(phase + east_m * self.across.x + 0.7 * noise).1 - 1.0).abs();
                 depth_m * weight(east_m) * (up + roundness * (up * (1.0 - up) - 1.0 / 6.0) - 0.5)
             };
             let heights = &mut heights.cells_mut()[row * lattice.columns..][columns.clone()];
-            let ((blocks, rest), (noises, other)) = (
-                heights.as_chunks_mut::<BLOCK>(),
-                noise.row(row)[columns.clone()].as_chunks::<BLOCK>(),
-            );
+            let (blocks, rest) = heights.as_chunks_mut::<BLOCK>();
+            let (noises, other) = noise.row(row)[columns.clone()].as_chunks::<BLOCK>();
             for (block, (heights, noise)) in blocks.iter_mut().zip(noises).enumerate() {
                 let (before, noise) = (*heights, *noise);
                 let mut after = [0.0; BLOCK];

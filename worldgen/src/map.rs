@@ -243,8 +243,8 @@ const SUITABILITY_STOPS: [(f32, Colour); 3] =
 
 /// The colour at a place in a legend.
 pub fn colour_at(legend: &[(String, Colour)], level: f32) -> Colour {
-    let (below, above) =
-        (legend[level as usize].1, legend[(level as usize + 1).min(legend.len() - 1)].1);
+    let below = legend[level as usize].1;
+    let above = legend[(level as usize + 1).min(legend.len() - 1)].1;
     std::array::from_fn(|i| crate::math::mix(below[i].into(), above[i].into(), level.fract()) as u8)
 }
 

@@ -37,8 +37,8 @@ impl Mesh {
     pub(crate) fn add_turned(&mut self, placement: Affine3A, paint: Paint, rings: &[[f32; 4]]) {
         const SIDES: u32 = 14;
         let point = |ring: usize, side: f32| {
-            let ([y, width, depth, z], way) =
-                (rings[ring.min(rings.len() - 1)], Vec2::from_angle(side * TAU / SIDES as f32));
+            let [y, width, depth, z] = rings[ring.min(rings.len() - 1)];
+            let way = Vec2::from_angle(side * TAU / SIDES as f32);
             placement.transform_point3(vec3(width * way.x, y, z - depth * way.y))
         };
         for (ring, side) in
@@ -71,7 +71,8 @@ impl Mesh {
             [right, normal.cross(right)]
         };
         let uv = |corner: Vec3| Vec2::from(axes.map(|axis| corner.dot(axis))) / PERIOD_M;
-        let (first, whole) = (self.vertices.len() as u32, uv(corners[0]).floor());
+        let first = self.vertices.len() as u32;
+        let whole = uv(corners[0]).floor();
         self.vertices
             .extend(corners.iter().map(|&it| Vertex::new(it, normal, uv(it) - whole, paint)));
         self.indices
@@ -121,10 +122,8 @@ impl Mesh {
             for (i, j) in (0..=cells).flat_map(|j| (0..=cells).map(move |i| (i, j))) {
                 let along = |step: u32| step as f32 * 2.0 / cells as f32 - 1.0;
                 let (position, normal) = shape(side + right * along(i) + up * along(j), side);
-                let (position, across) = (
-                    placement.transform_point3(position),
-                    [right, up].map(|axis| placement.transform_vector3(axis)),
-                );
+                let position = placement.transform_point3(position);
+                let across = [right, up].map(|axis| placement.transform_vector3(axis));
                 // Grain runs along a board, and courses of stone lie level.
                 let is_turned = match paint.pattern() {
                     Some(Pattern::Masonry) => {
@@ -132,9 +131,10 @@ impl Mesh {
                     }
                     _ => across[0].length() > across[1].length(),
                 };
-                let [u, v] = if is_turned { [across[1], across[0]] } else { across }.map(|axis| {
-                    let (axis, centre) =
-                        (axis.normalize_or_zero(), Vec3::from(placement.translation));
+                let axes = if is_turned { [across[1], across[0]] } else { across };
+                let [u, v] = axes.map(|axis| {
+                    let axis = axis.normalize_or_zero();
+                    let centre = Vec3::from(placement.translation);
                     ((position - centre).dot(axis) + centre.dot(axis) % (4.0 * PERIOD_M)) / PERIOD_M
                 });
                 self.vertices.push(Vertex::new(

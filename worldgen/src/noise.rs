@@ -194,8 +194,8 @@ struct Columns {
 
 #[inline(always)]
 fn between(north: (f32, f32), south: (f32, f32), z: Axis) -> f32 {
-    let (from_north, from_south) =
-        (north.0 + north.1 * z.fraction, south.0 + south.1 * (z.fraction - 1.0));
+    let from_north = north.0 + north.1 * z.fraction;
+    let from_south = south.0 + south.1 * (z.fraction - 1.0);
     from_north + (from_south - from_north) * z.weight
 }
 

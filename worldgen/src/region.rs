@@ -195,7 +195,8 @@ impl Sampler<'_> {
         let (place, outermost, resampler) = &self.layers[0];
         let mut values = resampler.read(field(*place, outermost));
         for (place, layer, resampler) in &self.layers[1..] {
-            let (finer, bounds) = (resampler.read(field(*place, layer)), layer.lattice.bounds());
+            let finer = resampler.read(field(*place, layer));
+            let bounds = layer.lattice.bounds();
             let weight = |at: f32, from: f32, to: f32| {
                 smoothstep(0.0, layer.blend_m(), (at - from).min(to - at))
             };

@@ -90,7 +90,8 @@ fn skyline_merits(ground: &Ground, from: Vec3) -> [f32; BEARINGS] {
 /// How much of a landmark shows over the land and its forest, from 0 to 1, if it is near enough to
 /// be made out.
 fn prominence(ground: &Ground, from: Vec3, top: Vec3) -> f32 {
-    let (land, length_m) = (ground.region().finest(), from.xz().distance(top.xz()));
+    let land = ground.region().finest();
+    let length_m = from.xz().distance(top.xz());
     let shown_m = |step: u8| {
         let share = f32::from(step) / 40.0;
         let point = (from + Vec3::Y * 2.0).lerp(top, share);
@@ -141,7 +142,8 @@ pub fn down_the_creek(ground: &Ground, near: Vec3) -> Viewpoint {
 
 /// A view from the air over an area: from its lowest side, towards its highest.
 pub fn from_the_air(ground: &Ground, area: &Rect) -> Viewpoint {
-    let (size_m, land) = (area.size().max_element(), ground.region().finest());
+    let size_m = area.size().max_element();
+    let land = ground.region().finest();
     let mean_m = |yaw: f32, distances_m: [f32; 3]| {
         let points = [-0.35, 0.0, 0.35]
             .into_iter()

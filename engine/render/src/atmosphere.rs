@@ -40,10 +40,8 @@ pub(crate) struct Ray {
 impl Table {
     fn new(cosines: usize, heights: usize, cell: impl Fn(f32, f32) -> Vec3) -> Self {
         Self(Grid::from_fn(cosines, heights, |column, row| {
-            let (across, up) = (
-                2.0 * column as f32 / (cosines - 1) as f32 - 1.0,
-                row as f32 / (heights - 1) as f32,
-            );
+            let across = 2.0 * column as f32 / (cosines - 1) as f32 - 1.0;
+            let up = row as f32 / (heights - 1) as f32;
             cell(THICKNESS * up * up + 0.01, across * across.abs())
         }))
     }
@@ -161,7 +159,8 @@ impl Atmosphere {
         for (point, span) in
             steps(height, direction, length.min(reach(height, direction.y).0), count)
         {
-            let (height, cosine) = (point.length() - PLANET, point.normalize().dot(sun));
+            let height = point.length() - PLANET;
+            let cosine = point.normalize().dot(sun);
             let (air, aerosol, loss) = self.medium(height);
             let through = Vec3::from((-loss * span).to_array().map(f32::exp));
             let seen = ray.clear * (1.0 - through) / loss;

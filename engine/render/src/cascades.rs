@@ -45,7 +45,8 @@ pub(crate) fn fit(
         let centre = to_sun(view.eye) + to_sun(view.forward() * ahead_m);
         let snapped = (centre / f64::from(texel_m)).round() * f64::from(texel_m);
         let Vec3 { x, y, z } = (snapped - to_sun(view.eye)).as_vec3();
-        let (sunward, shadeward) = (-z - radius_m - FURTHEST_CASTER_M, -z + radius_m);
+        let sunward = -z - radius_m - FURTHEST_CASTER_M;
+        let shadeward = -z + radius_m;
         let projection = rh::proj::directx::orthographic(
             x - radius_m,
             x + radius_m,

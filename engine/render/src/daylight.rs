@@ -76,8 +76,8 @@ fn luminance(colour: Vec3) -> f32 {
 impl Climate {
     /// `texels` is the side of the maps of the land's shadows.
     pub fn new(level: &Skeleton, texels: usize) -> Self {
-        let (weather, panorama) =
-            (level.look.palette.weather, Panorama::new(&level.ground, texels));
+        let weather = level.look.palette.weather;
+        let panorama = Panorama::new(&level.ground, texels);
         let floor =
             level.ground.heights(&level.window.lattice(level.window.size().max_element() / 32.0));
         // Clouds are drawn behind all land, so they must be above it.
@@ -128,7 +128,8 @@ impl Climate {
     }
 
     fn light(&self, time: TimeOfDay) -> (Daylight, Grid<[f16; 4]>) {
-        let (towards_sun, Weather { clouds, mist, haze }) = (time.towards_sun(), self.weather);
+        let towards_sun = time.towards_sun();
+        let Weather { clouds, mist, haze } = self.weather;
         // The sky is worked out with the sun's bearing along x.
         let sun = Vec3::new(towards_sun.xz().length(), towards_sun.y, 0.0);
         let (sun_sign, up) = (sun.y.signum(), sun.y.abs());
@@ -169,10 +170,8 @@ impl Climate {
     fn sky(&self, sun: Vec3) -> Grid<Vec3> {
         let [columns, rows] = SKY_SIZE.map(|count| count as usize);
         let direction = |column: usize, up: f32| {
-            let (cosine, level) = (
-                1.0 - 2.0 * (column as f32 / (columns - 1) as f32).powi(2),
-                (1.0 - up * up).sqrt(),
-            );
+            let cosine = 1.0 - 2.0 * (column as f32 / (columns - 1) as f32).powi(2);
+            let level = (1.0 - up * up).sqrt();
             Vec3::new(cosine * level, up, (1.0 - cosine * cosine).sqrt() * level)
         };
         Grid::from_fn(columns, rows, |column, row| {

@@ -118,7 +118,8 @@ impl Diorama {
 
     /// Shows these sheets, from the innermost outwards. Each leaves a hole for the one before.
     pub fn set_sheets(&mut self, sheets: &[Sheet]) {
-        let (gpu, corners) = (&self.gpu, |area: Rect| Vec4::from((area.min, area.max)));
+        let gpu = &self.gpu;
+        let corners = |area: Rect| Vec4::from((area.min, area.max));
         let holes =
             [None].into_iter().chain(sheets.iter().map(|sheet| Some(sheet.area.grown(-6.0))));
         let slab = |(sheet, hole): (&Sheet, Option<Rect>)| {
@@ -163,7 +164,8 @@ impl Diorama {
     pub fn render(&mut self, view: Viewpoint, field_of_view_deg: f32, target: &wgpu::TextureView) {
         let (gpu, size) = (&self.gpu, targets::size_of(target));
         targets::resize(gpu, "diorama depth", &mut self.depth, size);
-        let (aspect, turn) = (size.x as f32 / size.y as f32, view.view_from_relative());
+        let aspect = size.x as f32 / size.y as f32;
+        let turn = view.view_from_relative();
         let lens = rh::proj::directx::perspective_infinite_reverse(
             field_of_view_deg.to_radians(),
             aspect,

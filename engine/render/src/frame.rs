@@ -95,9 +95,11 @@ impl Timeline {
 
     /// The fields that do not follow from the scene and the lens are left at zero.
     pub fn next(&mut self, scene: &Scene<'_>, lens: &Lens<'_>) -> Frame {
-        let (size, shown_size, view) = (lens.size.as_vec2(), lens.shown_size.as_vec2(), scene.view);
-        let (field_of_view, aspect) =
-            (lens.field_of_view_deg.to_radians(), shown_size.x / shown_size.y);
+        let size = lens.size.as_vec2();
+        let shown_size = lens.shown_size.as_vec2();
+        let view = scene.view;
+        let field_of_view = lens.field_of_view_deg.to_radians();
+        let aspect = shown_size.x / shown_size.y;
         let view_from_relative = view.view_from_relative();
         let steady = rh::proj::directx::perspective_infinite_reverse(field_of_view, aspect, NEAR_M)
             * view_from_relative;

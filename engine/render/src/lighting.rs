@@ -135,8 +135,8 @@ impl Lighting {
     pub fn bind(&self, gpu: &Gpu, clouds: &TextureView) -> wgpu::BindGroup {
         let [sky, clouds, horizons, shadows] =
             [&self.sky, clouds, &self.horizons, &self.shadows].map(BindingResource::TextureView);
-        let (comparing, lights) =
-            (BindingResource::Sampler(&self.comparing), self.lights.as_entire_binding());
+        let comparing = BindingResource::Sampler(&self.comparing);
+        let lights = self.lights.as_entire_binding();
         self.layout.bind(gpu, &[sky, clouds, horizons, shadows, comparing, lights])
     }
 

@@ -64,7 +64,8 @@ impl Renderer {
     ) -> Self {
         let _span = tracing::info_span!("renderer").entered();
         let detail = settings.detail(gpu.adapter.get_info().device_type);
-        let (views, lighting) = (Views::new(gpu), Lighting::new(gpu, level, &detail));
+        let views = Views::new(gpu);
+        let lighting = Lighting::new(gpu, level, &detail);
         let (frame, lit) = (&views.layout, [&views.layout, &lighting.layout]);
         // A viewer is never at the worst place of every ring at once, and the atlas can grow.
         let ground = Ground::new(gpu, frame, Atlas::new(gpu, pool.cells, pool.capacity * 3 / 4));
@@ -94,7 +95,8 @@ impl Renderer {
 
     /// Draws by these settings from the next frame on. Only what they change is made again.
     pub fn configure(&mut self, settings: &RenderSettings) {
-        let (gpu, detail) = (&self.gpu, settings.detail(self.gpu.adapter.get_info().device_type));
+        let gpu = &self.gpu;
+        let detail = settings.detail(self.gpu.adapter.get_info().device_type);
         self.views.dress(gpu, &self.level, &detail);
         self.ground.survey(gpu, &self.level.ground, detail.land_texels);
         self.lighting.configure(gpu, &self.level, &detail);

@@ -114,7 +114,8 @@ impl Discovery {
     /// It does nothing while the player is in the same cell of the same layout.
     pub fn look(&mut self, level: &Skeleton, feet: Vec3) -> Vec<IVec2> {
         let settings = &level.spec.preset.discovery;
-        let (here, layout) = (settings.cell(feet.xz()), level.layout.history.len());
+        let here = settings.cell(feet.xz());
+        let layout = level.layout.history.len();
         let before = self.looked.replace((here, layout));
         if before == self.looked {
             return Vec::new();

@@ -50,7 +50,8 @@ impl View {
     /// `spot` must know every cell within `reach` cells of the eye's.
     pub fn new(eye: Vec3, reach: i32, level: &Skeleton, spot: impl Fn(IVec2) -> Spot) -> Self {
         let settings = &level.spec.preset.discovery;
-        let (here, side) = (settings.cell(eye.xz()), 2 * reach as usize + 1);
+        let here = settings.cell(eye.xz());
+        let side = 2 * reach as usize + 1;
         let mut view = Self { first: here - reach, marks: Grid::filled(side, side, None) };
         let mark_of = |spot: Spot| if spot.is_trail { Mark::Trail } else { Mark::Land };
         view.see(here, mark_of(spot(here)));
@@ -59,7 +60,8 @@ impl View {
             .flat_map(|i| [(i, -reach), (reach, i), (-i, reach), (-reach, -i)].map(IVec2::from));
         for end in rim {
             let step = end.as_vec2() / reach as f32;
-            let (step_m, ahead) = (step.length() * settings.cell_size_m, step.normalize());
+            let step_m = step.length() * settings.cell_size_m;
+            let ahead = step.normalize();
             let mut walls = walls_along(&level.solids, eye, ahead);
             let mut horizon = f32::MIN;
             for count in (1..=reach.min((settings.radius_m / step_m) as i32)).map(|i| i as f32) {
@@ -111,7 +113,8 @@ fn walls_along(solids: &[Solid], eye: Vec3, ahead: Vec2) -> Vec<(f32, f32)> {
             return None;
         }
         let local = |vector: Vec3| (solid.rotation.inverse() * vector).xz();
-        let (from, along) = (local(offset), local(Vec3::new(ahead.x, 0.0, ahead.y)));
+        let from = local(offset);
+        let along = local(Vec3::new(ahead.x, 0.0, ahead.y));
         let [a, b] = [-1.0, 1.0].map(|side| (side * solid.half_size.xz() - from) / along);
         let (enter_m, leave_m) = (a.min(b).max_element(), a.max(b).min_element());
         (0.0 < enter_m && enter_m <= leave_m)

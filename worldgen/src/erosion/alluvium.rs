@@ -42,7 +42,8 @@ pub(super) fn graded_surface(
             let count = rise.len();
             let (drained, receivers) =
                 (&flow.drained_cells().row(row)[..count], &flow.receivers().row(row)[..count]);
-            let (heights, surface) = (&heights.row(row)[..count], &mut surface[..count]);
+            let heights = &heights.row(row)[..count];
+            let surface = &mut surface[..count];
             for i in 0..count {
                 let cells = drained[i] as i32 as f32;
                 let area_m2 = cells * cell_m * cell_m;

@@ -53,8 +53,8 @@ impl<'a> Land<'a> {
     ) -> Self {
         let lattice = &rung.lattice;
         let rung_seed = seed.stream("erosion").nth(lattice.spacing_m.to_bits().into());
-        let (per_height, fastest) =
-            (1.0 / at_least(relief.amplitude_m(), 1e-3), settings.uplift_m_per_year);
+        let per_height = 1.0 / at_least(relief.amplitude_m(), 1e-3);
+        let fastest = settings.uplift_m_per_year;
         let relief = relief.on(lattice);
         let mut uplift = lattice.grid(0.0);
         combine(
@@ -140,7 +140,8 @@ impl<'a> Land<'a> {
 
     /// Shapes the rock, and leaves the sediment on it as deep as it was.
     fn cut_spurs(&mut self) {
-        let (sediment, heights) = (self.sediment(), &mut self.solver.heights);
+        let sediment = self.sediment();
+        let heights = &mut self.solver.heights;
         spurs::cut(
             heights,
             &self.rung.lattice,

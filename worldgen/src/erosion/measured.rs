@@ -36,7 +36,8 @@ pub(crate) fn measured(
     let sediment_m = Grid::par_from_fn(lattice.columns, lattice.rows, |column, row| {
         FLOOR_SEDIMENT_M * smoothstep(0.1, 0.02, heights.gradient(column, row).length() / cell_m)
     });
-    let (strata, mut hardness) = (Strata::new(&settings.rock, seed, &lattice), lattice.grid(0.0));
+    let strata = Strata::new(&settings.rock, seed, &lattice);
+    let mut hardness = lattice.grid(0.0);
     strata.expose(heights, &mut hardness);
     let layer = survey::layer(lattice, heights.clone(), flow, sediment_m, &hardness, &strata);
     let source_cells = (preset.water.source_ha * 1e4 / (cell_m * cell_m)) as u32;

@@ -42,7 +42,8 @@ impl Press {
     pub fn new(mould: &Mould, level_m: f32, lattice: &Lattice) -> Self {
         let spot = |cell: (usize, usize)| {
             let at = lattice.point(cell.0, cell.1);
-            let (probe, hold) = (Probe::new(&mould.lattice, at), mould.hold(at));
+            let probe = Probe::new(&mould.lattice, at);
+            let hold = mould.hold(at);
             // Lakes and their shores are the base level that the field's streams cut down to.
             let grip = mix(1.0, LAND_GRIP, smoothstep(5.0, 40.0, probe.read(&mould.shore_m)));
             Spot { cell, height_m: level_m + probe.read(&mould.heights_m), hold, grip }

@@ -57,8 +57,8 @@ impl Strata {
             #[inline(always)]
             |_, [height, fold, strength]| {
                 let (layer, within) = split(height * self.per_metre + fold);
-                let (lower, upper) =
-                    (hash(layer ^ self.key), hash(layer.wrapping_add(1) ^ self.key));
+                let lower = hash(layer ^ self.key);
+                let upper = hash(layer.wrapping_add(1) ^ self.key);
                 let layered = smoothstep(0.4, 0.65, mix(unit(lower), unit(upper), within));
                 saturate(0.55 + strength) * mix(0.25, 1.0, layered)
             },

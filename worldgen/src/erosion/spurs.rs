@@ -19,12 +19,14 @@ const WIDTHS_M: [f32; 3] = [420.0, 190.0, 85.0];
 pub(super) fn cut(heights: &mut Grid<f32>, lattice: &Lattice, depth: f32, seed: Seed) {
     let (lowest_m, highest_m) = heights.range();
     for (size, width_m) in (0..).zip(WIDTHS_M) {
-        let (seed, stride) = (seed.nth(size), (width_m / lattice.spacing_m) as usize);
+        let seed = seed.nth(size);
+        let stride = (width_m / lattice.spacing_m) as usize;
         if stride < 4 {
             return;
         }
         let patch = |(column, row): (usize, usize)| {
-            let (step, seed) = (stride / 3, seed.nth((row * lattice.columns + column) as i64));
+            let step = stride / 3;
+            let seed = seed.nth((row * lattice.columns + column) as i64);
             let rise = Furrows::rise(heights, (column, row), step, lattice.spacing_m);
             let high = (heights[(column, row)] - lowest_m) / (highest_m - lowest_m).max(1.0);
             // Low flats are valley floors, but high ones are summits, where spurs must meet.

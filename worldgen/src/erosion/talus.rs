@@ -17,7 +17,8 @@ pub(super) fn mobilise(heights: &Grid<f32>, critical: &Grid<f32>, mobility: &mut
         vectorised!({
             let cells = heights.stencil(row);
             let count = cells.centre.len();
-            let (out, critical) = (&mut out[..count], &critical.row(row)[1..][..count]);
+            let out = &mut out[..count];
+            let critical = &critical.row(row)[1..][..count];
             for i in 0..count {
                 let (h, [east, south, west, north]) = (cells.centre[i], cells.sides(i));
                 // One-sided differences, so that a knife-edge or a spike does not count as level.

@@ -110,7 +110,8 @@ fn torso() -> Builder {
 }
 
 fn head() -> Builder {
-    let ([.., hair], skin) = (dyed(), skin());
+    let [.., hair] = dyed();
+    let skin = skin();
     Builder::default()
         .turned(
             skin,

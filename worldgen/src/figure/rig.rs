@@ -249,7 +249,8 @@ impl Rig {
         let chest = hips * joint(Vec3::Y * 0.06, -lean, twist, -0.135 * weight);
         let glance = at_ease
             * (0.2 + 0.55 * libm::cosf(0.31 * self.seconds) * libm::cosf(0.13 * self.seconds));
-        let (nod, turn) = (0.8 * lean + 0.1 * at_ease, glance - 0.17 * run * beat);
+        let nod = 0.8 * lean + 0.1 * at_ease;
+        let turn = glance - 0.17 * run * beat;
         [hips, chest, chest * joint(vec3(0.0, 0.488, 0.0), nod, turn, 0.06 * weight)]
     }
 
@@ -262,7 +263,8 @@ impl Rig {
         let ankle = (foot.sole + Vec3::Y * ANKLE_M).lerp(hip + facing * tuck, self.aloft);
         let ahead = facing * vec3((0.12 + 0.25 * at_ease) * sign, 0.0, -1.0);
         let [thigh, shin, ankle] = reach(hip, ankle, ahead);
-        let (pitch, splay) = (mix(foot.pitch, -0.5, self.aloft), -(0.12 + 0.22 * at_ease) * sign);
+        let pitch = mix(foot.pitch, -0.5, self.aloft);
+        let splay = -(0.12 + 0.22 * at_ease) * sign;
         let boot = Affine3A::from_rotation_translation(facing, ankle.translation.into())
             * joint(Vec3::ZERO, pitch, splay, 0.0);
         [thigh, shin, boot]
@@ -295,8 +297,8 @@ fn sign(side: usize) -> f32 {
 
 /// The thigh, the shin and the ankle of a leg that reaches for a point with its knee towards `ahead`.
 fn reach(hip: Vec3, ankle: Vec3, ahead: Vec3) -> [Affine3A; 3] {
-    let (down, span_m) =
-        ((ankle - hip).normalize_or(Vec3::NEG_Y), hip.distance(ankle).clamp(0.2, LEG_M - 1e-3));
+    let down = (ankle - hip).normalize_or(Vec3::NEG_Y);
+    let span_m = hip.distance(ankle).clamp(0.2, LEG_M - 1e-3);
     let along_m = (span_m * span_m + THIGH_M * THIGH_M - SHIN_M * SHIN_M) / (2.0 * span_m);
     let right = down.cross(ahead).normalize_or(Vec3::X);
     let knee = hip

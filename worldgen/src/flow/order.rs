@@ -73,7 +73,8 @@ impl Band {
         while next < len {
             let cell = queue[next] as usize;
             next += 1;
-            let (receiver, water) = (offsets.follow(cell, receivers[cell]), drained[cell]);
+            let receiver = offsets.follow(cell, receivers[cell]);
+            let water = drained[cell];
             if let Some(total) = drained.get_mut(receiver) {
                 *total = *total - WAITING + water;
                 queue[len] = receiver as u32;

@@ -26,7 +26,8 @@ impl Shadow {
 /// Each texel's share of open sky, from its horizon in eight directions.
 pub(super) fn openness(heights: &Grid<f32>, texel_m: f32) -> Grid<f32> {
     const WAYS: [(isize, isize); 4] = [(1, 0), (1, 1), (0, 1), (-1, 1)];
-    let (side, mut openness) = (heights.width() as isize, heights.map(|_| 1.0));
+    let side = heights.width() as isize;
+    let mut openness = heights.map(|_| 1.0);
     openness.par_rows_mut().for_each(|(row, out)| {
         let own = heights.row(row);
         for (east, south) in WAYS {
@@ -38,7 +39,8 @@ pub(super) fn openness(heights: &Grid<f32>, texel_m: f32) -> Grid<f32> {
                 {
                     let other = heights
                         .row((row as isize + sign * south * steps).clamp(0, side - 1) as usize);
-                    let (shift, per_run) = (sign * east * steps, 1.0 / (steps as f32 * step_m));
+                    let shift = sign * east * steps;
+                    let per_run = 1.0 / (steps as f32 * step_m);
                     let [ours, theirs] = [-shift, shift].map(|first| first.max(0) as usize);
                     let cells = rises[ours..].iter_mut().zip(&own[ours..]).zip(&other[theirs..]);
                     vectorised!(for ((rise, own), other) in cells {
@@ -66,11 +68,13 @@ pub(super) fn shadows(
     towards_light: Vec3,
     outside: impl Fn(Vec2) -> Shadow,
 ) -> Grid<Shadow> {
-    let (lattice, plan) = (sheet.lattice, towards_light.xz().normalize_or(Vec2::X));
+    let lattice = sheet.lattice;
+    let plan = towards_light.xz().normalize_or(Vec2::X);
     let by_columns = plan.x.abs() > plan.y.abs();
     let (main, cross) = if by_columns { (plan.x, plan.y) } else { (plan.y, plan.x) };
-    let (side, aside, run_m) =
-        (lattice.columns, cross / main.abs(), lattice.spacing_m / main.abs());
+    let side = lattice.columns;
+    let aside = cross / main.abs();
+    let run_m = lattice.spacing_m / main.abs();
     let drop_m = run_m * towards_light.y / towards_light.xz().length().max(1e-3);
     let cell = |line: usize, i: usize| {
         let line = if main > 0.0 { side - 1 - line } else { line };

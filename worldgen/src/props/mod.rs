@@ -148,7 +148,8 @@ impl Prop {
 
     /// Those of its boxes that the player can meet, in the world.
     pub(crate) fn solids(&self) -> impl Iterator<Item = Solid> + use<> {
-        let (turn, position) = (Quat::from_rotation_y(-self.heading), self.position);
+        let turn = Quat::from_rotation_y(-self.heading);
+        let position = self.position;
         let is_met = |solid: &Solid| solid.centre.y - solid.half_size.max_element() < 3.0;
         self.parts().0.into_iter().filter(is_met).map(move |solid| Solid {
             centre: position + turn * solid.centre,

@@ -16,11 +16,9 @@ impl Parts {
     fn tower(&mut self, x: f32, height_m: f32, [foot_m, top_m]: [f32; 2], paint: Paint) {
         self.post([x, 0.0], [-6.0, 0.15], foot_m + 0.4, paint);
         for storey in (0..6u8).map(f32::from) {
-            let (low, high, width_m) = (
-                height_m * storey / 6.0,
-                height_m * (storey + 1.0) / 6.0,
-                mix(foot_m, top_m, storey / 5.0),
-            );
+            let low = height_m * storey / 6.0;
+            let high = height_m * (storey + 1.0) / 6.0;
+            let width_m = mix(foot_m, top_m, storey / 5.0);
             self.post([x, 0.0], [low, high], width_m, paint);
             for size in
                 [[0.09 * width_m, 1.3, width_m + 0.04], [width_m + 0.04, 1.3, 0.09 * width_m]]
@@ -50,7 +48,8 @@ impl Parts {
             self.add(along(length_m), [0.106, 0.106, 0.028], [yaw, 0.0, 45.0], ochre);
         }
         for i in (0..11u8).map(f32::from) {
-            let (way, size_m) = (Vec2::from_angle(2.4 * i) * (0.36 - 0.022 * i), 0.34 - 0.012 * i);
+            let way = Vec2::from_angle(2.4 * i) * (0.36 - 0.022 * i);
+            let size_m = 0.34 - 0.012 * i;
             self.add(
                 [way.x, 0.035 * i, way.y],
                 [size_m, 0.6 * size_m, 0.8 * size_m],
@@ -88,7 +87,8 @@ impl Parts {
     }
 
     pub fn shrine(&mut self) {
-        let (gold, wall) = (Paint::plain(vec3(0.85, 0.55, 0.08)), stone(0.24));
+        let gold = Paint::plain(vec3(0.85, 0.55, 0.08));
+        let wall = stone(0.24);
         self.tower(0.0, 25.0, [5.0, 4.0], wall);
         for x in [-0.85, 0.85] {
             self.post([x, -2.75], [0.0, 2.6], 0.45, stone(0.4));
@@ -155,7 +155,8 @@ impl Parts {
         };
         // Columns of rock, as basalt breaks, with the tallest in the middle.
         for i in (0..13u8).map(f32::from) {
-            let (way, height_m) = (Vec2::from_angle(2.4 * i) * 0.6 * i.sqrt(), 33.0 - 2.3 * i);
+            let way = Vec2::from_angle(2.4 * i) * 0.6 * i.sqrt();
+            let height_m = 33.0 - 2.3 * i;
             for (low, high, width_m) in
                 [(-6.0, 0.7 * height_m, 2.0), (0.6 * height_m, height_m, 1.4)]
             {

@@ -36,7 +36,8 @@ pub(crate) struct Mould {
 impl Mould {
     /// It covers the window and `margin_m` round it. Void on the field's edge runs out into that.
     pub fn new(field: &Field, window: Rect, margin_m: f32, seed: Seed) -> Self {
-        let (lattice, seed) = (window.grown(margin_m).lattice(CELL_M), seed.stream("mould"));
+        let lattice = window.grown(margin_m).lattice(CELL_M);
+        let seed = seed.stream("mould");
         let size_m = cell_size(&window);
         let scale_m = size_m.min_element();
         let [east, south] = Warp::new(seed, 1.1 * scale_m, 0.3 * scale_m, 3).on(&lattice);

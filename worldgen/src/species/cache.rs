@@ -52,7 +52,8 @@ impl ModelCache {
         if let Some(model) = self.lock().0.get(&key) {
             return Arc::clone(model);
         }
-        let (model, mut guard) = (Arc::new(recipe.model()), self.lock());
+        let model = Arc::new(recipe.model());
+        let mut guard = self.lock();
         let (models, held) = &mut *guard;
         *held += bytes(&model);
         *held -= models.put(key, Arc::clone(&model)).map_or(0, |twin| bytes(&twin));

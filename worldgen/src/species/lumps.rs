@@ -10,9 +10,9 @@ const SUNK: f32 = 0.3;
 pub(super) fn mesh(species: &Species, seed: Seed, lod: usize) -> Mesh {
     let mut dice = Dice::new(seed);
     let is_large = species.height_m[1] > 1.0;
-    let cells = if is_large { [15, 7] } else { [9, 5] }[lod];
-    let (mut stretch, mut paint) =
-        (Vec3::ONE, Paint::new(species.wood.albedo.0.into(), species.wood.pattern));
+    let cells = if is_large { [15, 7][lod] } else { [9, 5][lod] };
+    let mut stretch = Vec3::ONE;
+    let mut paint = Paint::new(species.wood.albedo.0.into(), species.wood.pattern);
     let (points, indices) = match species.form {
         Form::Mushroom => nets::surface([12, 9][lod], mushroom(&mut dice)),
         Form::Blob => nets::surface(cells, heap(&mut dice, 7, 0.12)),
@@ -56,10 +56,8 @@ fn rounded_max(a: f32, b: f32, radius: f32) -> f32 {
 /// A ball with faces split off it. With `is_bedded`, its layers stand out and back.
 fn block(dice: &mut Dice, is_bedded: bool) -> impl Fn(Vec3) -> f32 + use<> {
     let mut cut = |i: u8| {
-        let (plan, up) = (
-            dice.heading(),
-            if is_bedded && i < 10 { 0.2 * dice.signed() } else { 1.3 * dice.signed() },
-        );
+        let plan = dice.heading();
+        let up = if is_bedded && i < 10 { 0.2 * dice.signed() } else { 1.3 * dice.signed() };
         Vec3::new(plan.x, up, plan.y).normalize().extend(-dice.between(0.44, 0.76))
     };
     let cuts: Vec<Vec4> = (0..15)
@@ -81,7 +79,8 @@ fn block(dice: &mut Dice, is_bedded: bool) -> impl Fn(Vec3) -> f32 + use<> {
 fn heap(dice: &mut Dice, count: u8, blend: f32) -> impl Fn(Vec3) -> f32 + use<> {
     let ball = |i: u8| {
         let out = f32::from(i) / f32::from(count);
-        let (plan, radius) = (dice.heading() * 0.6 * out.sqrt(), 0.5 - 0.26 * out);
+        let plan = dice.heading() * 0.6 * out.sqrt();
+        let radius = 0.5 - 0.26 * out;
         (Vec3::new(plan.x, 0.45 * (1.0 - out) * dice.unit() - 0.2, plan.y), radius)
     };
     let balls: Vec<_> = (0..count).map(ball).collect();
@@ -94,7 +93,8 @@ fn heap(dice: &mut Dice, count: u8, blend: f32) -> impl Fn(Vec3) -> f32 + use<> 
 }
 
 fn mushroom(dice: &mut Dice) -> impl Fn(Vec3) -> f32 + use<> {
-    let (cap, lean) = (dice.between(0.62, 0.84), dice.heading() * 0.12);
+    let cap = dice.between(0.62, 0.84);
+    let lean = dice.heading() * 0.12;
     move |point| {
         let across = (point.xz() - lean * point.y).length();
         let stalk = (across - 0.2 + 0.04 * point.y).max(point.y - 0.5).max(-0.9 - point.y);

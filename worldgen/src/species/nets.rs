@@ -7,10 +7,8 @@ use glam::{UVec3, Vec3};
 /// and triangles. The field is negative inside. The cube's faces count as outside, so it is closed.
 pub(super) fn surface(cells: u32, field: impl Fn(Vec3) -> f32) -> (Vec<(Vec3, Vec3)>, Vec<u32>) {
     let side = cells + 1;
-    let (index, strides) = (
-        |at: UVec3| ((at.z * side + at.y) * side + at.x) as usize,
-        [1, side, side * side].map(|stride| stride as usize),
-    );
+    let index = |at: UVec3| ((at.z * side + at.y) * side + at.x) as usize;
+    let strides = [1, side, side * side].map(|stride| stride as usize);
     let points = |count: u32| {
         (0..count).flat_map(move |z| {
             (0..count).flat_map(move |y| (0..count).map(move |x| UVec3::new(x, y, z)))
@@ -39,7 +37,8 @@ pub(super) fn surface(cells: u32, field: impl Fn(Vec3) -> f32) -> (Vec<(Vec3, Ve
             count += 1.0;
         }
         // The mean of the crossings lies inside a curved surface, so it is moved out onto it.
-        let (point, cell) = (place(at.as_vec3() + sum / count), 2.0 / cells as f32);
+        let point = place(at.as_vec3() + sum / count);
+        let cell = 2.0 / cells as f32;
         let here = field(point);
         let normal = Vec3::from(Vec3::AXES.map(|axis| field(point + axis * 0.15 * cell) - here))
             .normalize_or(Vec3::Y);
@@ -47,7 +46,8 @@ pub(super) fn surface(cells: u32, field: impl Fn(Vec3) -> f32) -> (Vec<(Vec3, Ve
         vertices.push((point - normal * here.clamp(-0.3 * cell, 0.3 * cell), normal));
 
         for axis in (0..3).filter(|&axis| (corners[0] < 0.0) != (corners[1 << axis] < 0.0)) {
-            let (own, [u, v]) = (index(at), [1, 2].map(|next| strides[(axis + next) % 3]));
+            let own = index(at);
+            let [u, v] = [1, 2].map(|next| strides[(axis + next) % 3]);
             let [a, b, c, d] = [own, own - u, own - u - v, own - v].map(|cell| numbers[cell]);
             indices.extend(if corners[0] < 0.0 { [a, b, c, a, c, d] } else { [a, c, b, a, d, c] });
         }

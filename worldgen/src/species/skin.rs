@@ -82,8 +82,8 @@ struct Ring {
 }
 
 pub(super) fn mesh(drawing: &Drawing, species: &Species, lod: usize) -> Mesh {
-    let (crown, cards) =
-        (Crown::of(drawing), drawing.sprigs.len() * species.foliage.pieces as usize);
+    let crown = Crown::of(drawing);
+    let cards = drawing.sprigs.len() * species.foliage.pieces as usize;
     let count = 3 * drawing.joints.len() + 2 * cards;
     let mut mesh = Mesh {
         vertices: Vec::with_capacity(2 * count + 256),
@@ -96,15 +96,16 @@ pub(super) fn mesh(drawing: &Drawing, species: &Species, lod: usize) -> Mesh {
 
 fn add_wood(mesh: &mut Mesh, drawing: &Drawing, species: &Species, crown: &Crown, lod: usize) {
     let (joints, wood) = (&drawing.joints, &species.wood);
-    let (trunk, paint) =
-        (wood.radius * crown.height, Paint::new(wood.albedo.0.into(), wood.pattern));
+    let trunk = wood.radius * crown.height;
+    let paint = Paint::new(wood.albedo.0.into(), wood.pattern);
     let radius =
         |load: f32| if load > 0.0 { trunk * pow(load / joints[0].load, wood.taper) } else { 0.0 };
     let mut next = vec![0; joints.len()];
     (1..joints.len()).filter(|&i| !joints[i].forks).for_each(|i| next[joints[i].parent] = i);
 
     let mut add_ring = |before: Option<Ring>, ring: Ring, joint: &Joint, radius: f32| {
-        let (first, up) = (mesh.vertices.len() as u32, joint.left.cross(joint.heading));
+        let first = mesh.vertices.len() as u32;
+        let up = joint.left.cross(joint.heading);
         let openness = if drawing.sprigs.is_empty() {
             1.0
         } else {
@@ -147,7 +148,8 @@ fn add_wood(mesh: &mut Mesh, drawing: &Drawing, species: &Species, crown: &Crown
             if thickest < (THINNEST[lod] * crown.height).max(0.19 * trunk * lod as f32) {
                 continue;
             }
-            let (share, wraps) = (thickest / trunk, if thickest > 0.4 * trunk { 2.0 } else { 1.0 });
+            let share = thickest / trunk;
+            let wraps = if thickest > 0.4 * trunk { 2.0 } else { 1.0 };
             let sides = (MOST_SIDES[lod] * share.sqrt()).max(3.0) as u32;
             let per_length = (wraps / (TAU * 1.6 * thickest)).min(Vertex::MOST_UV / crown.longest);
             let ring =
@@ -201,10 +203,8 @@ fn add_wood(mesh: &mut Mesh, drawing: &Drawing, species: &Species, crown: &Crown
 
 fn add_leaves(mesh: &mut Mesh, drawing: &Drawing, species: &Species, crown: &Crown, lod: usize) {
     let foliage = &species.foliage;
-    let (pieces, columns) = (
-        foliage.pieces.div_ceil(1 + lod as u32),
-        if foliage.fold == 0.0 || lod > 0 { 1 } else { 2 },
-    );
+    let pieces = foliage.pieces.div_ceil(1 + lod as u32);
+    let columns = if foliage.fold == 0.0 || lod > 0 { 1 } else { 2 };
     let kept = (MOST_LEAF_TRIANGLES[lod] as f32
         / (2 * pieces * columns) as f32
         / drawing.sprigs.len() as f32)
@@ -213,9 +213,11 @@ fn add_leaves(mesh: &mut Mesh, drawing: &Drawing, species: &Species, crown: &Cro
     let enlargement = pow(kept.max(1e-3), -0.38);
     let is_kept = |&(i, _): &(usize, &Sprig)| unit((i as u32).wrapping_mul(0x9e37_79b9)) < kept;
     for (_, sprig) in drawing.sprigs.iter().enumerate().filter(is_kept) {
-        let (length, first) = (sprig.length * enlargement, mesh.vertices.len() as u32);
+        let length = sprig.length * enlargement;
+        let first = mesh.vertices.len() as u32;
         let foot = sprig.position - sprig.heading * 0.6 * (length - sprig.length);
-        let (half, face) = (0.5 * foliage.width * length, sprig.left.cross(sprig.heading));
+        let half = 0.5 * foliage.width * length;
+        let face = sprig.left.cross(sprig.heading);
         let albedo =
             Vec3::from(foliage.albedo.0) * (1.0 + Vec3::new(0.5, 0.35, 0.1) * (sprig.whim - 0.5));
         let paint = Paint::new(albedo, foliage.pattern);

@@ -79,8 +79,9 @@ pub(super) fn draw(string: &[Step]) -> Drawing {
         along: 0.0,
         load: 0.0,
     };
-    let (mut joints, mut sprigs, mut stack) =
-        (Vec::with_capacity(string.len() / 4), Vec::with_capacity(string.len() / 4), Vec::new());
+    let mut joints = Vec::with_capacity(string.len() / 4);
+    let mut sprigs = Vec::with_capacity(string.len() / 4);
+    let mut stack = Vec::new();
     joints.push(root);
     // Each step waits for the last, so all angles are resolved first, where they can go side by side.
     let mut turns = vec![Vec2::ZERO; string.len()];

@@ -35,8 +35,9 @@ impl Canvas {
     fn drop(&mut self, centre: Vec2, reach: Vec2, spot: impl Fn(Vec2) -> Option<Spot>) {
         let side = self.spots.width();
         let [first, last] = [centre - reach, centre + reach].map(|at| at * side as f32 - 0.5);
-        let (first, last, per_texel) =
-            (first.ceil().as_ivec2(), last.floor().as_ivec2(), 1.0 / side as f32);
+        let first = first.ceil().as_ivec2();
+        let last = last.floor().as_ivec2();
+        let per_texel = 1.0 / side as f32;
         for row in first.y..=last.y {
             for column in first.x..=last.x {
                 let offset = (Vec2::new(column as f32, row as f32) + 0.5) * per_texel - centre;
@@ -60,8 +61,10 @@ impl Canvas {
         outline: impl Fn(f32) -> f32,
         (brightness, tint): (f32, f32),
     ) {
-        let (along, least) = (to.xy() - from.xy(), 0.5 / self.spots.width() as f32);
-        let (length, direction) = (along.length().max(1e-6), along.normalize_or(Vec2::X));
+        let along = to.xy() - from.xy();
+        let least = 0.5 / self.spots.width() as f32;
+        let length = along.length().max(1e-6);
+        let direction = along.normalize_or(Vec2::X);
         let reach = along.abs() / 2.0 + half_width.max(least);
         self.drop(from.xy() + along / 2.0, reach, |offset| {
             let share = 0.5 + offset.dot(direction) / length;
@@ -81,13 +84,15 @@ impl Canvas {
     /// A stone whose foot is at `centre`: from a pebble at a `roundness` of 1 to a shard at 0.
     pub fn stone(&mut self, dice: &mut Dice, centre: Vec3, radius: f32, roundness: f32) {
         const SIDES: usize = 6;
-        let (turn, squeeze) = (dice.heading(), Vec2::new(1.0, dice.between(1.0, 1.7)));
+        let turn = dice.heading();
+        let squeeze = Vec2::new(1.0, dice.between(1.0, 1.7));
         let sides: [Vec2; SIDES] = std::array::from_fn(|i| {
             Vec2::from_angle((i as f32 + 0.7 * dice.unit()) * TAU / SIDES as f32)
                 * dice.between(1.1, 1.5)
         });
-        let (tilt, brightness, tint) =
-            (dice.heading() * 0.3 * dice.unit(), dice.between(0.7, 1.3), dice.signed());
+        let tilt = dice.heading() * 0.3 * dice.unit();
+        let brightness = dice.between(0.7, 1.3);
+        let tint = dice.signed();
         self.drop(centre.xy(), Vec2::splat(radius), |offset| {
             let local = turn.rotate(offset) * squeeze / radius;
             let edge = sides.iter().map(|side| side.dot(local)).fold(0.0, f32::max);
@@ -109,7 +114,8 @@ impl Canvas {
 
     /// Its texels. Slopes are multiplied by `relief`, and hollows of `deep` are half as bright.
     pub fn finish(&self, relief: f32, deep: f32) -> Grid<Texel> {
-        let (side, heights) = (self.spots.width(), self.spots.map(|spot| spot.height));
+        let side = self.spots.width();
+        let heights = self.spots.map(|spot| spot.height);
         let around = super::fields::blurred(&heights, side / 48);
         let at = |column: usize, row: usize| heights[(column & (side - 1), row & (side - 1))];
         let lit = Grid::from_fn(side, side, |column, row| {

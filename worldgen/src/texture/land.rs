@@ -21,11 +21,9 @@ pub(super) fn bed(
     relief: f32,
     contrast: f32,
 ) -> Canvas {
-    let (lumps, grit, tint) = (
-        noise(seed.nth(0), side, cells, 0.56),
-        noise(seed.nth(1), side, [9, 9], 0.93),
-        noise(seed.nth(2), side, [5, 5], 0.75),
-    );
+    let lumps = noise(seed.nth(0), side, cells, 0.56);
+    let grit = noise(seed.nth(1), side, [9, 9], 0.93);
+    let tint = noise(seed.nth(2), side, [5, 5], 0.75);
     Canvas::new(side, |i, j| Spot {
         height: relief * lumps[(i, j)],
         brightness: 1.0 + contrast * grit[(i, j)],
@@ -34,15 +32,18 @@ pub(super) fn bed(
 }
 
 pub(super) fn grass(seed: Seed, side: usize) -> Grid<Texel> {
-    let (mut canvas, mut dice) = (bed(seed, side, [9, 9], 0.002, 0.3), Dice::new(seed));
+    let mut canvas = bed(seed, side, [9, 9], 0.002, 0.3);
+    let mut dice = Dice::new(seed);
     canvas
         .spots
         .cells_mut()
         .iter_mut()
         .for_each(|spot| (spot.brightness, spot.tint) = (0.5 * spot.brightness, 0.6));
     for _ in 0..2200 {
-        let (root, lean, size, dryness) =
-            (dice.point(), dice.heading() * 0.5, dice.unit(), dice.signed());
+        let root = dice.point();
+        let lean = dice.heading() * 0.5;
+        let size = dice.unit();
+        let dryness = dice.signed();
         let length = mix(0.018, 0.05, size * size);
         for _ in 0..14 {
             let from = root + dice.heading() * 0.008 * dice.unit();
@@ -64,7 +65,8 @@ pub(super) fn grass(seed: Seed, side: usize) -> Grid<Texel> {
 }
 
 pub(super) fn forest_floor(seed: Seed, side: usize) -> Grid<Texel> {
-    let (mut canvas, mut dice) = (bed(seed, side, [6, 6], 0.004, 0.5), Dice::new(seed));
+    let mut canvas = bed(seed, side, [6, 6], 0.004, 0.5);
+    let mut dice = Dice::new(seed);
     canvas
         .spots
         .cells_mut()
@@ -75,8 +77,8 @@ pub(super) fn forest_floor(seed: Seed, side: usize) -> Grid<Texel> {
         [(9000, 0.022, 0.0008), (4200, 0.026, 0.0075), (70, 0.14, 0.0025)]
     {
         for _ in 0..count {
-            let (from, size) =
-                (dice.point().extend(dice.between(-0.001, 0.004)), dice.between(0.6, 1.2));
+            let from = dice.point().extend(dice.between(-0.001, 0.004));
+            let size = dice.between(0.6, 1.2);
             let to = from + (dice.heading() * length * size).extend(0.003 * dice.signed());
             let outline = |t: f32| {
                 if length > 0.1 {
@@ -97,7 +99,8 @@ pub(super) fn forest_floor(seed: Seed, side: usize) -> Grid<Texel> {
 }
 
 pub(super) fn earth(seed: Seed, side: usize, relief: f32, stones: u32) -> Grid<Texel> {
-    let (mut canvas, mut dice) = (bed(seed, side, [7, 7], relief, 0.32), Dice::new(seed));
+    let mut canvas = bed(seed, side, [7, 7], relief, 0.32);
+    let mut dice = Dice::new(seed);
     for _ in 0..3 * stones {
         let (size, at) = (dice.unit() * dice.unit(), dice.point());
         let radius = mix(0.002, 0.03, size * size * size);
@@ -107,12 +110,13 @@ pub(super) fn earth(seed: Seed, side: usize, relief: f32, stones: u32) -> Grid<T
 }
 
 pub(super) fn stones(seed: Seed, side: usize, largest: f32, roundness: f32) -> Grid<Texel> {
-    let (mut canvas, mut dice) = (bed(seed, side, [9, 9], 0.002, 0.6), Dice::new(seed));
+    let mut canvas = bed(seed, side, [9, 9], 0.002, 0.6);
+    let mut dice = Dice::new(seed);
     for (share, cover) in [(0.14, 0.8), (0.3, 0.9), (0.55, 0.5), (1.0, 0.2)] {
         let radius = largest * share;
         for _ in 0..(cover / (radius * radius)) as u32 {
-            let (centre, size) =
-                (dice.point().extend(0.15 * radius * dice.unit()), dice.between(0.55, 1.0));
+            let centre = dice.point().extend(0.15 * radius * dice.unit());
+            let size = dice.between(0.55, 1.0);
             canvas.stone(&mut dice, centre, radius * size, roundness);
         }
     }
@@ -120,8 +124,8 @@ pub(super) fn stones(seed: Seed, side: usize, largest: f32, roundness: f32) -> G
 }
 
 pub(super) fn sand(seed: Seed, side: usize) -> Grid<Texel> {
-    let (mut canvas, bends) =
-        (bed(seed, side, [4, 4], 0.004, 0.14), noise(seed, side, [4, 3], 0.4));
+    let mut canvas = bed(seed, side, [4, 4], 0.004, 0.14);
+    let bends = noise(seed, side, [4, 3], 0.4);
     for (cell, (spot, bend)) in canvas.spots.cells_mut().iter_mut().zip(bends.cells()).enumerate() {
         let phase = (19.0 * (cell / side) as f32 / side as f32 + 1.6 * bend + 8.0).fract();
         spot.height += 0.004 * smoothstep(0.0, 1.0, (phase / 0.7).min((1.0 - phase) / 0.3));
@@ -160,10 +164,8 @@ pub(super) fn crag(seed: Seed, side: usize) -> Grid<Texel> {
     let warp = warp(seed.stream("warp"), side, [4, 3], Vec2::new(0.045, 0.03));
     let mut canvas =
         broken(seed, &warp, &[([7, 3], 0.04), ([17, 7], 0.018), ([41, 23], 0.007)], 0.01);
-    let (beds, stains) = (
-        noise(seed.stream("beds"), side, [2, 19], 0.7),
-        noise(seed.stream("stains"), side, [23, 3], 0.7),
-    );
+    let beds = noise(seed.stream("beds"), side, [2, 19], 0.7);
+    let stains = noise(seed.stream("stains"), side, [23, 3], 0.7);
     for ((spot, bed), stain) in
         canvas.spots.cells_mut().iter_mut().zip(beds.cells()).zip(stains.cells())
     {
@@ -175,7 +177,8 @@ pub(super) fn crag(seed: Seed, side: usize) -> Grid<Texel> {
 }
 
 pub(super) fn sward(seed: Seed, side: usize) -> Grid<Texel> {
-    let (mut canvas, mut dice) = (bed(seed, side, [9, 9], 0.004, 0.36), Dice::new(seed));
+    let mut canvas = bed(seed, side, [9, 9], 0.004, 0.36);
+    let mut dice = Dice::new(seed);
     let rough = noise(seed, side, [5, 5], 0.6);
     for _ in 0..9000 {
         let (at, size) = (dice.point(), dice.unit());

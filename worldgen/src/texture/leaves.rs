@@ -41,10 +41,8 @@ impl Sprig {
         outline: impl Fn(f32) -> f32,
         tint: f32,
     ) -> Vec2 {
-        let (to, height) = (
-            from + along,
-            if tint == TWIG { 0.1 } else { self.dice.unit() + tint.floor().max(0.0) },
-        );
+        let to = from + along;
+        let height = if tint == TWIG { 0.1 } else { self.dice.unit() + tint.floor().max(0.0) };
         if (to - 0.5).abs().max_element() < 0.5 - half_width
             && (from.x - 0.5).abs() < 0.5 - half_width
         {
@@ -85,7 +83,8 @@ impl Sprig {
         let top = self.twig(FOOT, Vec2::Y * 0.84, 0.007);
         shoot(self, FOOT.lerp(top, 0.45), Vec2::Y * 0.46);
         for i in 0..twigs {
-            let (share, side) = (f32::from(i) / f32::from(twigs), f32::from(i % 2) * 2.0 - 1.0);
+            let share = f32::from(i) / f32::from(twigs);
+            let side = f32::from(i % 2) * 2.0 - 1.0;
             let along = turn(side * mix(1.0, 0.55, share)).rotate(Vec2::Y)
                 * mix(0.46, 0.27, share)
                 * self.dice.between(0.8, 1.05);
@@ -99,10 +98,9 @@ impl Sprig {
         self.fan(10, |sprig, from, along| {
             for _ in 0..each {
                 let way = turn(1.5 * sprig.dice.signed()).rotate(along.normalize());
-                let (foot, size) = (
-                    from + along * sprig.dice.between(0.25, 1.0) + way * 0.04 * sprig.dice.unit(),
-                    sprig.dice.between(0.65, 1.1),
-                );
+                let foot =
+                    from + along * sprig.dice.between(0.25, 1.0) + way * 0.04 * sprig.dice.unit();
+                let size = sprig.dice.between(0.65, 1.1);
                 sprig.leaf(foot, way * length * size, 3.1);
             }
         });
@@ -112,10 +110,8 @@ impl Sprig {
     pub fn needles(mut self) -> Self {
         self.fan(8, |sprig, from, along| {
             for _ in 0..90 {
-                let (share, way) = (
-                    sprig.dice.between(0.35, 1.0),
-                    turn(1.15 * sprig.dice.signed()).rotate(along.normalize()),
-                );
+                let share = sprig.dice.between(0.35, 1.0);
+                let way = turn(1.15 * sprig.dice.signed()).rotate(along.normalize());
                 let length = sprig.dice.between(0.06, 0.115);
                 sprig.needle(from + along * share, way * length, 0.0026, 1.4 * share - 1.0);
             }
@@ -133,10 +129,8 @@ impl Sprig {
                     (from + along * share, turn(0.7 * side).rotate(along) * 0.42 * (1.1 - share))
                 };
                 for _ in 0..(300.0 * reach.length()) as u32 {
-                    let (out, way) = (
-                        sprig.dice.unit(),
-                        turn(1.0 * sprig.dice.signed()).rotate(reach.normalize()),
-                    );
+                    let out = sprig.dice.unit();
+                    let way = turn(1.0 * sprig.dice.signed()).rotate(reach.normalize());
                     sprig.needle(foot + reach * out, way * 0.021, 0.0022, out - 0.5);
                 }
             }
@@ -152,11 +146,10 @@ impl Sprig {
             let reach = (2.6 * share + 0.55).min(1.0)
                 * (1.02 - share * share)
                 * self.dice.between(0.42, 0.47);
-            let (from, along) = (
-                FOOT + Vec2::Y * mix(0.12, 0.96, share),
-                turn(side * angle).rotate(Vec2::Y) * reach,
-            );
-            let (tint, half_width) = (0.7 * self.dice.signed(), 0.42 / f32::from(pairs));
+            let from = FOOT + Vec2::Y * mix(0.12, 0.96, share);
+            let along = turn(side * angle).rotate(Vec2::Y) * reach;
+            let tint = 0.7 * self.dice.signed();
+            let half_width = 0.42 / f32::from(pairs);
             let outline = |t: f32| {
                 (1.0 - t * t)
                     * if lobed { 0.55 + 0.9 * ((11.0 * t).fract() - 0.5).abs() } else { 0.8 }
@@ -172,15 +165,11 @@ impl Sprig {
             let (lean, has_head) = (self.dice.signed(), i < heads);
             let length =
                 if has_head { self.dice.between(0.55, 0.84) } else { self.dice.between(0.25, 0.7) };
-            let (mut at, tint) = (
-                FOOT + Vec2::X * 0.16 * (lean + 0.5 * self.dice.signed()),
-                0.9 * self.dice.signed(),
-            );
+            let mut at = FOOT + Vec2::X * 0.16 * (lean + 0.5 * self.dice.signed());
+            let tint = 0.9 * self.dice.signed();
             for piece in (0..4u8).map(f32::from) {
-                let (along, half_width) = (
-                    turn(-lean * (0.08 + 0.12 * piece)).rotate(Vec2::Y) * length / 4.0,
-                    if has_head { 0.004 } else { 0.009 - 0.002 * piece },
-                );
+                let along = turn(-lean * (0.08 + 0.12 * piece)).rotate(Vec2::Y) * length / 4.0;
+                let half_width = if has_head { 0.004 } else { 0.009 - 0.002 * piece };
                 at = self.mark(at, along * 1.05, half_width, |_| 1.0, tint) - along * 0.05;
             }
             for _ in 0..if has_head { 12 } else { 0 } {

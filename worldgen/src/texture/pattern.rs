@@ -103,8 +103,8 @@ impl Pattern {
     /// Its texture, of `side` texels, which must be a power of two.
     pub fn texture(self, seed: Seed, side: usize) -> MipChain<Texel> {
         let seed = seed.stream("patterns").nth(self as i64);
-        let (tiling, sprig) =
-            (|texels| MipChain::new(texels, mean_texel), || Sprig::new(seed, side));
+        let tiling = |texels| MipChain::new(texels, mean_texel);
+        let sprig = || Sprig::new(seed, side);
         match self {
             Self::Grass => tiling(land::grass(seed, side)),
             Self::ForestFloor => tiling(land::forest_floor(seed, side)),

@@ -8,11 +8,11 @@ use crate::{Grid, Seed, math::quantise, seed::Dice};
 ///
 /// Its layers lie one below the other. The side must be a power of two.
 pub fn puffs(seed: Seed, side: usize) -> Grid<u8> {
-    let (mut dice, mut sum) =
-        (Dice::new(seed.stream("puffs")), Grid::filled(side, side * side, 0.0f32));
+    let mut dice = Dice::new(seed.stream("puffs"));
+    let mut sum = Grid::filled(side, side * side, 0.0f32);
     for (across, weight) in [(4, 0.58), (8, 0.28), (16, 0.14)] {
-        let (radius, mut nearest) =
-            (side as f32 / across as f32, Grid::filled(side, side * side, 1.0f32));
+        let radius = side as f32 / across as f32;
+        let mut nearest = Grid::filled(side, side * side, 1.0f32);
         for ball in 0..across * across * across {
             let cell = IVec3::new(ball % across, ball / across % across, ball / across / across);
             let centre =

@@ -10,8 +10,8 @@ use super::{
 use crate::{Grid, Seed, math::smoothstep};
 
 pub(super) fn bark(seed: Seed, side: usize) -> Grid<Texel> {
-    let (mut canvas, warp) =
-        (bed(seed, side, [19, 7], 0.006, 0.4), warp(seed, side, [5, 7], Vec2::new(0.025, 0.06)));
+    let mut canvas = bed(seed, side, [19, 7], 0.006, 0.4);
+    let warp = warp(seed, side, [5, 7], Vec2::new(0.025, 0.06));
     for (spot, plate) in
         canvas.spots.cells_mut().iter_mut().zip(fracture(seed, [13, 3], &warp).cells())
     {
@@ -47,8 +47,8 @@ pub(super) fn ribs(seed: Seed, side: usize) -> Grid<Texel> {
 }
 
 pub(super) fn boards(seed: Seed, side: usize) -> Grid<Texel> {
-    let (mut canvas, grain) =
-        (bed(seed, side, [5, 3], 0.002, 0.15), noise(seed.nth(7), side, [37, 2], 0.75));
+    let mut canvas = bed(seed, side, [5, 3], 0.002, 0.15);
+    let grain = noise(seed.nth(7), side, [37, 2], 0.75);
     for (spot, grain) in canvas.spots.cells_mut().iter_mut().zip(grain.cells()) {
         spot.height += 0.0025 * grain;
         spot.brightness *= 1.0 + 0.5 * grain;
@@ -58,8 +58,8 @@ pub(super) fn boards(seed: Seed, side: usize) -> Grid<Texel> {
 
 pub(super) fn masonry(seed: Seed, side: usize) -> Grid<Texel> {
     const COURSES: f32 = 6.0;
-    let (mut canvas, warp) =
-        (bed(seed, side, [13, 13], 0.005, 0.4), warp(seed, side, [7, 7], Vec2::splat(0.012)));
+    let mut canvas = bed(seed, side, [13, 13], 0.005, 0.4);
+    let warp = warp(seed, side, [7, 7], Vec2::splat(0.012));
     for (cell, spot) in canvas.spots.cells_mut().iter_mut().enumerate() {
         let place = (Vec2::new((cell % side) as f32, (cell / side) as f32) / side as f32
             + warp.cells()[cell]
@@ -70,8 +70,8 @@ pub(super) fn masonry(seed: Seed, side: usize) -> Grid<Texel> {
         let along = (place.x + course.nth(9).unit()).fract() * count;
         let from_joint = (0.5 - (Vec2::new(along, place.y * COURSES).fract() - 0.5).abs())
             / Vec2::new(count, COURSES);
-        let (stone, raised) =
-            (course.nth(along as i64), smoothstep(0.002, 0.02, from_joint.min_element()));
+        let stone = course.nth(along as i64);
+        let raised = smoothstep(0.002, 0.02, from_joint.min_element());
         spot.height += raised * (0.012 + 0.006 * stone.unit());
         spot.brightness *= (0.5 + 0.5 * raised) * (0.75 + 0.5 * stone.nth(0).unit());
         spot.tint += stone.nth(1).unit() - 0.5;

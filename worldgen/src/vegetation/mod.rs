@@ -127,8 +127,9 @@ impl Flora {
         kinds: Vec<Kind>,
         seed: Seed,
     ) -> Self {
-        let (seed, layers, region) =
-            (seed.stream("vegetation"), settings.layers(), ground.region());
+        let seed = seed.stream("vegetation");
+        let layers = settings.layers();
+        let region = ground.region();
         let woodland = Woodland::new(ground.cover(), edge, settings, seed);
         Self {
             mixes: Layer::ALL
@@ -167,7 +168,8 @@ impl Flora {
         if self.wooded.is_empty() {
             return lattice.grid(0.0);
         }
-        let (sampler, area) = (ground.region().sampler(lattice), lattice.bounds());
+        let sampler = ground.region().sampler(lattice);
+        let area = lattice.bounds();
         let mut wooded =
             sampler.read_of(&self.wooded).map(|&byte| crate::math::saturate(byte / 255.0));
         // Where a view leaves no room for trees, there is meadow rather than bare forest floor.

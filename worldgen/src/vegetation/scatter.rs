@@ -54,10 +54,8 @@ pub(super) fn for_each_point(
         vectorised!(for (i, survives) in survives[..rank.centre.len()].iter_mut().enumerate() {
             let mut is_beaten = false;
             for (side, (x, z)) in AROUND.into_iter().enumerate() {
-                let (x, z) = (
-                    x + (east.around[side][i] - east.centre[i]),
-                    z + (south.around[side][i] - south.centre[i]),
-                );
+                let x = x + (east.around[side][i] - east.centre[i]);
+                let z = z + (south.around[side][i] - south.centre[i]);
                 is_beaten |= (x * x + z * z < 1.0) & (rank.around[side][i] >= rank.centre[i]);
             }
             *survives = u8::from(!is_beaten);

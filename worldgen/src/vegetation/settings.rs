@@ -203,10 +203,8 @@ impl VegetationSettings {
                     "out of order",
                     "in rising order of its points' first numbers",
                 )?;
-                let (last, is_share) = (
-                    knots.last().map_or(0.0, |knot| knot.0[0]),
-                    !name.ends_with("_m") && !name.ends_with("_deg"),
-                );
+                let last = knots.last().map_or(0.0, |knot| knot.0[0]);
+                let is_share = !name.ends_with("_m") && !name.ends_with("_deg");
                 Refusal::unless(
                     !is_share || last <= 1.0,
                     &field(&format!("{owner}.{name}")),

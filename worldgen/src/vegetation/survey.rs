@@ -35,10 +35,8 @@ pub(super) struct Spot {
 
 impl Spot {
     fn corners(&self, grid: &Grid<f32>) -> [f32; 4] {
-        let (north, south) = (
-            &grid.row(self.cell.1)[self.cell.0..][..2],
-            &grid.row(self.cell.1 + 1)[self.cell.0..][..2],
-        );
+        let north = &grid.row(self.cell.1)[self.cell.0..][..2];
+        let south = &grid.row(self.cell.1 + 1)[self.cell.0..][..2];
         [north[0], north[1], south[0], south[1]]
     }
 
@@ -106,8 +104,8 @@ impl<'a> Survey<'a> {
     }
 
     pub fn measures(&self, spot: &Spot, shore_m: f32) -> Measures {
-        let (heights @ [a, b, c, d], cell) =
-            (spot.corners(&self.heights), self.broad_cell(spot.at));
+        let heights @ [a, b, c, d] = spot.corners(&self.heights);
+        let cell = self.broad_cell(spot.at);
         let slope = Vec2::new(b - a + d - c, c - a + d - b).length() * 0.5 / self.lattice.spacing_m;
         let [moisture, _, stony, _] = self.cover[cell].map(|byte| f32::from(byte) / 255.0);
         Measures {

@@ -67,7 +67,8 @@ impl<'a> Woodland<'a> {
             .touches(&band.bounds())
             .then(|| Resampler::new(&self.cover.lattice, band).read(&self.cover.blends[1]));
         Grid::from_fn(band.columns, band.rows, |column, row| {
-            let (cell, at) = ((column, first_row + row), band.point(column, row));
+            let cell = (column, first_row + row);
+            let at = band.point(column, row);
             let stand = stands[(column, row)];
             let slope = land.heights.gradient(cell.0, cell.1).length() / band.spacing_m;
             let mut forest = self.forest_beyond(stand, slope, land.moisture[cell]);
@@ -116,7 +117,8 @@ impl<'a> Woodland<'a> {
 /// The slope of a crest's two sides, since trees along its level top would stand like a comb.
 fn flanks(land: &Layer, (column, row): (usize, usize)) -> f32 {
     const STEP: usize = 5;
-    let (heights, run_m) = (&land.heights, 2.0 * STEP as f32 * land.lattice.spacing_m);
+    let heights = &land.heights;
+    let run_m = 2.0 * STEP as f32 * land.lattice.spacing_m;
     let sides = |at: usize, count: usize| [at.saturating_sub(STEP), (at + STEP).min(count - 1)];
     let drop = |[a, b]: [f32; 2]| at_least(2.0 * heights[(column, row)] - a - b, 0.0) / run_m;
     let across = drop(sides(column, heights.width()).map(|column| heights[(column, row)]));
@@ -126,7 +128,8 @@ fn flanks(land: &Layer, (column, row): (usize, usize)) -> f32 {
 
 /// The metres from each point of a lattice to a creek or a lake.
 pub(super) fn water_m(ground: &Ground, lattice: &Lattice) -> Grid<u8> {
-    let (mut distances, water) = (lattice.grid(FURTHEST_WATER_M as u8), ground.water());
+    let mut distances = lattice.grid(FURTHEST_WATER_M as u8);
+    let water = ground.water();
     let mut stamp = |centre: Vec2, radius_m: f32| {
         for cell in lattice.disc(centre, radius_m + FURTHEST_WATER_M) {
             let distance_m = lattice.point(cell.0, cell.1).distance(centre) - radius_m;

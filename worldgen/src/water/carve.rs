@@ -129,8 +129,8 @@ impl Water {
             }) {
                 let distance_m = std::mem::replace(&mut distances.cells_mut()[cell], f32::MAX);
                 if distance_m < f32::MAX {
-                    let (creek, land_m) =
-                        (between(points, places.cells()[cell]), land.cells()[cell]);
+                    let creek = between(points, places.cells()[cell]);
+                    let land_m = land.cells()[cell];
                     let jut_m = juts.cells()[cell] * at_most(0.5 * creek.half_width_m, JUT_M);
                     let shore_m = distance_m - creek.half_width_m + jut_m;
                     let height = &mut heights.cells_mut()[cell];
@@ -197,7 +197,9 @@ fn carve_lakes(
 /// The creek at a place that is counted in points.
 fn between(points: &[CreekPoint], place: f32) -> CreekPoint {
     let first = (place as usize).min(points.len() - 2);
-    let (from, to, share) = (&points[first], &points[first + 1], place - first as f32);
+    let from = &points[first];
+    let to = &points[first + 1];
+    let share = place - first as f32;
     CreekPoint {
         at: from.at.lerp(to.at, share),
         level_m: mix(from.level_m, to.level_m, share),

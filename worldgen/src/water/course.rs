@@ -111,7 +111,8 @@ fn meander(
     half_width_m: impl Fn(f32) -> f32,
     seed: Seed,
 ) -> Vec<Vec2> {
-    let (noise, last) = (Fbm::new(seed, 130.0, 1.0, 2, 0.5), (line.len() - 1) as f32);
+    let noise = Fbm::new(seed, 130.0, 1.0, 2, 0.5);
+    let last = (line.len() - 1) as f32;
     let mut axis = line.to_vec();
     smooth(&mut axis, 60);
     let room = |i: usize| {

@@ -48,7 +48,8 @@ pub(super) fn fill(
     (cells, is_lake): (&Lattice, &Grid<bool>),
     seed: Seed,
 ) -> Vec<Lake> {
-    let (cell_m, capes) = (cells.spacing_m, Fbm::new(seed.stream("capes"), 42.0, 1.0, 2, 0.6));
+    let cell_m = cells.spacing_m;
+    let capes = Fbm::new(seed.stream("capes"), 42.0, 1.0, 2, 0.6);
     let lake = |patch: Vec<usize>| {
         let points = || patch.iter().map(|&cell| cells.point_of(cell));
         let lattice = Rect::holding(points()).grown(SHORE_REACH_M + 3.0 * cell_m).lattice(cell_m);

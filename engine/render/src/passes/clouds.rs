@@ -57,7 +57,8 @@ impl Clouds {
     }
 
     pub fn record(&mut self, recorder: &mut Recorder<'_>, view: &wgpu::BindGroup, frame: &Frame) {
-        let (side, now) = (self.dome.texture().width(), [frame.cloud_anchor, frame.cloud_drift]);
+        let side = self.dome.texture().width();
+        let now = [frame.cloud_anchor, frame.cloud_drift];
         let bands = match self.drawn.replace(now) {
             None => 0..BANDS,
             Some(before) if before == now => return,

@@ -154,10 +154,8 @@ impl Ground {
         let own = self.atlas.get(key)?;
         let parent = if patch.morph_m.is_some() { self.atlas.get(key.parent())? } else { own };
         let in_parent = (key.x & 1) as u32 | ((key.z & 1) as u32) << 1;
-        let (ours, theirs) = (
-            own.quarter_ranges[usize::from(patch.quarter)],
-            parent.quarter_ranges[in_parent as usize],
-        );
+        let ours = own.quarter_ranges[usize::from(patch.quarter)];
+        let theirs = parent.quarter_ranges[in_parent as usize];
         let min = Vec3::new(bounds.min.x, ours.0.min(theirs.0), bounds.min.y) - frame.eye;
         let max = Vec3::new(bounds.max.x, ours.1.max(theirs.1), bounds.max.y) - frame.eye;
         let lattice = key.lattice(self.atlas.cells);

@@ -27,10 +27,8 @@ pub(super) struct Grass {
 
 impl Grass {
     pub fn new(gpu: &Gpu, frame: &Group) -> Self {
-        let (sown_layout, layout) = (
-            Group::new(gpu, "sown grass", &[Binding::Writable; 2]),
-            Group::new(gpu, "tufts", &[Binding::Storage]),
-        );
+        let sown_layout = Group::new(gpu, "sown grass", &[Binding::Writable; 2]);
+        let layout = Group::new(gpu, "tufts", &[Binding::Storage]);
         let tufts = gpu.buffer("tufts", MOST_TUFTS * TUFT_BYTES, BufferUsages::STORAGE);
         let draw = gpu.buffer(
             "grass draw",

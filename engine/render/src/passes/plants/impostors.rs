@@ -29,10 +29,8 @@ pub(super) struct Impostors {
 
 impl Impostors {
     pub fn new(gpu: &Gpu, plants: &Program<'_>, [frame, tables]: [&Group; 2]) -> Self {
-        let (finer, halve) = (
-            Group::new(gpu, "finer", &[Binding::Texture]),
-            Program::new(gpu, talweg_shaders::HALVE, &[]),
-        );
+        let finer = Group::new(gpu, "finer", &[Binding::Texture]);
+        let halve = Program::new(gpu, talweg_shaders::HALVE, &[]);
         Self {
             layout: Group::new(
                 gpu,
@@ -64,8 +62,8 @@ impl Impostors {
         if self.baked.as_ref().is_some_and(|([albedos, _], _)| albedos.width() == side) {
             return;
         }
-        let (size, mips) =
-            ([side, side, models.trees.len().max(1) as u32], (texels / SMALLEST_FRAME).ilog2() + 1);
+        let size = [side, side, models.trees.len().max(1) as u32];
+        let mips = (texels / SMALLEST_FRAME).ilog2() + 1;
         let textures = FORMATS.map(|format| {
             gpu.texture_with_mips(
                 "impostors",

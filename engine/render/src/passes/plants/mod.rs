@@ -88,16 +88,13 @@ impl Plants {
     pub fn new(gpu: &Gpu, frame: &Group, ground: &Group, flora: &Flora) -> Option<Self> {
         use Binding::{Storage, Writable};
         let models = (!flora.kinds.is_empty()).then(|| Models::new(gpu, flora))?;
-        let (sowing, tables) = (
-            Group::new(gpu, "sowing", &[Storage, Storage, Storage, Writable, Writable, Writable]),
-            Group::new(gpu, "plants", &[Storage; 4]),
-        );
-        let (program, grass) =
-            (Program::new(gpu, talweg_shaders::PLANTS, &[]), Grass::new(gpu, frame));
-        let (impostors, sow) = (
-            Impostors::new(gpu, &program, [frame, &tables]),
-            Program::new(gpu, talweg_shaders::SOW, &[]),
-        );
+        let sowing =
+            Group::new(gpu, "sowing", &[Storage, Storage, Storage, Writable, Writable, Writable]);
+        let tables = Group::new(gpu, "plants", &[Storage; 4]);
+        let program = Program::new(gpu, talweg_shaders::PLANTS, &[]);
+        let grass = Grass::new(gpu, frame);
+        let impostors = Impostors::new(gpu, &program, [frame, &tables]);
+        let sow = Program::new(gpu, talweg_shaders::SOW, &[]);
         let groups = [frame, &tables, &impostors.layout];
 
         let [sow_grass, sow_plants] = ["sow_grass", "sow_plants"]
@@ -248,10 +245,8 @@ impl Plants {
 
     /// Waits for the last frame, and reads its lists back.
     pub fn stats(&self, gpu: &Gpu) -> Result<PlantStats, GpuError> {
-        let (words, tufts) = (
-            gpu.read_words(&self.draws, self.empty_draws.len())?,
-            gpu.read_words(&self.grass.draw, DRAW_WORDS)?,
-        );
+        let words = gpu.read_words(&self.draws, self.empty_draws.len())?;
+        let tufts = gpu.read_words(&self.grass.draw, DRAW_WORDS)?;
         let draws = words[HEAD_WORDS..].chunks_exact(DRAW_WORDS).chain([&tufts[..]]);
         let placed =
             gpu.read_words(&self.placed, (words[0] as usize).min(MOST_PLACED) * PLACED_BYTES / 4)?;

@@ -108,8 +108,8 @@ impl Store {
 
     /// Nothing if the buffer is full, and could be larger.
     fn run(&mut self, gpu: &Gpu, patch: &Patch) -> Option<Run> {
-        let (quarter, none) =
-            (usize::from(patch.quarter), Run { first: 0, count: 0, born_seconds: 0.0 });
+        let quarter = usize::from(patch.quarter);
+        let none = Run { first: 0, count: 0, born_seconds: 0.0 };
         let Some(held) =
             self.held.get_mut(&patch.chunk).filter(|held| !held.quarters[quarter].is_empty())
         else {
