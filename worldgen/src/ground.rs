@@ -220,7 +220,9 @@ impl Ground {
     /// Those heights, with the distances to water and trails that shaped them.
     pub(crate) fn surface(&self, lattice: &Lattice) -> Surface {
         let mut heights = self.recalled(lattice).unwrap_or_else(|| self.untouched(lattice));
-        self.estate.iter().for_each(|estate| estate.level(lattice, &mut heights));
+        if let Some(estate) = &self.estate {
+            estate.level(lattice, &mut heights);
+        }
         let wet = self.water.carve(lattice, &mut heights);
         let earthworks = self.earthworks.iter().chain(self.estate().map(|it| &it.earthworks));
         let trail_m = Earthworks::carve(earthworks, lattice, &mut heights, wet.as_ref());
@@ -230,7 +232,8 @@ impl Ground {
     fn untouched(&self, lattice: &Lattice) -> Grid<f32> {
         let sampler = self.region.sampler(lattice);
         let mut heights = sampler.read(|layer| &layer.heights);
-        let (bareness, noise) = (sampler.read(|layer| &layer.bareness), self.noise.on(lattice));
+        let bareness = sampler.read(|layer| &layer.bareness);
+        let noise = self.noise.on(lattice);
         let DetailSettings { soil_amplitude_m, rock_amplitude_m, ledges_m, .. } = self.detail;
         let (strata, escarpment_m) =
             (sampler.read(|layer| &layer.strata), sampler.read(|layer| &layer.escarpment_m));

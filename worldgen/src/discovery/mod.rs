@@ -114,7 +114,8 @@ impl Discovery {
     /// It does nothing while the player is in the same cell of the same layout.
     pub fn look(&mut self, level: &Skeleton, feet: Vec3) -> Vec<IVec2> {
         let settings = &level.spec.preset.discovery;
-        let (here, layout) = (settings.cell(feet.xz()), level.layout.history.len());
+        let here = settings.cell(feet.xz());
+        let layout = level.layout.history.len();
         let before = self.looked.replace((here, layout));
         if before == self.looked {
             return Vec::new();
@@ -136,7 +137,7 @@ impl Discovery {
             let sheet = IVec2::from(key) - first;
             surveys[(sheet.y * across + sheet.x) as usize][place]
         };
-        let view = sight::View::from(feet + Vec3::Y * Node::EYE_M, reach, level, spot);
+        let view = sight::View::new(feet + Vec3::Y * Node::EYE_M, reach, level, spot);
 
         let mut touched = in_reach;
         touched.extend(before.into_iter().flat_map(|(there, _)| sheets_round(there, reach)));
@@ -147,7 +148,9 @@ impl Discovery {
             let sheet = self.sheets.entry(key).or_insert_with(blank_sheet);
             for (cell, sight) in cells_of(key).zip(sheet.cells_mut()) {
                 let now = view.mark(cell).map_or(sight.out_of_view(), Sight::Visible);
-                changed.extend((std::mem::replace(sight, now) != now).then_some(cell));
+                if std::mem::replace(sight, now) != now {
+                    changed.push(cell);
+                }
             }
         }
         self.note_nodes(level, |point| view.mark(settings.cell(point)).is_some());

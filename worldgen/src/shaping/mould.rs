@@ -36,7 +36,8 @@ pub(crate) struct Mould {
 impl Mould {
     /// It covers the window and `margin_m` round it. Void on the field's edge runs out into that.
     pub fn new(field: &Field, window: Rect, margin_m: f32, seed: Seed) -> Self {
-        let (lattice, seed) = (window.grown(margin_m).lattice(CELL_M), seed.stream("mould"));
+        let lattice = window.grown(margin_m).lattice(CELL_M);
+        let seed = seed.stream("mould");
         let size_m = cell_size(&window);
         let scale_m = size_m.min_element();
         let [east, south] = Warp::new(seed, 1.1 * scale_m, 0.3 * scale_m, 3).on(&lattice);
@@ -100,8 +101,7 @@ impl Mould {
 
     /// Makes energy lush, and takes the escarpments off the field so that it can be crossed.
     pub fn dress(&self, layer: &mut Layer) {
-        let (columns, rows) = layer.lattice.span(&self.lattice.bounds());
-        for cell in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+        for cell in layer.lattice.cells_in(&self.lattice.bounds()) {
             let at = layer.lattice.point(cell.0, cell.1);
             let lushness = Probe::new(&self.lattice, at).read(&self.energy);
             let towards = |byte: u8, share: f32| {
