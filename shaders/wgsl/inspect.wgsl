@@ -26,7 +26,7 @@ fn inspected(albedo: vec3f, plan: vec2f, spacing_m: f32, morph: f32) -> vec3f {
         shown = lod_colour(log2(spacing_m) + 0.5 * morph);
     }
     if (frame.inspect & WIREFRAME) != 0u {
-        shown *= 1.0 - 0.95 * ruled(vec3f(cell, cell.x + cell.y), 1.2);
+        shown *= 1.0 - 0.95 * ruled(vec3f(cell, cell.x + cell.y), 1.5);
     }
     if (frame.inspect & CHUNK_BORDERS) != 0u {
         shown = mix(shown, vec3f(1.0), ruled(cell.xyy / f32(chunk_cells()), 3.0));

@@ -42,7 +42,7 @@ fn standing(index: u32, instance: u32) -> Standing {
     let draw = index >> LIST_SHIFT;
     let entry = lists[(1u + CASCADES) * MOST_PLACED + draw * MESH_LIST + instance];
     let plant = placed[entry & 0xffffffu];
-    let model = &models[plant.bytes & 127u];
+    let model = &models[plant.bytes & MODEL_BITS];
     let lod = u32(draw % (2u * arrayLength(&models) + 1u) == (*model).draws.y);
     var vertex = stored_vertex((*model).first_vertex[lod] + (index & ((1u << LIST_SHIFT) - 1u)));
     let turn = unpack2x16snorm(plant.turn);
@@ -76,7 +76,7 @@ fn stand_openness(plant: Placed, above_ground_m: f32) -> f32 {
 
 fn painted(in: Standing, kept: f32) -> Painted {
     let whim = unpack4x8unorm(in.plant.bytes).y;
-    let albedo = in_season(in.vertex, model_whim(in.plant.bytes & 127u)) * plant_tint(whim);
+    let albedo = in_season(in.vertex, model_whim(in.plant.bytes & MODEL_BITS)) * plant_tint(whim);
     let openness = in.vertex.openness * stand_openness(in.plant, in.relative.y - in.plant.relative.y);
     let uv_and_motion = vec4f(in.vertex.uv, own_motion(in.relative, in.before));
     return Painted(frame.clip_from_relative * vec4f(in.relative, 1.0), in.relative, in.vertex.normal, uv_and_motion, vec4f(albedo, openness), kept, in.vertex.pattern | i32(in.plant.bytes & 0xff00u));
@@ -136,7 +136,7 @@ struct Card {
 fn card(index: u32, is_shadow: bool) -> Card {
     let entry = lists[index / 6u];
     let plant = placed[entry & 0xffffffu];
-    let model = models[plant.bytes & 127u];
+    let model = models[plant.bytes & MODEL_BITS];
     let bytes = unpack4x8unorm(plant.bytes);
     let height_m = plant.height_m * smoothstep(0.0, 0.8, bytes.z);
     let middle = plant.relative + vec3f(0.0, 0.5 * height_m, 0.0);

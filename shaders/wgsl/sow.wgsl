@@ -33,22 +33,25 @@ struct Draws {
 
 const GROWING_SECONDS = 4.0;
 const IMPOSTOR = 2u;
+const IS_NEW = 128u;
+// The arguments of one draw: its vertices, its instances, and three more.
+const DRAW_WORDS = 5u;
 
 // `kept` is as `Painted` has it.
 fn list(view: u32, model: Model, lod: u32, index: u32, kept: f32) {
     let entry = index | (u32(round(127.0 + 127.0 * kept)) << 24u);
     let first = view * (draws.meshes + 1u);
     if lod == IMPOSTOR {
-        let place = atomicAdd(&draws.words[5u * (first + draws.meshes)], 6u) / 6u;
+        let place = atomicAdd(&draws.words[DRAW_WORDS * (first + draws.meshes)], 6u) / 6u;
         lists[view * MOST_PLACED + place] = entry;
         return;
     }
     let draw = first + model.draws[lod];
-    let place = atomicAdd(&draws.words[5u * draw + 1u], 1u);
+    let place = atomicAdd(&draws.words[DRAW_WORDS * draw + 1u], 1u);
     if place < MESH_LIST {
         lists[(1u + CASCADES) * MOST_PLACED + draw * MESH_LIST + place] = entry;
     } else {
-        atomicSub(&draws.words[5u * draw + 1u], 1u);
+        atomicSub(&draws.words[DRAW_WORDS * draw + 1u], 1u);
     }
 }
 
@@ -78,6 +81,24 @@ fn cascades_for(middle: vec3f, radius_m: f32) -> u32 {
     return bits;
 }
 
+// A plant as it stands in this frame, in the wind and under its neighbours.
+fn stood(job: Job, plant: Plant, ground: DrawnGround, height_m: f32, size_m: f32) -> Placed {
+    let plan = vec2f(plant.x, plant.z);
+    let model = models[plant.bits & MODEL_BITS];
+    let foot = vec3f(plan.x, ground.height_m, plan.y) - frame.eye;
+    // Small plants take their whim from their patch, so that flowers bloom in drifts of one colour.
+    let spot = select(bitcast<vec2u>(plan), bitcast<vec2u>(vec2i(floor(plan / 9.0))), size_m < 0.6 && model.sway > 0.1);
+    let whim = hashed(spot.x ^ hashed(spot.y)) >> 24u;
+    let yaw = f32((plant.bits >> 8u) & 255u) * PI / 128.0;
+    let seconds = vec2f(frame.seconds, frame.previous_seconds);
+    let swing = 0.75 + 0.45 * sin(seconds * 4.5 * inverseSqrt(size_m + 1.0) + 9.0 * yaw);
+    let bend = model.sway * swing * vec2f(gust(plan, seconds.x), gust(plan, seconds.y));
+    let grown = select(1.0, saturate((frame.seconds - job.born_seconds) / GROWING_SECONDS), (plant.bits & IS_NEW) != 0u);
+    let shade = textureSampleLevel(cover, clamped, page_uv(textureDimensions(cover), job.ground.slots.x, ground.cell), page(job.ground.slots.x), 0.0).w;
+    let bytes = (plant.bits & MODEL_BITS) | (whim << 8u) | (pack4x8unorm(vec4f(0.0, 0.0, grown, under_canopy(shade))));
+    return Placed(foot, height_m, pack2x16snorm(vec2f(cos(yaw), sin(yaw))), pack2x16snorm(0.25 * model.tilt * ground.rise), pack2x16snorm(bend), bytes);
+}
+
 @compute @workgroup_size(64)
 fn sow_plants(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let job = jobs[group.y];
@@ -86,7 +107,7 @@ fn sow_plants(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
     }
     let plant = plants[job.first + 64u * group.x + lane];
     let plan = vec2f(plant.x, plant.z);
-    let model = models[plant.bits & 127u];
+    let model = models[plant.bits & MODEL_BITS];
     var height_m = f32(plant.bits >> 16u) / 1000.0;
     let size_m = height_m * max(1.0, model.radius);
     // Where its near mesh and its far mesh end, and then the plant itself.
@@ -116,17 +137,7 @@ fn sow_plants(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
         return;
     }
 
-    // Small plants take their whim from their patch, so that flowers bloom in drifts of one colour.
-    let spot = select(bitcast<vec2u>(plan), bitcast<vec2u>(vec2i(floor(plan / 9.0))), size_m < 0.6 && model.sway > 0.1);
-    let whim = hashed(spot.x ^ hashed(spot.y)) >> 24u;
-    let yaw = f32((plant.bits >> 8u) & 255u) * PI / 128.0;
-    let seconds = vec2f(frame.seconds, frame.previous_seconds);
-    let swing = 0.75 + 0.45 * sin(seconds * 4.5 * inverseSqrt(size_m + 1.0) + 9.0 * yaw);
-    let bend = model.sway * swing * vec2f(gust(plan, seconds.x), gust(plan, seconds.y));
-    let grown = select(1.0, saturate((frame.seconds - job.born_seconds) / GROWING_SECONDS), (plant.bits & 128u) != 0u);
-    let shade = textureSampleLevel(cover, clamped, page_uv(textureDimensions(cover), job.ground.slots.x, ground.cell), page(job.ground.slots.x), 0.0).w;
-    let bytes = (plant.bits & 127u) | (whim << 8u) | (pack4x8unorm(vec4f(0.0, 0.0, grown, under_canopy(shade))));
-    placed[index] = Placed(foot, height_m, pack2x16snorm(vec2f(cos(yaw), sin(yaw))), pack2x16snorm(0.25 * model.tilt * ground.rise), pack2x16snorm(bend), bytes);
+    placed[index] = stood(job, plant, ground, height_m, size_m);
 
     // The two LODs round a change share the pixels between them.
     let lod = u32(distance_m > ends_m.x) + u32(distance_m > ends_m.y && model.impostor >= 0);

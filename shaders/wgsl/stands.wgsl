@@ -5,6 +5,8 @@ const MESH_LIST = 2048u;
 const MOST_PLACED = 200000u;
 // A draw's first vertex says which list it draws, above this bit.
 const LIST_SHIFT = 20u;
+// The bits of a plant that name its model.
+const MODEL_BITS = 127u;
 const FRAMES_A_SIDE = 6.0;
 const WIND = vec2f(0.93, 0.37);
 

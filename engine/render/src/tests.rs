@@ -80,6 +80,24 @@ fn the_shaders_number_the_patterns_as_rust_does() {
 }
 
 #[test]
+fn the_shaders_have_the_same_sizes_as_rust() {
+    use crate::passes::plants::{LIST_SHIFT, MESH_LIST, MOST_PLACED, impostors::FRAMES_A_SIDE};
+    let [sky_columns, sky_rows] = crate::daylight::SKY_SIZE;
+    for constant in [
+        format!("CASCADES = {};", crate::cascades::CASCADES),
+        format!("MAX_LIGHTS = {};", crate::MAX_LIGHTS),
+        format!("PAGE_SIDE = {}u;", crate::atlas::PAGE_SIDE),
+        format!("SKY_SIZE = vec2f({sky_columns}.0, {sky_rows}.0);"),
+        format!("MESH_LIST = {MESH_LIST}u;"),
+        format!("MOST_PLACED = {MOST_PLACED}u;"),
+        format!("LIST_SHIFT = {LIST_SHIFT}u;"),
+        format!("FRAMES_A_SIDE = {FRAMES_A_SIDE}.0;"),
+    ] {
+        assert!(talweg_shaders::ALL.iter().any(|it| it.source.contains(&constant)), "{constant}");
+    }
+}
+
+#[test]
 fn the_grid_splits_each_square_from_north_east_to_south_west() {
     let indices = grid_indices(16);
     assert_eq!(indices.len(), 6 * 16 * 16);

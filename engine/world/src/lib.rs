@@ -48,3 +48,8 @@ mod place_tests;
 mod quest_tests;
 #[cfg(test)]
 mod tests;
+
+/// The manual's first program is a test too.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct Manual;

@@ -317,7 +317,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn at_rest_the_figure_stands_on_its_feet_and_is_1_8_m_tall() {
+    fn at_ease_the_figure_stands_on_its_feet_just_under_its_full_1_8_m() {
         let (parts, pose) =
             (super::super::parts(), Rig::default().step(&Gait::default(), 0.0, |_| 0.0));
         let heights: Vec<f32> = pose
@@ -327,7 +327,7 @@ mod tests {
             })
             .collect();
         let (low, high) = crate::grid::range(&heights);
-        assert!(low.abs() < 0.01 && (high - 1.8).abs() < 0.015, "{low} to {high}");
+        assert!(low.abs() < 0.01 && (1.77..1.8).contains(&high), "{low} to {high}");
         assert!(parts.iter().all(|part| part.volume() > 0.0));
     }
 

@@ -145,10 +145,7 @@ impl Estate {
         let mut distances =
             self.bounds.touches(&lattice.bounds()).then(|| lattice.grid(BLEND_M))?;
         for area in &self.areas {
-            let (columns, rows) = lattice.span(&area.bounds().grown(BLEND_M));
-            for (column, row) in
-                rows.flat_map(|row| columns.clone().map(move |column| (column, row)))
-            {
+            for (column, row) in lattice.cells_in(&area.bounds().grown(BLEND_M)) {
                 let known = &mut distances[(column, row)];
                 if *known > 0.0 {
                     *known = known.min(area.nearest(lattice.point(column, row)).1 - area.reach_m);

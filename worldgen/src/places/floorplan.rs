@@ -56,11 +56,9 @@ impl Floorplan {
         if bounds.max.y < floor_m + IN_THE_WAY_M[0] || bounds.min.y > floor_m + IN_THE_WAY_M[1] {
             return;
         }
-        let (columns, rows) = self
-            .lattice
-            .span(&Rect { min: bounds.min.xz(), max: bounds.max.xz() }.grown(CLEARANCE_M));
+        let near = Rect { min: bounds.min.xz(), max: bounds.max.xz() }.grown(CLEARANCE_M);
         let y = (floor_m + 1.0).clamp(bounds.min.y, bounds.max.y);
-        for (column, row) in rows.flat_map(|row| columns.clone().map(move |column| (column, row))) {
+        for (column, row) in self.lattice.cells_in(&near) {
             let own = back * (self.lattice.point(column, row).extend(y).xzy() - solid.centre);
             self.is_open[(column, row)] &=
                 (own.abs() - solid.half_size).max(Vec3::ZERO).length() >= CLEARANCE_M;

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// As in `stands.wgsl`.
-const FRAMES_A_SIDE: u32 = 6;
+pub(crate) const FRAMES_A_SIDE: u32 = 6;
 const FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba8UnormSrgb, TextureFormat::Rgba8Unorm];
 /// Smaller frames would run into each other.
 const SMALLEST_FRAME: u32 = 4;

@@ -2,7 +2,7 @@
 //! from its lists with the same few calls however many there are.
 
 mod grass;
-mod impostors;
+pub(crate) mod impostors;
 pub(crate) mod models;
 mod store;
 
@@ -28,9 +28,9 @@ use models::Models;
 use store::Store;
 
 /// As in `stands.wgsl`.
-const MESH_LIST: usize = 2048;
-const MOST_PLACED: usize = 200_000;
-const LIST_SHIFT: u32 = 20;
+pub(crate) const MESH_LIST: usize = 2048;
+pub(crate) const MOST_PLACED: usize = 200_000;
+pub(crate) const LIST_SHIFT: u32 = 20;
 const PLACED_BYTES: usize = 32;
 /// The words of a draw's arguments, and those before the first.
 const DRAW_WORDS: usize = 5;
