@@ -2,8 +2,8 @@
 
 Usage: commands.py TALWEG [SEED]
 
-A floor is what the work cannot do without, measured in the same run: the program's start, bytes read
-or written, the ground's samples, and erosion, which has its own peer. The table is Markdown.
+A floor is what the work cannot do without, measured in the same run: the program's start, bytes
+read or written, the ground's samples, and erosion, which has its own peer. The table is Markdown.
 """
 
 import json
@@ -21,7 +21,7 @@ from typing import Any
 #: Each level's preset, the side of its exports in metres, and the minutes that a bot plays.
 SIZES = [("lakes", 512, 1), ("alpine", 2048, 10)]
 #: A command is repeated, up to three times, until it has taken this long. The best time counts.
-PATIENCE_SECONDS = 1.5
+PATIENCE_SECONDS = 3.0
 
 Row = tuple[str, float, float | None]
 
@@ -69,6 +69,18 @@ class Bench:
         """Reading a file, and a checksum over it."""
         return best(lambda: zlib.crc32(bytes_of(self.folder / name)))
 
+    def inflating(self, name: str) -> float:
+        """Unpacking a PNG with zlib. No other file here is packed."""
+        if not name.endswith(".png"):
+            return 0
+        content, at, packed = bytes_of(self.folder / name), 8, []
+        while at < len(content):
+            length = int.from_bytes(content[at : at + 4])
+            if content[at + 4 : at + 8] == b"IDAT":
+                packed.append(content[at + 8 : at + 8 + length])
+            at += length + 12
+        return best(lambda: zlib.decompress(b"".join(packed)))
+
     def writing(self, name: str | Path) -> float:
         """Writing as many bytes to the disk as a file or a folder holds."""
         content = bytes_of(self.folder / name)
@@ -103,12 +115,14 @@ def rows(bench: Bench, seed: str, preset: str, side_m: int, minutes: int) -> Ite
     sample = per_sample * (stages["heights"] + stages["shading"] + stages["cover"])
     planted = sample + per_sample * stages["plants"]
     window_m2 = (east - west) * (south - north)
-    made = bench.json(f"bench load {level}")["stages"]["erosion"] + sample * window_m2
+    # One land, and its window sampled once. Further lands and layouts are over the floor.
+    erosion = min(bench.json("bench load --seed 1")["stages"]["erosion"] for _ in range(3))
+    made = erosion + sample * window_m2
 
     (bench.folder / "own.ron").write_text(bench.run(f"preset {preset}"))
     yield "`preset`, from a file", bench.time("preset own.ron"), start
     yield "generate (`bench load`)", bench.time(f"bench load {level}"), made
-    yield "generate, shaped", bench.time(f"bench load {level} --shape {'order,' * 4}life"), made
+    yield "generate, shaped", bench.time(f"bench load {level} --shape {'order,' * 4}life"), erosion
     yield "`check`, 5 regenerations", bench.time(f"check --preset {preset} --seeds {seed}"), None
 
     begun = time.perf_counter()
@@ -116,8 +130,10 @@ def rows(bench: Bench, seed: str, preset: str, side_m: int, minutes: int) -> Ite
     saving = time.perf_counter() - begun
     skeleton = next(bench.folder.glob("talweg/skeletons/*"))
     yield "generate and save", saving, made + bench.writing(skeleton)
+    # Woodland is derived for the region's layers, and about 60 chunks precede the first tick.
+    derived = sample * 1.5 * facts["region"]["cells"][0] ** 2 + planted * 60 * 64**2
     load = bench.time(f"bench load {saved}")
-    yield "load a save", load, start + bench.reading(skeleton)
+    yield "load a save", load, start + bench.reading(skeleton) + derived
     yield "`info`", bench.time(f"info {saved}"), load + sample * window_m2
     x, _, z = facts["spawn"]
     district = sample * min(window_m2, 1e6)
@@ -144,11 +160,8 @@ def rows(bench: Bench, seed: str, preset: str, side_m: int, minutes: int) -> Ite
     bench.run(f"export {saved} {corner} --to gltf --plants none --out model")
     files = ["geotiff/height.tif", "unity/height.raw", "unreal/height.png", "godot/height.exr"]
     for name in [*files, "height.asc", "N46E008.hgt", "model/level.glb"]:
-        yield (
-            f"`inspect` {Path(name).suffix}",
-            bench.time(f"inspect {name}"),
-            start + bench.reading(name),
-        )
+        floor = start + bench.reading(name) + bench.inflating(name)
+        yield f"`inspect` {Path(name).suffix}", bench.time(f"inspect {name}"), floor
     real = "bench load --heightmap geotiff/height.tif --preset valley --seed 1"
     yield "`--heightmap`", bench.time(real), None
     erode = "erode geotiff/height.tif --out eroded.tif --steps 10 --dt 100 --uplift 0 --k 2e-5"
@@ -159,7 +172,9 @@ def main(talweg: str, seed: str = "41") -> None:
     table: dict[str, str] = {}
     for size in SIZES:
         with tempfile.TemporaryDirectory() as folder:
-            for name, seconds, floor in rows(Bench(Path(talweg).resolve(), Path(folder)), seed, *size):
+            for name, seconds, floor in rows(
+                Bench(Path(talweg).resolve(), Path(folder)), seed, *size
+            ):
                 print(f"{size[0]}: {name}: {seconds:.3f} s", file=sys.stderr)
                 ratio = f"{seconds / floor:.1f}" if floor else ""
                 table[name] = table.get(name, "") + f" {seconds:.3f} | {ratio} |"

@@ -45,10 +45,10 @@ fn through_haze(colour: vec3f, direction: vec3f, distance_m: f32, lit: f32) -> v
 
 fn through_mist(colour: vec3f, direction: vec3f, distance_m: f32, lit: f32, thickness: f32) -> vec3f {
     const THINNING_M = 42.0;
-    let start = (frame.eye.y - day.mist_floor_m) / THINNING_M;
-    // The first stretch stays clear, so that mist lies in the distance and never greys the foreground.
+    // The first stretch stays clear, so that mist lies low in the distance and never veils a hill.
     let way_m = distance_m * distance_m / (distance_m + 350.0);
-    let clear = exp(-day.mist_per_m * thickness * way_m * mean_density(start, start + direction.y * distance_m / THINNING_M));
+    let ends = (frame.eye.y - day.mist_floor_m + direction.y * vec2f(distance_m - way_m, distance_m)) / THINNING_M;
+    let clear = exp(-day.mist_per_m * thickness * way_m * mean_density(ends.x, ends.y));
     let glow = vec3f(1.1, 1.3, 1.6) * day.ambient + vec3f(1.08, 0.96, 0.8) * day.light * lit * (0.05 + 0.5 * scatter(dot(direction, day.towards_light), 0.5));
     return mix(glow, colour, clear);
 }

@@ -89,18 +89,21 @@ fn colour_of(layer: i32) -> vec3f {
 }
 
 // Ribs and chutes on a face, at the sizes that show from this distance.
-fn crags(site: Site, wander: f32) -> Relief {
+fn crags(site: Site, wander: f32, crumple: f32) -> Relief {
     var solid = site.solid;
     // The beds dip and fold, which also hides the repeat.
     solid.at += vec3f(70.0, 0.0, 50.0) * wander + vec3f(0.0, 0.11 * solid.at.x + 30.0 * wander, 0.0);
     let far = smoothstep(250.0, 1100.0, site.distance_m);
     var relief = Relief();
     if far > 0.0 {
-        relief = added(relief, carved(CRAG, solid, 430.0), sqrt(far));
+        let folded = Solid(solid.at + vec3f(0.0, 0.23 * solid.at.z + 45.0 * crumple, 0.0), solid.dx, solid.dy, solid.facing);
+        relief = added(relief, carved(CRAG, folded, 430.0), sqrt(far));
     }
     if far < 1.0 {
         relief = added(relief, carved(CRAG, solid, 67.0), sqrt(1.0 - far));
     }
+    // Close up, their few texels would show as shards.
+    relief.rise *= mix(0.3, 1.0, ramp(15.0, 130.0, site.distance_m));
     return relief;
 }
 
@@ -112,7 +115,7 @@ fn grass_colour(moisture: f32, broad: vec4f, middle: vec4f, sward: vec4f) -> vec
     let herbs = smoothstep(0.12, 0.34, 0.55 * sward.y - 0.5 * sward.x - middle.x + 0.35 * middle.z);
     let seeded = smoothstep(0.14, 0.5, 0.5 * sward.x - 0.4 * sward.y + 0.8 * middle.x - 0.5 * middle.y + 0.35 * middle.w);
     // Wet flats have fens of rusty sedge, and dry hills have heather.
-    let fen = smoothstep(0.02, 0.3, 0.9 * broad.y - 0.7 * broad.x + 0.45 * middle.y + 0.3 * sward.y + 0.25 * middle.z) * ramp(0.5, 0.75, moisture) * (1.0 - palette.aridity);
+    let fen = smoothstep(0.02, 0.3, 1.2 * broad.y - 0.9 * broad.x + 0.5 * broad.z + 0.12 * middle.y + 0.3 * sward.y - 0.06) * ramp(0.5, 0.75, moisture) * (1.0 - palette.aridity);
     let heather = smoothstep(0.2, 0.36, 0.7 * middle.y + 0.5 * middle.w + 0.6 * sward.y - 0.5 * broad.x) * ramp(0.5, 0.25, moisture);
     let pasture = mix(mix(plain, colour_of(GRASS) * vec3f(0.66, 0.76, 0.74), 0.7 * herbs), palette.heath * vec3f(1.3, 1.12, 1.2), 0.5 * seeded);
     return mix(mix(pasture, palette.heath * vec3f(1.1, 0.88, 0.8), 0.75 * fen), palette.heath * vec3f(0.5, 0.44, 0.6), 0.65 * heather);
@@ -160,7 +163,7 @@ fn ground_cover(site: Site) -> Covered {
     let scoured = alpine * alpine * ramp(0.05, 0.4, middle.y + 0.6 * middle.x + 0.4 * broad.x) * ramp(0.6, 0.3, steepness);
     let craggy = worn + 0.13 * alpine + 0.42 * scoured + 0.1 * palette.aridity + 0.12 * (site.stony - 0.5) - 0.07 * site.sediment - 0.3 * max(site.hollow, -0.15) - 0.2 * site.shore;
     if craggy > 0.56 {
-        face = added(face, crags(site, broad.y), ramp(0.56, 0.66, craggy));
+        face = added(face, crags(site, broad.y, broad.x), ramp(0.56, 0.66, craggy));
     }
     let rocky = ramp(0.685, 0.735, craggy + 0.13 * face.shade.x) * (1.0 - site.trail);
 
@@ -183,9 +186,9 @@ fn ground_cover(site: Site) -> Covered {
     let fade = 1.0 + 0.22 * middle.x + 0.25 * sward.x;
     let wet = ramp(0.55, 1.0, site.shore);
     let beach = ramp(0.1, 0.3, middle.y + 0.5 * sward.y + 0.3 - 3.0 * steepness);
-    let shore = ramp(0.3, 0.75, site.shore * (1.0 + (1.0 - site.shore) * (3.5 * ragged + 2.0 * middle.y)));
+    let shore = ramp(0.3, 0.75, site.shore * (1.0 + min(1.12 - site.shore, 0.7) * (7.0 * ragged + 3.0 * middle.y + 1.2 * sward.z - 0.6)));
     let damp = fade * (1.0 - 0.25 * wet - 0.25 * site.shore);
-    lay(&layers, GRAVEL, colour_of(GRAVEL) * damp, shore * (1.0 - beach) * ramp(0.8, 0.5, steepness - 0.5 * ragged), grain);
+    lay(&layers, GRAVEL, colour_of(GRAVEL) * damp, shore * (1.0 - beach) * ramp(0.8, 0.5, steepness - 0.5 * ragged) * ramp(0.3, 0.05, sward.y - sward.x), grain);
     // Far off, a trail is thinner than a texel and takes its share of the colour.
     // Its edges fray, but nothing grows in the middle of a wide one, such as a street.
     let frayed = max(ramp(0.25, 0.8, site.trail * (1.0 + 1.7 * ragged)), ramp(0.94, 1.0, site.trail));
@@ -197,7 +200,7 @@ fn ground_cover(site: Site) -> Covered {
     // Stones also break through the turf on the shoulders of hills.
     let thin = 0.55 * ramp(0.15, 0.45, steepness - 1.5 * site.hollow) * ramp(0.0, 0.3, middle.z + 0.5 * broad.x) * (1.0 - site.wooded) * (1.0 - alpine);
     let rubble = ramp(0.62, 0.9, alpine + shed + thin + 0.42 * site.stony + 0.45 * middle.x + 0.5 * sward.x + 0.2 * broad.x + palette.aridity * (0.25 * site.stony + 0.3 + 0.5 * middle.y));
-    lay(&layers, SCREE, colour_of(SCREE) * (fade + 0.35 * broad.x + 0.4 * sward.x + 0.3 * face.shade.x + 0.5 * clamp(site.hollow, -0.4, 0.4)), rubble * ramp(0.25, 0.0, site.shore), grain);
+    lay(&layers, SCREE, colour_of(SCREE) * (1.0 - 0.75 * thin) * (fade + 0.35 * broad.x + 0.4 * sward.x + 0.3 * face.shade.x + 0.5 * clamp(site.hollow, -0.4, 0.4)), rubble * ramp(0.25, 0.0, site.shore), grain);
 
     let moisture = site.moisture + 0.15 * site.sediment + 0.5 * site.hollow - 0.3 * alpine;
     let parched = ramp(0.0, 0.25, 1.7 * palette.aridity - 0.6 - moisture - site.shore + 0.6 * ragged - 0.4 * site.wooded);

@@ -42,15 +42,17 @@ struct Seen {
 }
 
 // A pixel's surface in its contact shade. One that glows is, besides, dark glass.
-fn seen_at(pixel: vec2f, depth: f32, noise: f32) -> Seen {
+fn seen_at(pixel: vec2f, relative: vec3f, depth: f32, noise: f32) -> Seen {
     var surface = unpack(textureLoad(albedos, vec2i(pixel), 0), textureLoad(surface_normals, vec2i(pixel), 0));
     if is_glowing(surface) {
         let is_lit = select(frame.dusk, 1.0, surface.roughness < GLOWS_ALWAYS);
         return Seen(Surface(vec3f(0.035, 0.045, 0.06), surface.normal, 0.35, 1.0, 0.0), 2.2 * is_lit * surface.albedo);
     }
-    let open = contact(pixel, depth, noise);
+    // The walker's legs are too thin for those few samples, and shade the ground round their feet.
+    let from_feet = (relative + frame.eye - frame.walker) * vec3f(1.0, 3.0, 1.0);
+    let open = contact(pixel, depth, noise) * (1.0 - 0.6 * exp2(-7.0 * dot(from_feet, from_feet)));
     surface.openness *= open;
-    surface.albedo *= 0.6 + 0.4 * open;
+    surface.albedo *= 0.35 + 0.65 * open;
     return Seen(surface, vec3f(0.0));
 }
 
@@ -65,7 +67,7 @@ fn light(in: Fullscreen) -> @location(0) vec4f {
     if depth == 0.0 {
         colour = behind_ranges(heavens(normalize(ray)), normalize(ray));
     } else {
-        let seen = seen_at(in.pixel.xy, depth, noise);
+        let seen = seen_at(in.pixel.xy, relative, depth, noise);
         var lit = shade(seen.surface, relative, noise);
         lit.colour += seen.glow;
         colour = through_air(lit, relative, noise);
@@ -99,7 +101,7 @@ fn light_indoors(in: Fullscreen) -> @location(0) vec4f {
     }
     let relative = view_ray(in.uv - frame.jitter / frame.size) * NEAR_M / depth;
     let noise = dither(in.pixel.xy);
-    let seen = seen_at(in.pixel.xy, depth, noise);
+    let seen = seen_at(in.pixel.xy, relative, depth, noise);
     var bounced = vec3f(0.035, 0.045, 0.07);
     var brightest = vec3f(0.0, 1e-4, 0.0);
     for (var i = 0u; i < frame.light_count; i++) {

@@ -113,7 +113,7 @@ fn shade(surface: Surface, relative: vec3f, noise: f32) -> Lit {
     var around = day.ambient + day.ambient_up * surface.normal.y + day.ambient_ahead * dot(surface.normal.xz, day.towards_light.xz);
     // What hides the sky nearby is mostly leaves, and those pass some of the light on.
     let passed_on = vec3f(0.05, 0.052, 0.026) * day.light * (0.35 + 0.65 * visibility) * (0.15 + day.towards_light.y) + 0.55 * day.ambient;
-    around = mix(passed_on, around * mix(0.4, 1.0, land.y), surface.openness);
+    around = mix(passed_on * (0.85 + 0.35 * surface.normal.y + 0.4 * dot(surface.normal.xz, day.towards_light.xz)), around * mix(0.4, 1.0, land.y), surface.openness);
     // In a mountain's shadow the eye gets used to the shade that is near it.
     around *= 1.0 + 0.5 * (1.0 - land.x) * ramp(1400.0, 200.0, length(relative));
     return Lit(colour + surface.albedo * (around + lamplight(surface.normal, relative)), visibility);
@@ -188,7 +188,7 @@ fn through_wood(colour: vec3f, direction: vec3f, distance_m: f32, noise: f32) ->
         beams += 0.5 * textureSampleCompareLevel(shadows, comparing, place.xy, cascade, place.z);
     }
     beams *= land_visibility(frame.eye, 0.0).x;
-    let glow = vec3f(0.4, 0.55, 0.5) * day.ambient + day.light * vec3f(1.0, 0.92, 0.7) * beams * (0.04 + 0.7 * scatter(dot(direction, day.towards_light), 0.5));
+    let glow = vec3f(0.22, 0.33, 0.28) * day.ambient + day.light * vec3f(1.0, 0.92, 0.7) * beams * (0.04 + 0.7 * scatter(dot(direction, day.towards_light), 0.5));
     return mix(colour, glow, 0.05 * frame.shelter * way_m * way_m / (DEEPEST_M * (way_m + 20.0)));
 }
 

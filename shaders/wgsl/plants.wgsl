@@ -163,7 +163,7 @@ fn card_place(in: Card, cell: vec2f) -> vec3f {
     let within = vec2f(dot(in.offset, shape.right), dot(in.offset, shape.up)) / shape.half;
     let step = max(length(dpdx(in.offset)), length(dpdy(in.offset))) * frame.footprint;
     let texels = f32(textureDimensions(impostor_albedos).x) / FRAMES_A_SIDE;
-    return vec3f((cell + 0.5 + vec2f(0.5, -0.5) * clamp(within, vec2f(-1.0), vec2f(1.0))) / FRAMES_A_SIDE, log2(step * texels * 0.5 * inverseSqrt(shape.half.x * shape.half.y)));
+    return vec3f((cell + 0.5 + vec2f(0.5, -0.5) * clamp(within, vec2f(-1.0), vec2f(1.0))) / FRAMES_A_SIDE, log2(step * texels * 0.38 * inverseSqrt(shape.half.x * shape.half.y)));
 }
 
 @vertex
@@ -196,7 +196,10 @@ fn card_surface_fragment(in: Card) -> Packed {
     let shape = textureSampleLevel(impostor_normals, trilinear, place.xy, i32(in.turn_and_layer.z), place.z) / albedo.a;
     let normal = about_upright(shape.xyz * 2.0 - 1.0, in.turn_and_layer.xy);
     // A card casts no shadow on itself, so the depths of its crown and its far side are darkened.
-    let unshaded = mix(0.34, 0.96, smoothstep(0.4, 1.15, shape.a + 0.25 * dot(normal, day.towards_light)));
+    // Beyond the cascades, the light pass does a part of that itself.
+    let is_near = 1.0 - smoothstep(0.7, 1.0, 1.0 / (in.clip.w * frame.cascade_ends_m[CASCADES - 1]));
+    let exposed = shape.a + 0.25 * dot(normal, day.towards_light) + is_near * (0.3 * in.offset.y - 0.12);
+    let unshaded = mix(0.34 - 0.12 * is_near, 0.96, smoothstep(0.4, 1.15, exposed));
     return pack(Surface(albedo.rgb / albedo.a * in.tint_and_openness.rgb * unshaded, normal, 0.8, shape.a * in.tint_and_openness.a, in.turn_and_layer.w), vec2f(0.0));
 }
 

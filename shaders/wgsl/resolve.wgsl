@@ -41,7 +41,7 @@ fn filmic(compressed: vec3f) -> vec3f {
     const CONTRAST = 1.32;
     const HALF_WHITE = 0.46;
     // In a wood the eye opens, and more so by night.
-    let seen = compressed / max(1.0 - luminance(compressed), 1e-3) * (1.0 + frame.shelter * (0.45 + 0.9 * day.night));
+    let seen = compressed / max(1.0 - luminance(compressed), 1e-3) * (1.0 + frame.shelter * (0.58 + 0.77 * day.night));
     // By night the eye loses most colours, and keeps a blue, but not by lamplight.
     let light = mix(seen, luminance(seen) * vec3f(0.72, 1.0, 1.6), 0.6 * day.night * frame.outdoors * (1.0 - smoothstep(0.15, 0.5, luminance(seen))));
     let raised = pow(mix(light, vec3f(luminance(light)), CROSSTALK) / HALF_WHITE, vec3f(CONTRAST));

@@ -82,8 +82,9 @@ fn wake(relative: vec3f, downstream: vec2f, ripple: vec2f, noise: f32) -> f32 {
 @fragment
 fn water_fragment(in: Shaded) -> @location(0) vec4f {
     const WAKES_M = 90.0;
-    const BODY = vec3f(0.008, 0.023, 0.022);
-    const ABSORBED_PER_M = vec3f(0.85, 0.48, 0.58);
+    const RIFFLES_M = 40.0;
+    const BODY = vec3f(0.011, 0.023, 0.016);
+    const ABSORBED_PER_M = vec3f(0.72, 0.46, 0.7);
     let place = Footprint(in.relative.xz + frame.eye.xz, dpdx(in.relative.xz), dpdy(in.relative.xz));
     let distance_m = length(in.relative);
     let direction = in.relative / distance_m;
@@ -96,7 +97,11 @@ fn water_fragment(in: Shaded) -> @location(0) vec4f {
     let fine = carried(MOTTLE, place, 3.1, in.flow.xy + vec2f(0.1, 0.06));
     let swell = pattern(MOTTLE, place, 17.0, vec2f(0.011, 0.007) * frame.seconds);
     let breeze = smoothstep(-0.2, 0.5, pattern(MOTTLE, place, 260.0, vec2f(0.002, 0.001) * frame.seconds).y);
-    let rise = fine.zw * (0.04 + 0.1 * breeze + 0.12 * min(speed, 1.5)) + swell.zw * (0.03 + 0.08 * breeze + 0.07 * min(speed, 1.0));
+    var rise = fine.zw * (0.04 + 0.1 * breeze + 0.12 * min(speed, 1.5)) + swell.zw * (0.03 + 0.08 * breeze + 0.07 * min(speed, 1.0));
+    if distance_m < RIFFLES_M {
+        // Running water is wrinkled, most of all over a shallow bed. That breaks the sun's glare into glints.
+        rise += carried(MOTTLE, place, 0.9, in.flow.xy).zw * min(speed, 1.0) * mix(0.34, 0.12, saturate(2.0 * deep_m)) * ramp(RIFFLES_M, 0.4 * RIFFLES_M, distance_m);
+    }
     let normal = normalize(vec3f(-rise.x, 1.0, -rise.y));
 
     // The bed is lit as a level surface here, seen through the ripples.
@@ -104,7 +109,7 @@ fn water_fragment(in: Shaded) -> @location(0) vec4f {
     let bed_pixel = vec2i(select(in.clip.xy, bent, textureLoad(depths, vec2i(clamp(bent, vec2f(0.0), frame.size - 1.0)), 0) < in.clip.z));
     let bed = textureLoad(albedos, min(bed_pixel, vec2i(frame.size) - 1), 0).rgb * (1.0 + 0.5 * fine.x * saturate(3.0 * deep_m));
     let under = mix(BODY, bed, exp(-ABSORBED_PER_M * (0.3 + 2.0 * deep_m + 0.1 * through_m)));
-    var churn = in.flow.z + min(speed, 1.0) * 0.15 * smoothstep(0.16, 0.0, deep_m);
+    var churn = in.flow.z + min(speed, 1.0) * 0.07 * smoothstep(0.16, 0.0, deep_m);
     if speed > 0.05 && distance_m < WAKES_M {
         churn += 1.05 * sqrt(min(speed, 1.0)) * wake(in.relative, in.flow.xy / speed, fine.zw, noise) * ramp(WAKES_M, 0.5 * WAKES_M, distance_m) * ramp(-0.1, 0.3, deep_m);
     }
@@ -112,14 +117,16 @@ fn water_fragment(in: Shaded) -> @location(0) vec4f {
     if churn > 0.02 {
         // Foam gathers as the gaps between pebbles do, in a lace that closes where it is thick.
         let lace = carried(GRAVEL, place, 3.7, in.flow.xy).x;
-        foam = smoothstep(0.0, 0.75, min(churn, 0.7) - 0.4 * lace + 0.9 * fine.x + 0.6 * fine.y + 0.5 * swell.x - 0.36) * saturate(5.0 * churn);
+        foam = 0.85 * smoothstep(0.0, 1.0, min(churn, 0.6) - 0.7 * lace + 1.1 * fine.x + 0.6 * fine.y + 0.3 * swell.x - 0.34) * saturate(5.0 * churn);
     }
-    var lit = shade(Surface(mix(under, vec3f(0.36, 0.4, 0.41), foam), normal, mix(0.12 + 0.15 * saturate(distance_m / 300.0), 1.0, foam), 1.0, 0.0), in.relative, noise);
+    // A wood hides as much of the sky from the water as from its banks.
+    let open = 1.0 - 0.6 * frame.shelter * ramp(120.0, 60.0, distance_m);
+    var lit = shade(Surface(mix(under, vec3f(0.36, 0.4, 0.41), foam), normal, mix(0.07 + 0.2 * saturate(distance_m / 300.0), 1.0, foam), open, 0.0), in.relative, noise);
 
     var upwards = reflect(direction, normal);
     upwards.y = max(upwards.y, 0.015);
     let shore = mirrored(in.relative, upwards, noise);
     let fresnel = (0.04 + 0.8 * pow(1.0 - saturate(-dot(direction, normal)), 4.0)) * (1.0 - foam);
-    lit.colour = mix(lit.colour, mix(backdrop(upwards), shore.rgb, shore.a), fresnel);
+    lit.colour = mix(lit.colour, mix(backdrop(upwards) * open * open, shore.rgb, shore.a), fresnel);
     return vec4f(compress(through_wood(through_air(lit, in.relative, noise), direction, distance_m, noise)), 1.0) * smoothstep(0.0, 0.04, deep_m);
 }

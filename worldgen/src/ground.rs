@@ -23,6 +23,8 @@ use crate::{
 };
 
 const LEDGES_PER_LAYER: f32 = 4.0;
+/// The bareness, of 255, from which rock has ledges.
+const NAKED: f32 = 230.0;
 
 /// Relief finer than the region's cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -238,29 +240,32 @@ impl Ground {
         let (strata, escarpment_m) =
             (sampler.read(|layer| &layer.strata), sampler.read(|layer| &layer.escarpment_m));
         let softness = lattice.spacing_m.max(1.0);
-        let fields = bareness
-            .cells()
-            .iter()
-            .zip(noise.cells())
-            .zip(strata.cells())
-            .zip(escarpment_m.cells());
-        vectorised!(for (height, (((bareness, noise), strata), escarpment_m)) in
-            heights.cells_mut().iter_mut().zip(fields)
-        {
-            let bareness = bareness * (1.0 / 255.0);
-            let face = mix(0.011, 0.05, bareness) * softness;
-            let (layers, beds) = (strata + 0.11 * noise, LEDGES_PER_LAYER * strata + 0.5 * noise);
-            *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness)
-                + escarpment_m
-                    * saturate(0.75 + 1.5 * noise)
-                    * escarpment(layers, face)
-                    * mix(1.0, prominence(layers), saturate(3.0 * bareness - 0.6))
-                + ledges_m
-                    * saturate(10.0 * bareness - 9.0)
+        let fields = || bareness.cells().iter().zip(noise.cells()).zip(strata.cells());
+        let cells = heights.cells_mut().iter_mut().zip(escarpment_m.cells());
+        vectorised!(
+            for ((height, escarpment_m), ((bareness, noise), strata)) in cells.zip(fields()) {
+                let bareness = bareness * (1.0 / 255.0);
+                let face = mix(0.011, 0.05, bareness) * softness;
+                let layers = strata + 0.11 * noise;
+                *height += noise * mix(soil_amplitude_m, rock_amplitude_m, bareness)
+                    + escarpment_m
+                        * saturate(0.75 + 1.5 * noise)
+                        * escarpment(layers, face)
+                        * mix(1.0, prominence(layers), saturate(8.0 * bareness - 0.8));
+            }
+        );
+        // Most land has no naked rock, and is spared this.
+        if vectorised!(bareness.cells().iter().fold(false, |any, &it| any | (it > NAKED))) {
+            let cells = heights.cells_mut().iter_mut();
+            vectorised!(for (height, ((bareness, noise), strata)) in cells.zip(fields()) {
+                let beds = LEDGES_PER_LAYER * strata + 0.5 * noise;
+                *height += ledges_m
+                    * saturate((bareness - NAKED) * (1.0 / (255.0 - NAKED)))
                     * saturate(0.6 - 2.0 * noise)
                     * escarpment(beds, 0.13 * softness)
                     * prominence(beds);
-        });
+            });
+        }
         self.gullies.cut(self.region.finest(), lattice, &noise, &mut heights);
         heights
     }

@@ -81,7 +81,7 @@ fn skyline_merits(ground: &Ground, from: Vec3) -> [f32; BEARINGS] {
         }
         // A summit above the top of the picture is only a wall, and so is a near hill.
         far.min(0.3)
-            - 2.5 * (far - HIGHEST_SKYLINE).max(0.0)
+            - 7.0 * (far - HIGHEST_SKYLINE).max(0.0)
             - 1.5 * near
             - 3.0 * (near - 0.08).max(0.0)
     })

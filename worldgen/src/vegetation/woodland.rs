@@ -17,7 +17,7 @@ const FOREST: f32 = 0.8;
 /// How far past the hidden wall its thick forest may reach.
 const THICKET_M: f32 = 330.0;
 /// How much further into the level it may reach in places.
-const TONGUES_M: f32 = 150.0;
+const TONGUES_M: f32 = 240.0;
 
 /// Says where forest stands: by the cover inside the level, by noise and the land beyond it, and
 /// thickest along the hidden wall between them.
@@ -106,7 +106,7 @@ impl<'a> Woodland<'a> {
             return 0.0;
         }
         // It reaches inwards in tongues, so that the window's outline does not show in it.
-        let inwards_m = TONGUES_M * smoothstep(-0.15, 0.6, self.tongues.at(at));
+        let inwards_m = TONGUES_M * smoothstep(-0.08, 0.5, self.tongues.at(at));
         let outwards = (at - self.window.centre()).normalize_or_zero();
         let outside_m = -inside_m * (1.0 - 1.5 * stand).max(0.7);
         self.boundary.thickening(at + outwards * inwards_m)
