@@ -55,8 +55,8 @@ def drive(talweg: str, words: str, first: str, steps: list[Step]) -> list[Event]
             else:
                 xdotool(f"key {step}")
             page = next_page
-        program.wait(timeout=120)
-        return [it for it in json.loads(trace.read_text())["traceEvents"] if it["ph"] == "X"]
+        program.wait(timeout=40)
+        return [it for it in json.loads(trace.read_text()) if it["ph"] == "X"]
 
 
 def frames(events: list[Event], page: str) -> list[Event]:
@@ -80,7 +80,13 @@ def menu(talweg: str) -> Iterator[tuple[str, float]]:
 
 
 def play(talweg: str, preset: str, seed: str) -> Iterator[tuple[str, float]]:
-    steps: list[Step] = [("m", "map"), ("m", preset), ("Escape", "paused"), *PAUSED, (8, "")]
+    steps: list[Step] = [
+        ("m", "map"),
+        ("m", preset),
+        ("Escape", "paused"),
+        *PAUSED,
+        ("--delay 1000 Up Return", ""),
+    ]
     events = drive(talweg, f"play --preset {preset} --seed {seed}", preset, steps)
     yield "start to the first frame of play", end(frames(events, preset)[0])
     yield "of which the renderer", spans(events, "renderer")[0]["dur"]
