@@ -19,8 +19,8 @@ const FOREGROUND_M: f32 = 500.0;
 pub(crate) const OPEN_M: f32 = 130.0;
 /// The rise over run of the highest skyline that leaves some sky in the player's picture.
 const HIGHEST_SKYLINE: f32 = 0.33;
-/// A landmark is worth as much as a skyline that stands 16° higher across the whole view.
-const LANDMARK_MERIT: f32 = 2.0;
+/// A landmark is worth as much as a skyline that stands 30° higher across the whole view.
+const LANDMARK_MERIT: f32 = 4.0;
 /// The height of the trees that may hide one.
 const FOREST_M: f32 = 24.0;
 
