@@ -124,7 +124,8 @@ fn grass_colour(moisture: f32, broad: vec4f, middle: vec4f, sward: vec4f) -> vec
 // Beyond the last trees that are drawn, the ground shows them in their stead.
 fn under_far_trees(ground: Surface, site: Site, place: Footprint, broad: vec4f, middle: vec4f, grassy: f32) -> Surface {
     // From afar, clumps of crowns look much as pebbles do.
-    let crowns = pattern(GRAVEL, place, 700.0, vec2f(0.0));
+    // The further off they begin, the larger they must be to show.
+    let crowns = pattern(GRAVEL, place, clamp(130.0 + 0.22 * frame.tree_distance_m, 170.0, 700.0), vec2f(0.0));
     let towards_eye = normalize(frame.eye - site.solid.at);
     // Seen from the side, trees hide more ground than they stand on.
     let standing = site.wooded * (1.0 + 1.2 * middle.x + 0.8 * broad.x) * mix(1.5, 1.0, saturate(2.0 * dot(towards_eye, site.normal)));

@@ -10,7 +10,7 @@ use wgpu::TextureFormat;
 use crate::{Gpu, gpu::texture_bytes};
 
 /// Tiles along the side of a page, as in `ground_shape.wgsl`.
-const PAGE_SIDE: u32 = 8;
+pub(crate) const PAGE_SIDE: u32 = 8;
 const PAGE_SLOTS: u32 = PAGE_SIDE * PAGE_SIDE;
 
 pub(crate) struct Atlas {
