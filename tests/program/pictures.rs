@@ -337,10 +337,10 @@ fn a_still_picture_settles_and_a_turn_leaves_no_ghost() {
         &[0.6, 0.6, 0.6, 0.55, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2, 0.15, 0.1, 0.05, 0.0],
     );
     let (shimmer, ghost) = (difference(&still, &next), difference(&still, &turned));
-    // A frame with no history at all cannot have a ghost, and the turned one must be truer than that.
+    // A frame with no history at all cannot have a ghost, and the turned one must be far truer than that.
     let aliasing = difference(&still, &film(true, &[0.0]));
     assert!(
-        shimmer < 0.7 && ghost < 5.0 && ghost < aliasing,
+        shimmer < 0.7 && ghost < 0.72 * aliasing,
         "{shimmer}, {ghost} and {aliasing} steps of 255"
     );
 }

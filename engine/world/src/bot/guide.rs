@@ -10,6 +10,8 @@ use crate::{Input, World};
 const PASSED_M: f32 = 0.9;
 /// It jumps after this many ticks without passing one, and is stuck after ten times that.
 const PATIENCE_TICKS: u32 = 45;
+/// Ways ignore props and trunks. Points this near may lie in one, and are given up after a step aside.
+const OBSTACLE_M: f32 = 4.0;
 
 /// Steers the player along a way.
 #[derive(Clone, Debug)]
@@ -29,7 +31,12 @@ impl Guide {
     /// The input for the next tick, until the way's end.
     pub fn steer(&mut self, world: &mut World, sprint: bool) -> Option<Input> {
         let here = world.player().feet.xz();
-        while self.way.pop_front_if(|point| point.distance(here) <= PASSED_M).is_some() {
+        let has_stepped_aside = [4, 8].map(|it| it * PATIENCE_TICKS).contains(&self.waited);
+        let passed_m =
+            |left: usize| if has_stepped_aside && left > 1 { OBSTACLE_M } else { PASSED_M };
+        while self.way.front().is_some_and(|point| point.distance(here) <= passed_m(self.way.len()))
+        {
+            self.way.pop_front();
             self.waited = 0;
         }
         let point = *self.way.front()?;
@@ -38,12 +45,14 @@ impl Guide {
             world.teleport(point);
         }
         let jump = self.waited > PATIENCE_TICKS * if sprint { 1 } else { 2 };
+        let ahead = (point - here).normalize_or_zero();
+        // What a jump does not clear, it tries to get round: to one side, and then further to the other.
+        let (direction, sprint) = match self.waited / PATIENCE_TICKS {
+            3 => (ahead.perp(), false),
+            6 | 7 => (-ahead.perp(), false),
+            _ => (ahead, sprint),
+        };
         self.waited += 1;
-        Some(Input {
-            direction: (point - here).normalize_or_zero(),
-            sprint,
-            jump,
-            ..Input::default()
-        })
+        Some(Input { direction, sprint, jump, ..Input::default() })
     }
 }
