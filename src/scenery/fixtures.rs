@@ -94,10 +94,10 @@ impl Fixtures {
             let (meshes, fit) = self.prop(renderer, prop);
             objects.extend(meshes.iter().map(|&mesh| Object::still(mesh, prop.placement() * *fit)));
         }
-        objects.extend(
-            level.places.touching(near).flat_map(|place| self.tiles(&place.tiles, f32::MIN)),
-        );
-        objects.sort_by_key(|object| object.mesh);
+        let places = level.places.touching(near);
+        let places = places.filter(|place| place.bounds.distance(near.centre()) < PLACES_M);
+        objects.extend(places.flat_map(|place| self.tiles(&place.tiles, f32::MIN)));
+        objects.sort_by_cached_key(|object| object.mesh);
         self.listed = (objects, key);
         &self.listed.0
     }

@@ -288,5 +288,5 @@ fn a_regeneration_that_finds_no_other_way_keeps_the_trails_and_moves_one_node() 
             && nodes.filter(|(old, new)| old != new).count() == 1
     };
     // In some layouts that one trail serves several nodes, and less need be conceded.
-    assert!((6..20).any(moves_one_node));
+    assert!((6..20).rev().any(moves_one_node));
 }

@@ -14,6 +14,9 @@ const MEMORY_LIMIT_MB: usize = 2048;
 /// The width of the widest land that a preset can ask for.
 const WIDEST_LAND_M: f32 = 4.0 * 8192.0 * 64.0;
 
+/// Rings that begin beyond this show little through the haze, and are as narrow as they can be.
+const HAZY_M: f32 = 16_000.0;
+
 /// How the ground streams. None of it changes where one can stand.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -128,8 +131,10 @@ impl Rings {
         while rings.is_empty() || ((cells << rings.len()) as f32) < land_width_m / 2.0 {
             let chunk_m = (cells << rings.len()) as f32;
             let finer_m = rings.last().map(|ring| ring.end_m);
-            let carried_on = finer_m
-                .map_or(0.0, |end_m| least_next_distance(end_m, chunk_m / 2.0).max(2.0 * end_m));
+            let carried_on = finer_m.map_or(0.0, |end_m| {
+                let least_m = least_next_distance(end_m, chunk_m / 2.0);
+                if end_m < HAZY_M { least_m.max(2.0 * end_m) } else { least_m }
+            });
             let end_m = settings.lod_distances_m.get(rings.len()).copied().unwrap_or(carried_on);
             let finer_reach_m =
                 finer_m.map_or(physics::REACH_M, |end_m| end_m + SQRT_2 * chunk_m / 2.0);
