@@ -1,5 +1,7 @@
 //! The random route.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3Swizzles};
 use talweg_worldgen::Seed;
 
@@ -16,7 +18,7 @@ const STUCK_RADIUS_M: f32 = 3.0;
 impl Bot<'_> {
     /// Walks, sprints and jumps towards random goals, some of them outside the level or the room.
     pub fn wander(&mut self, seed: Seed) {
-        let (seed, level) = (seed.stream("bot"), self.world.skeleton());
+        let (seed, level) = (seed.stream("bot"), Arc::clone(self.world.skeleton()));
         let room = level.places.interior(self.world.player().space);
         let area = room.map_or(level.window.grown(40.0), |room| room.bounds);
         let (mut leg, mut closest, mut lingering) = (0, (f32::INFINITY, 0), (Vec2::MAX, 0));
@@ -47,7 +49,11 @@ impl Bot<'_> {
                 (self.show_progress)(now as f32 / self.most_ticks as f32);
             }
             let is_stuck = now - lingering.1 >= STUCK_TICKS;
-            self.report.stuck += u32::from(is_stuck);
+            match room.filter(|_| is_stuck) {
+                // In a maze every goal may lie behind a wall. It is stuck only if it cannot walk out.
+                Some(room) => self.follow_plan(room.floorplan(), room.exit.ahead(0.7).xz()),
+                None => self.report.stuck += u32::from(is_stuck),
+            }
             if is_stuck || here.distance(lingering.0) > STUCK_RADIUS_M {
                 lingering = (here, now);
             }
