@@ -25,7 +25,7 @@ pub struct StreamSettings {
     #[schemars(range(min = 32, max = 128), extend("unit" = "metres", "doubling" = true))]
     pub chunk_size_m: u32,
     /// How far LOD 0 reaches, then LOD 1, and so on. Each must leave room for a chunk of the one
-    /// before. Rings that are not listed carry on to the horizon, each about twice as far.
+    /// before. Rings that are not listed carry on to the horizon, each up to about twice as far.
     #[schemars(length(min = 1, max = 12), inner(range(min = 96.0, max = 100_000.0)), extend("unit" = "metres"))]
     pub lod_distances_m: Vec<f32>,
     /// How far before its ring a chunk is made, as a share of its width. It stays for twice that.
